@@ -1,0 +1,3 @@
+"""Reads a Sudoku from a photo and solves it."""
+
+__version__ = "0.1.0"

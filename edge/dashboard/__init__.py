@@ -1,0 +1,1 @@
+"""The web dashboard: an MQTT client that imports neither OpenCV nor the model."""

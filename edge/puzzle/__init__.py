@@ -1,0 +1,1 @@
+"""Grids, rules, solving, hints and generating. Knows nothing of images."""

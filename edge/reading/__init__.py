@@ -1,0 +1,1 @@
+"""From what was seen, and the rules, to a result."""

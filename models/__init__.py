@@ -1,0 +1,1 @@
+"""The trained cell model, installed as `edge.models`."""

@@ -1,0 +1,1 @@
+"""Renders pages and trains the cell model. Not shipped."""
