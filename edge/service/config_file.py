@@ -1,0 +1,140 @@
+"""Reads a TOML file into a struct of sections, and refuses a mistake with its name and the remedy."""
+
+import codecs
+import difflib
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, inspect, structs
+
+MAX_FILE_BYTES = 2**20
+SECRET_KEYS = {"password", "broker"}  # never quoted back; a broker's URL may hold a password
+TYPE_WORDS = {
+    inspect.BoolType: "true or false, without quotes",
+    inspect.IntType: "a whole number",
+    inspect.FloatType: "a number",
+    inspect.StrType: "text in quotes",
+    inspect.VarTupleType: 'a list, like ["a", "b"]',
+}
+
+S = TypeVar("S", bound=Struct)
+
+
+class ConfigError(Exception):
+    """The message is complete, and holds no password."""
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = _read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"{path} is not valid TOML: {error}. {_syntax_remedy(text, str(error))}") from None
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise ConfigError(f"{path} is over 1 MB, so it is not a config file. Check the path")
+        utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return re.sub(r"\r\n?", "\n", data.decode("utf-16" if utf16 else "utf-8-sig"))
+    except OSError as error:
+        raise ConfigError(f"cannot read {path}: {error.strerror}. Check the path and its permissions") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it again as UTF-8") from None
+
+
+def _syntax_remedy(text: str, error: str) -> str:
+    number = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if re.search("[\u201c\u201d\u2018\u2019\u00a0]", line):
+        return "Retype the curly quotes or no-break spaces on that line as plain ones"
+    if "twice" in error or "overwrite" in error:
+        return "Give each section and key once"
+    if "\\" in line:
+        return "Put text that holds a backslash in 'single quotes'"
+    return 'Write key = "text", key = 12 or key = true, under a [section] line'
+
+
+def build(kind: type[S], table: Mapping[str, Any], origin: str, flags: Mapping[str, object]) -> S:
+    """`kind` from the table that was read from `origin`, with the flags laid over it."""
+    sections = {field.name: field.type for field in structs.fields(kind)}
+    values: dict[str, dict[str, object]] = {name: {} for name in sections}
+    for section, keys in table.items():
+        if section not in sections or not isinstance(keys, dict):
+            raise ConfigError(f"{origin}: {_misplaced(section, keys, sections)}")
+        values[section] = {key: _checked(sections, section, key, value, origin) for key, value in keys.items()}
+    for name, value in flags.items():
+        section, key = name.split(".")
+        values[section][key] = _checked(sections, section, key, value, "command line")
+    flagged = {name.split(".")[0] for name in flags}
+    origins = {name: "command line" if name in flagged else origin for name in sections}
+    return kind(**{name: _section(sections[name], name, values[name], origins[name]) for name in sections})
+
+
+def _section(kind: type[S], name: str, values: dict[str, object], origin: str) -> S:
+    try:
+        return kind(**values)
+    except ValueError as error:  # from a check across the section's keys
+        raise ConfigError(f"{origin}: [{name}] {error}") from None
+
+
+def _checked(sections: Mapping[str, Any], section: str, key: str, value: object, origin: str) -> object:
+    fields = {field.name: field for field in structs.fields(sections[section])}
+    if key not in fields:
+        remedy = _home_of(key, sections) or _nearest(key, fields)
+        raise ConfigError(f"{origin}: [{section}] has no key {key!r}. {remedy}")
+    try:
+        return msgspec.convert(value, fields[key].type)
+    except msgspec.ValidationError:
+        shown = "" if key in SECRET_KEYS else f" = {toml_value(value)[:80]}"
+        raise ConfigError(f"{origin}: [{section}] {key}{shown} is not allowed. {_remedy(fields[key])}") from None
+
+
+def _misplaced(name: str, value: object, sections: Mapping[str, Any]) -> str:
+    if name in sections:
+        return f"{name} is a section. Write [{name}] once, on a line of its own, with its keys below"
+    if isinstance(value, dict):
+        return f"there is no section [{name}]. {_nearest(name, sections)}"
+    return f"{name!r} stands outside any section. {_home_of(name, sections) or _nearest(name, sections)}"
+
+
+def _home_of(key: str, sections: Mapping[str, Any]) -> str | None:
+    homes = [f"[{name}]" for name, kind in sections.items() if key in kind.__struct_fields__]
+    return f"Move it under {' or '.join(homes)}" if homes else None
+
+
+def _nearest(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name.lower(), list(known), n=1)
+    return f"Did you mean {close[0]}?" if close else f"Remove it, or use one of: {', '.join(known)}"
+
+
+def _remedy(field: structs.FieldInfo) -> str:
+    return f"Use {allowed(field)}, or remove the line for {toml_value(field.default)}. {description(field)}"
+
+
+def allowed(field: structs.FieldInfo) -> str:
+    """The values that a key takes, in words."""
+    kind = inspect.type_info(field.type)
+    kind = kind.type if isinstance(kind, inspect.Metadata) else kind
+    kind = kind.types[0] if isinstance(kind, inspect.UnionType) else kind
+    if isinstance(kind, inspect.LiteralType):
+        return "one of " + ", ".join(map(toml_value, kind.values))
+    bounds = {"ge": "at least {}", "gt": "over {}", "le": "at most {}", "max_length": "at most {} long"}
+    limits = [words.format(limit) for name, words in bounds.items() if (limit := getattr(kind, name, None)) is not None]
+    return TYPE_WORDS.get(type(kind), "another value") + (f" ({', '.join(limits)})" if limits else "")
+
+
+def description(field: structs.FieldInfo) -> str:
+    return str(msgspec.json.schema(field.type).get("description", "")).rstrip(".")
+
+
+def toml_value(value: object) -> str:
+    return json.dumps(value, default=str, ensure_ascii=False)
