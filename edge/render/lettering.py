@@ -1,0 +1,53 @@
+"""Text in the font that is built into Pillow, so that pictures look the same on a machine that has no fonts."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
+
+from edge.vision.types import Image
+
+Colour = tuple[int, int, int]  # blue, green, red
+
+
+@lru_cache(maxsize=8)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(max(size, 1))
+
+
+@lru_cache(maxsize=64)
+def text_mask(text: str, size: int, bold: int = 0) -> Image:
+    """How much of each pixel one line of text covers. `size` is the font's, `bold` the pixels added to each stroke."""
+    mask = PIL.Image.new("L", (text_width(text, size) + 2 * bold + 2, round(size * 1.3) + 2 * bold))
+    ImageDraw.Draw(mask).text((bold + 1, bold), text, 255, _font(size), stroke_width=bold)
+    return np.asarray(mask)
+
+
+def digit_mask(digit: str, size: int, bold: int = 0) -> Image:
+    """The digit's mask, cut to its ink so that it can be centred."""
+    mask = text_mask(digit, size, bold)
+    left, top, width, height = cv2.boundingRect(mask)
+    return mask[top : top + height, left : left + width]
+
+
+def text_width(text: str, size: int) -> int:
+    return round(_font(size).getlength(text))
+
+
+def wrap(text: str, size: int, width: int) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def stamp(canvas: Image, mask: Image, left: int, top: int, colour: Colour) -> None:
+    """Paints through a mask onto a BGR canvas, leaving out what falls off it."""
+    area = canvas[max(top, 0) : max(top + mask.shape[0], 0), max(left, 0) : max(left + mask.shape[1], 0)]
+    cover = mask[max(-top, 0) :, max(-left, 0) :][: area.shape[0], : area.shape[1], None] / np.float32(255)
+    area[:] = area + (np.array(colour, np.float32) - area) * cover + 0.5
