@@ -1,0 +1,107 @@
+"""The routes that the page talks to: a WebSocket of news, and a POST for each command."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from edge.dashboard.page import Page
+from edge.dashboard.relay import Relay
+from edge.mqtt import topics
+from edge.mqtt.messages import LIMITS, MAX_COMMAND_BYTES
+from edge.mqtt.topics import Topics
+
+MAX_PAGES = 64
+HEARTBEAT_S = 20.0
+UPLOAD_S = 120.0  # a stalled upload gives up its turn after this
+REQUEST_ID = r"[A-Za-z0-9_-]{1,64}"
+SETTINGS = {"reveal": topics.REVEAL_SET, "auto": topics.AUTO_SET}
+COMMANDS = [name for name in LIMITS if name not in SETTINGS.values()]
+
+
+class Api:
+    def __init__(self, relay: Relay) -> None:
+        self._relay = relay
+        self._sockets: set[web.WebSocketResponse] = set()
+        self._uploading = asyncio.Lock()  # one photo in memory at a time
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/events", self._events),
+            web.get("/api/devices", self._devices),
+            web.post(f"/api/devices/{{device}}/{{name:{'|'.join([*COMMANDS, *SETTINGS])}}}", self._command),
+        ]
+
+    async def close(self, _app: web.Application) -> None:
+        await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets))
+
+    async def _devices(self, _request: web.Request) -> web.Response:
+        fleet = self._relay.fleet
+        body = msgspec.json.encode({"broker": fleet.broker, "devices": list(fleet.devices.values())})
+        return web.Response(body=body, content_type="application/json")
+
+    async def _events(self, request: web.Request) -> web.WebSocketResponse:
+        if len(self._sockets) >= MAX_PAGES:
+            raise web.HTTPServiceUnavailable(text=f"{MAX_PAGES} pages are open already: close one.")
+        socket = web.WebSocketResponse(timeout=1, heartbeat=HEARTBEAT_S, compress=False, max_msg_size=MAX_COMMAND_BYTES)
+        await socket.prepare(request)
+        self._sockets.add(socket)
+        try:
+            await self._converse(socket)
+        finally:
+            self._sockets.remove(socket)
+        return socket
+
+    async def _converse(self, socket: web.WebSocketResponse) -> None:
+        """All that a page ever says is the id of the device that it shows."""
+        with self._relay.open_page() as page:
+            sending = asyncio.create_task(_send(page, socket))
+            try:
+                async for message in socket:
+                    if message.type is WSMsgType.TEXT:
+                        self._relay.watch(page, message.data)
+            finally:
+                sending.cancel()
+
+    async def _command(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"]
+        topic = self._topic(request.match_info["device"], name, request.query.get("request"))
+        limit = LIMITS[SETTINGS.get(name, name)].max_bytes
+        async with self._uploading if limit > MAX_COMMAND_BYTES else asyncio.Lock():
+            if not await self._relay.link.publish(topic, await _body(request, limit)):
+                raise web.HTTPServiceUnavailable(text="The broker did not take the command.")
+        return web.Response(status=202)
+
+    def _topic(self, device: str, name: str, request_id: str | None) -> str:
+        fleet = self._relay.fleet
+        if request_id is not None and not re.fullmatch(REQUEST_ID, request_id):
+            raise web.HTTPBadRequest(text="A request id is up to 64 letters, digits, - and _.")
+        if not fleet.broker:
+            raise web.HTTPServiceUnavailable(text="The broker is away.")
+        if device not in fleet.devices:
+            raise web.HTTPNotFound(text="There is no such device on the broker.")
+        if not fleet.devices[device].online:
+            raise web.HTTPServiceUnavailable(text="The device is offline.")
+        names = Topics(self._relay.prefix, device)
+        return names.of(SETTINGS[name]) if name in SETTINGS else names.command(name, request_id)
+
+
+async def _send(page: Page, socket: web.WebSocketResponse) -> None:
+    with suppress(ConnectionError):
+        async for message in page.messages():
+            await socket.send_frame(message, WSMsgType.TEXT)
+
+
+async def _body(request: web.Request, limit: int) -> bytes:
+    size = f"{limit / 2**20:g} MiB" if limit >= 2**20 else f"{limit / 2**10:g} KiB"
+    too_large = web.HTTPRequestEntityTooLarge(limit, 0, text=f"That is too large: a device takes up to {size}.")
+    if (request.content_length or 0) > limit:
+        raise too_large
+    try:
+        return await asyncio.wait_for(request.clone(client_max_size=limit + 1).read(), UPLOAD_S)
+    except web.HTTPRequestEntityTooLarge:
+        raise too_large from None
+    except (TimeoutError, ConnectionError):
+        raise web.HTTPRequestTimeout(text="The upload stalled. Try again.") from None

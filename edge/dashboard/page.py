@@ -1,0 +1,59 @@
+"""What is still to be sent to one open page. A slow page skips to the newest, so it costs little memory."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import msgspec
+
+from edge.dashboard.fleet import Fleet, Summary
+
+MAX_UNSENT_BYTES = 12 * 2**20  # the largest snapshot and the largest page of history, in base64
+MAX_UNSENT = 64  # messages
+PAUSE_S = 0.05  # between batches, so that a busy broker redraws a page at most 20 times a second
+
+
+class Page:
+    def __init__(self, fleet: Fleet) -> None:
+        self.device: str | None = None
+        self._fleet = fleet
+        self._told: tuple[bool, dict[str, Summary]] | None = None
+        self._unsent: dict[tuple[str, str | None], bytes] = {}
+        self._news = asyncio.Event()
+        self.wake()
+
+    def wake(self) -> None:
+        self._news.set()
+
+    def offer(self, kind: str, request: str | None, message: bytes) -> None:
+        """Queue a message in place of the last of its kind. Answers to different requests are all kept."""
+        self._unsent.pop((kind, request), None)
+        self._unsent[kind, request] = message
+        while len(self._unsent) > MAX_UNSENT or sum(map(len, self._unsent.values())) > MAX_UNSENT_BYTES:
+            self._take_oldest()
+        self.wake()
+
+    async def messages(self) -> AsyncIterator[bytes]:
+        while True:
+            await self._news.wait()
+            self._news.clear()
+            if changes := self._fleet_changes():
+                yield changes
+            while self._unsent:
+                yield self._take_oldest()
+            await asyncio.sleep(PAUSE_S)
+
+    def _take_oldest(self) -> bytes:
+        return self._unsent.pop(next(iter(self._unsent)))
+
+    def _fleet_changes(self) -> bytes | None:
+        before, self._told = self._told, (self._fleet.broker, dict(self._fleet.devices))
+        if before == self._told:
+            return None
+        known, devices = before[1] if before else {}, self._fleet.devices
+        data = {
+            "broker": self._fleet.broker,
+            "complete": before is None,
+            "devices": [summary for key, summary in devices.items() if known.get(key) != summary],
+            "gone": list(known.keys() - devices.keys()),
+        }
+        return msgspec.json.encode({"type": "fleet", "data": data})

@@ -1,0 +1,160 @@
+"""What the dashboard accepts from the broker: only these keys, of these types and sizes, reach a page.
+
+They are looser than a device's own declarations, because a newer device may send words that this version lacks.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from edge.mqtt import topics
+from edge.mqtt.messages import MAX_HISTORY_PAGE, MAX_REQUEST_CHARS, MAX_SEQ, Placement
+from edge.reading.result import Cell, Repair
+
+log = logging.getLogger(__name__)
+
+KIB, MIB = 2**10, 2**20
+JPEG_START, JPEG_COMMENT, JPEG_SCAN = b"\xff\xd8", 0xFE, 0xDA
+MAX_JPEG_SEGMENTS = 64  # looked through for the comment; an ordinary file has about ten
+
+Word = Annotated[str, Meta(max_length=MAX_REQUEST_CHARS)]
+Text = Annotated[str, Meta(max_length=2000)]
+Grid = Annotated[str, Meta(pattern=r"^[0-9]{81}\Z")]
+Cells = Annotated[list[Cell], Meta(max_length=81)]
+
+
+class Puzzle(Struct, kw_only=True):
+    kind: Word
+    status: Word
+    reason: Text | None = None
+    givens: Grid
+    entries: Grid
+    regions: Grid
+    solution: Grid | None = None
+    difficulty: Word | None = None
+    confidence: Annotated[list[float], Meta(max_length=81)] = []
+    repairs: Annotated[list[Repair], Meta(max_length=81)] = []
+    doubtful: Cells = []
+    conflicts: Cells = []
+    mistakes: Cells = []
+
+
+class Cube(Struct):
+    """Only its presence is passed on: the faces are among the puzzles."""
+
+
+class Timing(Struct):
+    total: float | None = None
+
+
+class Result(Struct, kw_only=True):
+    id: Word | None = None
+    seq: Annotated[int, Meta(ge=0, le=MAX_SEQ)] | None = None
+    time: Word | None = None
+    trigger: Word | None = None
+    request: Word | None = None
+    corrects: Word | None = None
+    status: Word
+    reason: Text | None = None
+    puzzles: Annotated[list[Puzzle], Meta(max_length=64)] = []
+    cube: Cube | None = None
+    timing_ms: Timing = msgspec.field(default_factory=Timing)
+    thumbnail: bytes | None = None
+
+
+class History(Struct):
+    results: Annotated[list[Result], Meta(max_length=MAX_HISTORY_PAGE)]
+    request: Word | None = None
+    more: bool = False
+
+
+class Status(Struct):
+    name: Word | None = None
+    version: Word | None = None
+    camera: Word | None = None
+    advice: Text | None = None
+    storage: Word | None = None
+    fps: float | None = None
+    focus: float | None = None
+    temperature_c: float | None = None
+    memory_mb: float | None = None
+    uptime_s: float | None = None
+    waiting: float | None = None
+    dropped: float | None = None
+    reveal_locked: bool = False
+
+
+class Hint(Struct):
+    technique: Word
+    text: Text
+    result: Word | None = None
+    request: Word | None = None
+    puzzle: int = 0
+    cells: Cells = []
+    place: Placement | None = None
+
+
+class Error(Struct):
+    reason: Text
+    request: Word | None = None
+
+
+class Picture(Struct):
+    jpeg: bytes
+    result: str | None
+
+
+def _picture(jpeg: bytes) -> Picture:
+    if not jpeg.startswith(JPEG_START):
+        raise ValueError("not a JPEG")
+    return Picture(jpeg, _comment(jpeg))
+
+
+def _comment(jpeg: bytes) -> str | None:
+    """A snapshot's comment is the id of its result."""
+    at = len(JPEG_START)
+    for _ in range(MAX_JPEG_SEGMENTS):
+        if len(jpeg) < at + 4 or jpeg[at + 1] == JPEG_SCAN:
+            break
+        end = at + 2 + int.from_bytes(jpeg[at + 2 : at + 4])
+        if jpeg[at + 1] == JPEG_COMMENT:
+            return jpeg[at + 4 : end][:MAX_REQUEST_CHARS].decode(errors="replace").rstrip("\0")
+        at = end
+    return None
+
+
+def _text(kind: Any) -> Callable[[bytes], object]:
+    return lambda payload: msgspec.convert(payload.decode(), kind)
+
+
+class Format(NamedTuple):
+    max_bytes: int
+    read: Callable[[bytes], object]
+
+
+FORMATS = {
+    topics.AVAILABILITY: Format(KIB, _text(Literal["online", "offline"])),
+    topics.REVEAL_STATE: Format(KIB, _text(Word)),
+    topics.AUTO_STATE: Format(KIB, _text(Literal["ON", "OFF"])),
+    topics.STATUS: Format(16 * KIB, msgspec.json.Decoder(Status).decode),
+    topics.SNAPSHOT: Format(4 * MIB, _picture),
+    topics.RESULT: Format(512 * KIB, msgspec.json.Decoder(Result).decode),
+    topics.PREVIEW: Format(MIB, _picture),
+    topics.HINT: Format(16 * KIB, msgspec.json.Decoder(Hint).decode),
+    topics.HISTORY: Format(4 * MIB, msgspec.json.Decoder(History).decode),
+    topics.ERROR: Format(16 * KIB, msgspec.json.Decoder(Error).decode),
+}
+
+
+def read(name: str, payload: bytes) -> object:
+    """What the payload of the topic `name` says; None when it is empty, too large or malformed."""
+    if not 0 < len(payload) <= FORMATS[name].max_bytes:
+        return None
+    try:
+        return FORMATS[name].read(payload)
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+        log.debug("Ignored a malformed %s: %s", name, type(error).__name__)
+        return None

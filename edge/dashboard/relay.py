@@ -1,0 +1,84 @@
+"""Passes a device's messages to the pages that watch it.
+
+Nothing of a result or a picture is kept here. A page that opens is served by subscribing afresh, so it gets
+what the broker retains at that moment, in the reveal mode of that moment.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from edge.dashboard import payloads
+from edge.dashboard.fleet import SUMMARY_TOPICS, Fleet
+from edge.dashboard.link import Link
+from edge.dashboard.page import Page
+from edge.mqtt import topics
+from edge.mqtt.connection import MqttSettings
+from edge.mqtt.topics import Topics
+
+WATCHED_TOPICS = [name for name in payloads.FORMATS if name != topics.AVAILABILITY]
+ANSWER_TOPICS = topics.HINT, topics.HISTORY, topics.ERROR, topics.PREVIEW  # not retained, so never cleared
+
+
+class Relay:
+    def __init__(self, settings: MqttSettings) -> None:
+        self.prefix = settings.prefix
+        self.fleet = Fleet()
+        self.link = Link(settings, self._set_broker, self._hear)
+        self.pages: set[Page] = set()
+
+    @contextmanager
+    def open_page(self) -> Iterator[Page]:
+        page = Page(self.fleet)
+        self.pages.add(page)
+        try:
+            yield page
+        finally:
+            self.watch(page, "")
+            self.pages.remove(page)
+
+    def watch(self, page: Page, device: str) -> None:
+        """Turn the page to a device, or to none if the text is no device id."""
+        left, page.device = page.device, device if re.fullmatch(topics.DEVICE_ID, device) else None
+        if left and left not in self._watched():
+            self.link.unsubscribe(self._filters(left))
+        if page.device:
+            self.link.subscribe(self._filters(page.device))
+
+    def _watched(self) -> set[str]:
+        return {page.device for page in self.pages if page.device}
+
+    def _filters(self, device: str) -> Iterator[str]:
+        return map(Topics(self.prefix, device).of, WATCHED_TOPICS)
+
+    def _set_broker(self, connected: bool) -> None:
+        self.fleet.set_broker(connected)
+        self._wake_pages()
+        if connected:
+            self.link.subscribe(map(Topics(self.prefix, "+").of, SUMMARY_TOPICS))
+            for device in self._watched():
+                self.link.subscribe(self._filters(device))
+
+    def _hear(self, topic: str, payload: bytes) -> None:
+        device, name = topics.split_topic(self.prefix, topic) or ("", "")
+        if name not in payloads.FORMATS or not re.fullmatch(topics.DEVICE_ID, device):
+            return
+        content = payloads.read(name, payload)
+        if content is None and (payload or name in ANSWER_TOPICS):
+            return
+        if self.fleet.hear(device, name, content):
+            self._wake_pages()
+        if name in WATCHED_TOPICS and device in self._watched():
+            self._forward(device, name.removesuffix("/state"), content)
+
+    def _forward(self, device: str, kind: str, content: object) -> None:
+        message = msgspec.json.encode({"type": kind, "device": device, "data": content})
+        for page in self.pages:
+            if page.device == device:
+                page.offer(kind, getattr(content, "request", None), message)
+
+    def _wake_pages(self) -> None:
+        for page in self.pages:
+            page.wake()

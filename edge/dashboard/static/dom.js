@@ -1,0 +1,62 @@
+// Small helpers for the page. Text only ever goes in as text, never as markup.
+
+export const $ = (id) => document.getElementById(id);
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** Leaves equal text alone, so that a screen reader does not announce it again. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function setAttribute(element, name, value) {
+  if (value === null) element.removeAttribute(name);
+  else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+export function setPicture(image, base64Jpeg) {
+  image.hidden = !base64Jpeg;
+  setAttribute(image, "src", base64Jpeg ? `data:image/jpeg;base64,${base64Jpeg}` : null);
+}
+
+/** Shows `value` as the chosen one of a row of buttons. */
+export function setChoice(group, value, disabled = false) {
+  for (const button of group.children) {
+    setAttribute(button, "aria-pressed", button.value === String(value));
+    button.disabled = disabled;
+  }
+}
+
+export function onChoice(group, chosen) {
+  group.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button) chosen(button.value);
+  });
+}
+
+/** Gives `parent` one button for each key. Buttons that stay are not moved, so they keep the focus. */
+export function setButtons(parent, keys, create) {
+  const wanted = new Set(keys);
+  for (const button of [...parent.children]) if (!wanted.has(button.value)) button.remove();
+  const kept = new Map([...parent.children].map((button) => [button.value, button]));
+  let next = parent.firstElementChild;
+  return [...wanted].map((key) => {
+    const button = kept.get(key) ?? Object.assign(create(key), { value: key });
+    if (button === next) next = next.nextElementSibling;
+    else parent.insertBefore(button, next);
+    return button;
+  });
+}
+
+const TOAST_MS = 6000;
+let toastTimer;
+
+export function toast(text) {
+  setText($("toast"), text);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => setText($("toast"), ""), TOAST_MS);
+}

@@ -1,0 +1,41 @@
+// The words for what a device reports. A value that this page has never heard of is shown as it came.
+
+const STATUSES = new Map([
+  ["solved", "Solved"],
+  ["ambiguous", "More than one solution"],
+  ["invalid", "No solution"],
+  ["unreadable", "Could not be read"],
+  ["no_grid", "No grid in view"],
+  ["error", "No picture"],
+]);
+const TRIGGERS = new Map([
+  ["auto", "Auto scan"],
+  ["button", "Button"],
+  ["command", "Capture"],
+  ["upload", "Upload"],
+  ["correction", "Correction"],
+]);
+
+export const sentence = (word) => word.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+export const statusName = (status) => STATUSES.get(status) ?? sentence(status);
+export const triggerName = (trigger) => trigger && (TRIGGERS.get(trigger) ?? sentence(trigger));
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const list = (...parts) => parts.filter(Boolean).join(" · ");
+export const percent = (fraction) => `${Math.round(fraction * 100)}%`;
+
+const TODAY = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const OTHER_DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function when(time) {
+  const date = new Date(time ?? NaN);
+  if (Number.isNaN(date.getTime())) return "";
+  return (date.toDateString() === new Date().toDateString() ? TODAY : OTHER_DAY).format(date);
+}
+
+export function duration(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours) return `${hours} h ${minutes % 60} min`;
+  return minutes ? `${minutes} min` : `${Math.floor(seconds)} s`;
+}
