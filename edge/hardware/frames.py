@@ -1,0 +1,94 @@
+"""A frame, and what every source of frames promises."""
+
+from functools import cached_property
+from typing import Protocol
+
+import cv2
+
+from edge.hardware.settings import CameraSettings
+from edge.vision.types import Image
+
+TRACKING_SIDE_PX = 800  # the tracker's picture is halved until it fits; more detail does not steady it
+TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+class CameraError(Exception):
+    """No frames for now; worth another try."""
+
+
+class SourceError(ValueError):
+    """A photo, folder or video that cannot be played; trying again will not help."""
+
+
+class Frame:
+    """One BGR picture, with the other forms of it made only when asked for. Nobody draws on any of them.
+
+    `pixels` lie as the camera gave them; `grey`, `small` and `colour` are turned and flipped as configured.
+    """
+
+    def __init__(self, pixels: Image, settings: CameraSettings, sharp: "Frame | None" = None) -> None:
+        self.pixels, self._settings, self._sharp = pixels, settings, sharp
+
+    @property
+    def sharp(self) -> "Frame":
+        """The same moment with the most pixels that the source gave."""
+        return self._sharp or self
+
+    @property
+    def grey(self) -> Image:
+        return self._upright(self._luma())
+
+    @cached_property
+    def small(self) -> Image:
+        small = self._luma()
+        while max(small.shape) > TRACKING_SIDE_PX:
+            small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+        return self._upright(small)
+
+    @property
+    def colour(self) -> Image:
+        return self._upright(self._bgr())
+
+    def _luma(self) -> Image:
+        return cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)
+
+    def _bgr(self) -> Image:
+        return self.pixels
+
+    def _upright(self, picture: Image) -> Image:
+        if self._settings.flip:
+            picture = cv2.flip(picture, 1)
+        return cv2.rotate(picture, TURNS[self._settings.rotation]) if self._settings.rotation else picture
+
+
+class YuvFrame(Frame):
+    """A YUV420 buffer of `height * 3 / 2` rows, each padded beyond `width`. Grey costs nothing."""
+
+    def __init__(self, planes: Image, width: int, settings: CameraSettings, sharp: Frame | None = None) -> None:
+        super().__init__(planes[: len(planes) * 2 // 3, :width], settings, sharp)
+        self._planes = planes
+
+    def _luma(self) -> Image:
+        return self.pixels
+
+    def _bgr(self) -> Image:
+        return cv2.cvtColor(self._planes, cv2.COLOR_YUV2BGR_I420)[:, : self.pixels.shape[1]]
+
+
+class Source(Protocol):
+    """A camera, or a file playing as one. It may be opened again after it was closed."""
+
+    period_s: float
+    """The time from one frame to the next."""
+
+    def open(self) -> None:
+        """Raises CameraError."""
+
+    def read(self, sharp: bool = False, fresh: bool = False) -> Frame:
+        """The newest frame; raises CameraError.
+
+        With `sharp`, it comes with its full detail. With `fresh`, it was exposed after this call began.
+        """
+
+    def close(self) -> None:
+        """Harmless when not open."""

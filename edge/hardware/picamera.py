@@ -1,0 +1,132 @@
+"""A Raspberry Pi camera module, through picamera2."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from edge.hardware.frames import CameraError, Frame, YuvFrame
+from edge.hardware.settings import CameraSettings
+
+log = logging.getLogger(__name__)
+Size = tuple[int, int]
+
+BINNED_WIDTH_PX = 2400  # every module has a full-view mode at half its sensor's size, and none is wider than this
+READING_WIDTHS_PX = (1920, 1280, 640)  # tried in turn when memory for the buffers cannot be had
+SINGLE_STREAM_WIDTH_PX = 1280  # a picture up to this wide is cheap enough to track as it is
+BUFFERS = 3  # one being filled, one queued, one being copied; a Zero 2 W has little contiguous memory
+FRAME_TIMEOUT_S = 4.0  # without one, a capture from a camera with a loose cable waits for ever
+
+
+class PiCamera:
+    """Configured once with the whole field of view: a sharp stream to read and, where that is big, a small one."""
+
+    def __init__(self, settings: CameraSettings) -> None:
+        self.period_s = 1 / settings.fps
+        self._settings = settings
+        self._camera: Any = None
+        self._widths: dict[str, int] = {}
+
+    def open(self) -> None:
+        for width in READING_WIDTHS_PX:
+            with _reported("The camera could not be opened; is another program using it?"):
+                self._camera = _find_camera()
+            try:
+                return self._start(width)
+            except (OSError, RuntimeError, MemoryError) as error:
+                log.warning("The camera did not start at up to %d pixels wide: %s", width, error)
+                self.close()
+        raise CameraError("The camera did not start at any size; it may be short of memory, which a reboot frees")
+
+    def read(self, sharp: bool = False, fresh: bool = False) -> Frame:
+        if self._camera is None:
+            raise CameraError("The camera is not open")
+        with _reported("The camera stopped sending frames; check its ribbon cable"):
+            request = self._camera.capture_request(wait=FRAME_TIMEOUT_S, flush=fresh or None)
+            try:
+                return self._copy(request, sharp)
+            finally:
+                request.release()
+
+    def close(self) -> None:
+        camera, self._camera = self._camera, None
+        if camera is not None:
+            camera.cancel_all_and_flush()  # or closing queues behind a capture that timed out
+            camera.close()
+
+    def _start(self, width: int) -> None:
+        camera = self._camera
+        mode = full_view_mode(camera.sensor_resolution)
+        main = _narrowed(mode, width)
+        lores = _narrowed(main, main[0] // 2) if main[0] > SINGLE_STREAM_WIDTH_PX else None
+        wanted = camera.create_video_configuration(
+            main={"format": "YUV420", "size": main},
+            lores=lores and {"format": "YUV420", "size": lores},
+            raw=None,
+            sensor={"output_size": mode},
+            buffer_count=BUFFERS,
+            controls=self._controls(),
+        )
+        camera.configure(wanted)
+        self._widths = _stream_widths(camera.camera_configuration())
+        camera.start()
+
+    def _controls(self) -> dict[str, Any]:
+        """Only those that this camera has: any other is an error."""
+        from libcamera import controls
+
+        wanted = {
+            "AfMode": controls.AfModeEnum.Continuous,
+            "AfRange": controls.AfRangeEnum.Full,  # the default range stops short of a page held close
+            "FrameDurationLimits": (round(self.period_s * 1e6),) * 2,
+        }
+        return {name: value for name, value in wanted.items() if name in self._camera.camera_controls}
+
+    def _copy(self, request: Any, sharp: bool) -> Frame:
+        def stream(name: str, detail: Frame | None = None) -> Frame:
+            return YuvFrame(request.make_array(name), self._widths[name], self._settings, detail)
+
+        if "lores" not in self._widths:
+            return stream("main")
+        return stream("lores", stream("main") if sharp else None)
+
+
+def full_view_mode(sensor: Size) -> Size:
+    """The binned mode that sees the whole scene. Left to choose, libcamera takes a cropped one for small outputs."""
+    width, height = sensor
+    while width > BINNED_WIDTH_PX:
+        width, height = width // 2, height // 2
+    return width, height
+
+
+def _narrowed(size: Size, width: int) -> Size:
+    """At most `width` wide, in the same shape, with the even sides that YUV420 needs."""
+    scale = min(1, width / size[0])
+    return round(size[0] * scale / 2) * 2, round(size[1] * scale / 2) * 2
+
+
+def _stream_widths(configuration: dict[str, Any]) -> dict[str, int]:
+    """What the camera really gives, which it may have adjusted without a word."""
+    streams = {name: configuration[name] for name in ("main", "lores") if configuration.get(name)}
+    for stream in streams.values():
+        if stream["format"] != "YUV420":
+            raise CameraError(f"This camera gives {stream['format']}; name a USB camera by its device, as /dev/video0")
+    return {name: stream["size"][0] for name, stream in streams.items()}
+
+
+def _find_camera() -> Any:
+    try:
+        from picamera2 import Picamera2
+    except ImportError as error:
+        raise CameraError(f"The Pi camera needs picamera2: sudo apt install python3-picamera2 ({error})") from error
+    if not Picamera2.global_camera_info():  # asked first, because a constructor that fails leaks a pipe each time
+        raise CameraError("No camera found: check its ribbon cable, and `rpicam-hello --list-cameras`")
+    return Picamera2()
+
+
+@contextmanager
+def _reported(message: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError, IndexError) as error:  # a timeout is an OSError; old versions raise IndexError
+        raise CameraError(f"{message} ({str(error) or type(error).__name__})") from error

@@ -1,0 +1,42 @@
+"""From the `source` setting to a source of frames."""
+
+from pathlib import Path
+
+from edge.hardware.frames import Source, SourceError
+from edge.hardware.picamera import PiCamera
+from edge.hardware.playback import Slideshow, Video
+from edge.hardware.settings import CameraSettings
+from edge.hardware.webcam import Webcam
+
+VIDEO_SUFFIXES = {".3gp", ".avi", ".h264", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpg", ".ts", ".webm"}
+DEVICE_PREFIXES = ("/dev/video", "/dev/v4l/")  # a camera, even while it is unplugged
+
+
+def open_source(settings: CameraSettings) -> Source:
+    """A source, not yet opened. Raises SourceError at once for a bad file; a camera may turn up later."""
+    path = Path(settings.source)
+    if settings.source == "picamera":
+        return PiCamera(settings)
+    try:
+        is_device = settings.source.startswith(DEVICE_PREFIXES) or path.is_char_device()
+        return Webcam(settings) if is_device else _file_source(path, settings)
+    except OSError as error:
+        raise SourceError(f"Cannot play {path}: {error.strerror}") from error
+
+
+def _file_source(path: Path, settings: CameraSettings) -> Source:
+    if path.is_dir():
+        return _folder_source(path, settings)
+    if not path.is_file():
+        raise SourceError(f"No such source: {path}. Give picamera, a device such as /dev/video0, a file or a folder")
+    return Video(path, settings) if path.suffix.lower() in VIDEO_SUFFIXES else Slideshow([path], settings)
+
+
+def _folder_source(folder: Path, settings: CameraSettings) -> Source:
+    files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
+    if not files:
+        raise SourceError(f"Cannot play {folder}: the folder has no files")
+    try:
+        return Slideshow(files, settings)
+    except SourceError as error:
+        raise SourceError(f"No file in {folder} is a photo that opens. {error}") from error

@@ -1,0 +1,57 @@
+"""Reading a stream of frames, in which what one frame hides another may show."""
+
+import time
+from collections import deque
+
+import numpy as np
+from msgspec.structs import replace
+
+from edge.reading.pipeline import conclude, observe
+from edge.reading.result import Result
+from edge.reading.sighting import Sighting, blend
+from edge.vision.types import Image
+
+REMEMBERED_FRAMES = 6
+REMEMBERED_S = 4.0
+SURE = 0.9  # probability
+SHARED_DIGITS = 6.0  # expected number of digits in common; unrelated puzzles have about one
+SHARED_SHARE = 0.5  # of the digits in cells that both looks found filled; unrelated puzzles have a ninth
+
+
+class Evidence:
+    """Reads each frame by itself and, when that leaves doubt, together with the last few looks at the same puzzle."""
+
+    def __init__(self) -> None:
+        self._earlier: deque[tuple[float, list[Sighting]]] = deque(maxlen=REMEMBERED_FRAMES)
+
+    def read(self, image: Image, now: float) -> Result:
+        """Never give one picture twice: it would vouch for itself."""
+        started = time.perf_counter()
+        sightings = observe(image)
+        result = conclude(sightings, image)
+        if _doubts(result) != (0, 0):
+            result = self._with_earlier(result, sightings, image, now)
+        self._earlier.append((now, sightings))
+        return replace(result, timing_ms={**result.timing_ms, "total": round((time.perf_counter() - started) * 1e3, 1)})
+
+    def _with_earlier(self, alone: Result, sightings: list[Sighting], image: Image, now: float) -> Result:
+        recent = [old for seen, frame in self._earlier if now - seen <= REMEMBERED_S for old in frame]
+        looks = [[old for old in recent if is_same_page(old, new)] + [new] for new in sightings]
+        if all(len(run) == 1 for run in looks):
+            return alone
+        return min(alone, conclude([blend(run) for run in looks], image), key=_doubts)
+
+
+def is_same_page(old: Sighting, new: Sighting) -> bool:
+    """Takes positive agreement, so that a blur never borrows another puzzle's digits, and no digit written since."""
+    before, after = old.digits[:, 1:], new.digits[:, 1:]
+    shared, both_filled = float((before * after).sum()), float(before.sum(axis=1) @ after.sum(axis=1))
+    sure = (old.digits.max(axis=1) >= SURE) & (after.max(axis=1) >= SURE)
+    rewritten = sure & (old.digits.argmax(axis=1) != new.digits.argmax(axis=1))
+    return shared >= max(SHARED_DIGITS, SHARED_SHARE * both_filled) and not np.any(rewritten)
+
+
+def _doubts(result: Result) -> tuple[int, int]:
+    """Unreadable grids, then doubtful cells: the fewer the better."""
+    unreadable = sum(puzzle.status == "unreadable" for puzzle in result.puzzles)
+    return unreadable, sum(len(puzzle.doubtful) for puzzle in result.puzzles)

@@ -1,0 +1,122 @@
+"""The loop that reads: on request, and by itself while the picture changes or a decision is open."""
+
+import logging
+import math
+import queue
+import time
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from edge.hardware.frames import Frame
+from edge.reading.live import Evidence
+from edge.reading.result import Result, Trigger
+from edge.service.auto import AutoPublisher, AutoSettings
+from edge.service.live_camera import CameraLoop
+from edge.service.live_correction import Corrections
+from edge.service.live_loop import Loop
+from edge.service.live_view import LiveView
+from edge.vision.types import Image
+
+log = logging.getLogger(__name__)
+Deliver = Callable[[Result, Image | None], None]
+
+MOST_WAITING = 8  # captures; a few seconds' work for a Zero 2 W
+SEARCHING_S = 0.1  # from one reading to the next, while nothing is solved or a decision is open
+FOLLOWING_S = 0.5  # the same while a solved page moves: only to notice writing
+SECOND_LOOK_S = 1.0  # the same for a picture that has come to rest unsolved, while focus and exposure settle
+SETTLING_S = 4.0  # after the last change, second looks end
+IDLE_S = 1.0
+
+
+class ReaderLoop(Loop):
+    """Calls `deliver` with every result that is to be published."""
+
+    name = "Reader"
+    expected = ()
+
+    def __init__(self, settings: AutoSettings, camera: CameraLoop, view: LiveView, deliver: Deliver) -> None:
+        super().__init__()
+        self.auto = True
+        self.corrections = Corrections()
+        self.latest: Result | None = None
+        """The latest reading, published or not."""
+        self._camera, self._view, self._deliver = camera, view, deliver
+        self._publisher, self._evidence = AutoPublisher(settings), Evidence()
+        self._captures: queue.Queue[tuple[Trigger, str | None]] = queue.Queue(MOST_WAITING)
+        self._changed_at = self._read_at = -math.inf
+        self._last_read: Frame | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._captures.unfinished_tasks > 0
+
+    def capture(self, trigger: Trigger, request: str | None) -> bool:
+        try:
+            self._captures.put_nowait((trigger, request))
+        except queue.Full:
+            return False
+        self.wake()
+        return True
+
+    def look_again(self) -> None:
+        self._changed_at = time.monotonic()
+        self.wake()
+
+    def step(self) -> None:
+        if not self._captures.empty():
+            self._answer(*self._captures.get())
+        elif (wait := self._next_look() - time.monotonic()) > 0:
+            self.rest(min(wait, IDLE_S))
+        else:
+            self._look()
+
+    def _next_look(self) -> float:
+        solved = self._view.scene.is_solved
+        if self._camera.state != "ok":
+            return math.inf if self._camera.state == "down" else time.monotonic() + SEARCHING_S
+        if self._publisher.undecided:
+            return self._read_at + SEARCHING_S
+        if self._changed_at > self._read_at:
+            return self._read_at + (FOLLOWING_S if solved else SEARCHING_S)
+        return (
+            self._read_at + SECOND_LOOK_S if not solved and self._read_at < self._changed_at + SETTLING_S else math.inf
+        )
+
+    def _look(self) -> None:
+        frame = self._camera.fetch()
+        if frame is None:
+            return
+        result, is_news = self._read(frame)
+        if is_news and self.auto:
+            self._publish(replace(result, trigger="auto"), frame)
+
+    def _answer(self, trigger: Trigger, request: str | None) -> None:
+        """Exactly one result, whatever goes wrong."""
+        frame = self._camera.fetch(fresh=True)
+        try:
+            result = self._read(frame)[0] if frame else _error("camera_down", self._camera.why_down)
+        except Exception:
+            log.exception("A frame could not be read")
+            result = _error("internal", "The picture could not be read; the device's log says why")
+        finally:
+            self._captures.task_done()
+        self._publish(replace(result, trigger=trigger, request=request), frame)
+
+    def _read(self, frame: Frame) -> tuple[Result, bool]:
+        self._read_at = now = time.monotonic()
+        following = self._view.scene.is_solved
+        if self.latest is None or frame is not self._last_read:  # a photo is the same frame every time
+            self._last_read = None
+            self.latest, self._last_read = self._evidence.read(frame.sharp.colour, now), frame
+        self._view.offer(self.latest, frame)
+        return self.latest, self._publisher.see(self.latest, now, following)
+
+    def _publish(self, result: Result, frame: Frame | None) -> None:
+        self.corrections.published(result)
+        self._deliver(result, frame.sharp.colour if frame else None)
+        self._publisher.published(result)  # only now: a delivery that failed is tried again
+
+
+def _error(code: str, reason: str) -> Result:
+    return Result(status="error", reason_code=code, reason=reason)

@@ -1,0 +1,70 @@
+import struct
+
+import numpy as np
+import pytest
+
+from edge.hardware import framebuffer
+from edge.hardware.framebuffer import Framebuffer
+
+ORANGE = (0x08, 0x84, 0xF8)
+
+
+@pytest.fixture
+def device(tmp_path, monkeypatch):
+    """Makes a file answer as a framebuffer, with the structures as a 64-bit kernel lays them out."""
+
+    def make(width, height, bits, red_at, stride, top=0):
+        variable = struct.pack("=9I", width, height, width, height + top, 0, top, bits, 0, red_at).ljust(160, b"\0")
+        fixed = (bytes(48) + struct.pack("=I", stride)).ljust(160, b"\0")
+        monkeypatch.setattr(
+            framebuffer.fcntl, "ioctl", lambda _, request, __: {0x4600: variable, 0x4602: fixed}[request]
+        )
+        with (tmp_path / "fb").open("ab") as file:
+            file.truncate(stride * (height + top))
+        return tmp_path / "fb"
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "padding", "top"), [(1366, 768, 44, 0), (321, 97, 0, 97), (3840, 2160, 0, 0)]
+)
+@pytest.mark.parametrize(
+    ("bits", "red_at", "pixel"),
+    [(32, 16, b"\x08\x84\xf8\xff"), (32, 0, b"\xf8\x84\x08\xff"), (16, 11, b"\x21\xfc"), (16, 0, b"\x3f\x0c")],
+)
+def test_any_size_depth_order_and_stride(device, width, height, padding, top, bits, red_at, pixel):
+    row_bytes = width * bits // 8
+    path = device(width, height, bits, red_at, row_bytes + padding, top)
+    screen = Framebuffer(path)
+    picture = np.full((*screen.size[::-1], 3), ORANGE, np.uint8)
+    picture[-1, -1] = 0
+    screen.show(picture)
+    screen.close()
+    rows = np.fromfile(path, np.uint8).reshape(top + height, -1)
+    assert not rows[:top].any() and not rows[:, row_bytes:].any()
+    assert (rows[top:-2, :row_bytes] == np.frombuffer(pixel * width, np.uint8)).all()
+    assert not rows[-1, row_bytes - len(pixel) :][:2].any()
+
+
+def test_a_new_mode_or_device_is_noticed(device):
+    screen = Framebuffer(device(640, 480, 16, 11, 1280))
+    assert screen.is_current()
+    path = device(800, 600, 32, 16, 3200)
+    assert not screen.is_current()
+    path.unlink()
+    with pytest.raises(FileNotFoundError):
+        screen.is_current()
+    screen.close()
+
+
+def test_an_unsupported_depth_is_explained(device):
+    with pytest.raises(OSError, match="16 or 32"):
+        Framebuffer(device(640, 480, 8, 0, 640))
+
+
+def test_a_file_named_by_mistake_is_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("precious")
+    with pytest.raises(OSError, match="not a framebuffer"):
+        Framebuffer(tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "precious"

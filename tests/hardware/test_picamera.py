@@ -1,0 +1,107 @@
+import sys
+
+import pytest
+
+from edge.hardware.frames import CameraError
+from edge.hardware.picamera import PiCamera
+from edge.hardware.settings import CameraSettings
+from tests.hardware.conftest import MODULE_2, MODULE_3
+
+
+def opened():
+    source = PiCamera(CameraSettings())
+    source.open()
+    return source
+
+
+@pytest.mark.parametrize(
+    ("sensor", "mode", "main", "lores"),
+    [
+        (MODULE_2, (1640, 1232), (1640, 1232), (820, 616)),
+        (MODULE_3, (2304, 1296), (1920, 1080), (960, 540)),
+        ((1280, 720), (1280, 720), (1280, 720), None),
+    ],
+)
+def test_it_asks_for_the_whole_view_in_few_buffers(pi_camera, sensor, mode, main, lores):
+    pi_camera.sensor_resolution = sensor
+    source = opened()
+    asked = pi_camera.camera_configuration()
+    assert (asked["sensor"]["output_size"], asked["main"]["size"]) == (mode, main)
+    assert asked["buffer_count"] <= 3 and asked["raw"] is None
+    frame = source.read(sharp=True)
+    assert (frame.sharp.grey.shape[::-1], frame.grey.shape[::-1]) == (main, lores or main)
+
+
+def test_the_sharp_stream_is_copied_only_when_wanted(pi_camera):
+    opened().read()
+    pi_camera.capture_request.return_value.make_array.assert_called_once_with("lores")
+
+
+def test_autofocus_is_used_only_where_it_exists(pi_camera):
+    opened()
+    assert (
+        pi_camera.camera_configuration()["controls"]["AfMode"]
+        is sys.modules["libcamera"].controls.AfModeEnum.Continuous
+    )
+    pi_camera.camera_controls = {"FrameDurationLimits": None}
+    opened()
+    assert pi_camera.camera_configuration()["controls"] == {"FrameDurationLimits": (66667, 66667)}
+
+
+def test_a_fresh_frame_skips_the_queued_one(pi_camera):
+    source = opened()
+    source.read()
+    source.read(fresh=True)
+    assert [call.kwargs["flush"] for call in pi_camera.capture_request.call_args_list] == [None, True]
+
+
+def test_a_capture_has_a_deadline_and_is_cancelled_before_closing(pi_camera):
+    source = opened()
+    pi_camera.capture_request.side_effect = TimeoutError
+    with pytest.raises(CameraError, match="ribbon cable"):
+        source.read()
+    assert 1 < pi_camera.capture_request.call_args.kwargs["wait"] < 10
+    source.close()
+    assert [call[0] for call in pi_camera.method_calls[-2:]] == ["cancel_all_and_flush", "close"]
+
+
+def test_a_request_is_released_even_if_copying_fails(pi_camera):
+    request = pi_camera.capture_request.return_value
+    request.make_array.side_effect = RuntimeError("no buffer")
+    with pytest.raises(CameraError):
+        opened().read()
+    request.release.assert_called_once()
+
+
+def test_short_of_memory_it_settles_for_a_smaller_picture_of_the_whole_view(pi_camera):
+    pi_camera.configure.side_effect = [OSError(12, "Cannot allocate memory"), None]
+    assert opened().read(sharp=True).sharp.grey.shape == (720, 1280)
+    assert pi_camera.camera_configuration()["sensor"]["output_size"] == (2304, 1296)
+
+
+def test_with_no_memory_at_all_it_says_so_and_holds_nothing(pi_camera):
+    pi_camera.configure.side_effect = OSError(12, "Cannot allocate memory")
+    with pytest.raises(CameraError, match="memory"):
+        opened()
+    assert pi_camera.close.call_count == pi_camera.configure.call_count == 3
+
+
+def test_it_believes_the_configuration_that_it_reads_back(pi_camera):
+    pi_camera.camera_configuration.side_effect = lambda: {"main": {"format": "YUV420", "size": (1000, 600)}}
+    assert opened().read().colour.shape == (600, 1000, 3)
+    pi_camera.camera_configuration.side_effect = lambda: {"main": {"format": "MJPEG", "size": (1000, 600)}}
+    with pytest.raises(CameraError, match="/dev/video0"):
+        opened()
+
+
+def test_no_camera_is_reported_without_constructing_one(pi_camera, picamera2):
+    picamera2.Picamera2.global_camera_info.return_value = []
+    with pytest.raises(CameraError, match="No camera found"):
+        opened()
+    picamera2.Picamera2.assert_not_called()
+
+
+def test_a_missing_library_is_reported_with_the_remedy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    with pytest.raises(CameraError, match="apt install python3-picamera2"):
+        opened()
