@@ -45,11 +45,20 @@ class Refusal(Exception):
         self.code = code
 
 
+FAILED = Refusal("internal_error", "The device failed at this command. Its log has the details")
+STOPPING = Refusal("stopping", "The device is shutting down. Send it again when it is back online")
+
+
 class CorrectCommand(Struct, frozen=True):
     id: str
     cells: list[Correction] = []
     puzzle: Annotated[int, Meta(ge=0)] = 0
     kind: Kind | None = None
+
+
+class HintCommand(Struct, frozen=True):
+    id: str | None = None
+    puzzle: Annotated[int, Meta(ge=0)] | None = None
 
 
 class HistoryCommand(Struct, frozen=True):
@@ -90,6 +99,7 @@ class Placement(Cell, frozen=True):
 
 class HintMessage(Struct, frozen=True, kw_only=True):
     result: str | None
+    puzzle: int = 0
     request: str | None
     technique: str
     text: str

@@ -33,6 +33,11 @@ def temperature_c() -> float | None:
     return round(int(millidegrees) / 1000, 1) if millidegrees.lstrip("-").isdigit() else None
 
 
+def total_memory() -> int:
+    """In bytes."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
 def memory_mb() -> float | None:
     """This process's resident memory."""
     pages = _read(Path("/proc/self/statm")).split()

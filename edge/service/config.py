@@ -44,7 +44,7 @@ class RevealSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 class HistorySettings(Struct, frozen=True, forbid_unknown_fields=True):
     max_results: Annotated[
-        int, Meta(description="How many results are kept, those waiting for the broker included", ge=1, le=100_000)
+        int, Meta(description="How many results are kept, those waiting for the broker included", ge=1, le=5000)
     ] = 1000
 
 

@@ -1,0 +1,50 @@
+"""`sudoku-edge run`: the daemon."""
+
+import argparse
+import signal
+import threading
+from pathlib import Path
+
+from edge.cli.terminal import OK, complain
+from edge.service.config import INSTALLED_CONFIG, Config, ConfigError, load_config
+from edge.service.systemd import start_logging
+
+# Each flag overrides one key of the file.
+FLAGS = {
+    "--source": ("camera.source", "SOURCE", "picamera (the default), a V4L2 device, a photo, a folder or a video"),
+    "--broker": ("mqtt.broker", "URL", "mqtt://HOST:PORT, or mqtts:// for TLS (default: this computer)"),
+    "--device-id": ("device.id", "ID", "the id in topics (default: from the board's serial)"),
+    "--state-dir": ("device.state_dir", "DIR", "where results and modes are kept"),
+    "--display": ("display.device", "FBDEV", "draw the live view on this framebuffer, such as /dev/fb0"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help=f"TOML file (default: {INSTALLED_CONFIG}, if any)")
+    for flag, (key, metavar, job) in FLAGS.items():
+        parser.add_argument(flag, dest=key, metavar=metavar, help=job)
+
+
+def run(args: argparse.Namespace) -> int:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    start_logging()
+    try:
+        config = load_config(args.config, {key: getattr(args, key) for key, _, _ in FLAGS.values()})
+    except ConfigError as error:
+        return complain(error)
+    return serve(config, stop)
+
+
+def serve(config: Config, stop: threading.Event) -> int:
+    """Run the daemon on this thread until `stop` is set, and return the exit code."""
+    from edge.hardware.frames import SourceError  # OpenCV loads only once the config has passed
+    from edge.service.daemon import Daemon
+
+    try:
+        daemon = Daemon(config)
+    except (SourceError, ValueError) as error:
+        return complain(error)
+    daemon.run(stop)
+    return OK
