@@ -1,3 +1,33 @@
-"""Reads a Sudoku from a photo and solves it."""
+"""Reads a Sudoku from a photo and solves it: `scan` and `solve`. Importing this package loads nothing else."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from edge.reading.files import scan
+    from edge.reading.result import Result
+    from edge.reading.typed import Answer, solve
+    from edge.vision.loading import ImageError
 
 __version__ = "0.1.0"
+__all__ = ["Answer", "ImageError", "Result", "scan", "solve"]
+
+_HOMES = {
+    "scan": "edge.reading.files",
+    "solve": "edge.reading.typed",
+    "Answer": "edge.reading.typed",
+    "Result": "edge.reading.result",
+    "ImageError": "edge.vision.loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'edge' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

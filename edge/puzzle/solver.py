@@ -8,7 +8,7 @@ from typing import Literal
 from edge.puzzle.board import BROKEN, FIELD, SOLVED, Board, board_for, placement
 from edge.puzzle.rules import Rules, conflicts, with_digits
 
-DEFAULT = 20_000  # guesses: several times what the hardest known puzzles take, and a fraction of a second
+DEFAULT = 25_000  # guesses: three times what the hardest known puzzles take, and a fraction of a second
 
 Verdict = Literal["solved", "ambiguous", "invalid", "gave_up"]
 

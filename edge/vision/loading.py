@@ -8,8 +8,10 @@ import io
 import os
 import stat
 import struct
+import threading
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -25,6 +27,7 @@ MAX_BYTES = 256 * 2**20  # an uncompressed picture of that size
 MAX_SIDE = 2800  # pixels; a longer picture is halved until it fits, as more detail reads no better
 BAND_ROWS = 256  # a large picture is converted a band at a time, so that only one whole copy is ever held
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "HEIF")
+SUFFIXES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pgm", ".ppm", ".webp", ".tif", ".tiff", ".avif", ".heic")
 
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
@@ -38,6 +41,7 @@ _JPEG_END = b"\xff\xd9"
 _EXIF_ORIENTATION = 0x0112
 # EXIF orientation: whether to transpose, then the code for cv2.flip.
 _UPRIGHT = {2: (False, 1), 3: (False, -1), 4: (False, 0), 5: (True, None), 6: (True, 1), 7: (True, -1), 8: (True, 0)}
+_WARNING_FILTERS = threading.Lock()
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError, RuntimeError, struct.error)
 
 
@@ -69,8 +73,7 @@ def load(source: str | os.PathLike[str] | bytes, max_whole_pixels: int = MAX_PIX
     with io.BytesIO(source) if isinstance(source, bytes) else _open_file(Path(source)) as stream:
         _check_length(stream)
         try:
-            with warnings.catch_warnings(action="ignore"):  # of odd metadata and of sizes, which we check ourselves
-                return _decode(stream, max_whole_pixels)
+            return _decode(stream, max_whole_pixels)
         except ImageError:
             raise
         except PIL.Image.DecompressionBombError:
@@ -91,6 +94,20 @@ def from_array(array: Any) -> Photo:
     height, width = pixels.shape[:2]
     _check_size(width, height, MAX_PIXELS)
     return Photo(_to_bgr(_shrunk(np.ascontiguousarray(_to_bytes(pixels)))), width, height)
+
+
+def is_picture(path: Path) -> bool:
+    """Whether a file in a folder is meant to be a picture, by its name or else by its first bytes."""
+    if path.suffix.lower() in SUFFIXES:
+        return True
+    with suppress(ImageError, OSError), _open_file(path) as stream:
+        start = stream.read(16)
+        return start.startswith(_SIGNATURES) or start[8:12] in (b"WEBP", *_HEIC_BRANDS) or _is_bmp(start)
+    return False
+
+
+def _is_bmp(start: bytes) -> bool:
+    return start[:2] == b"BM" and start[6:10] == bytes(4)
 
 
 def _open_file(path: Path) -> BinaryIO:
@@ -153,7 +170,7 @@ def _read_header(stream: BinaryIO) -> PIL.Image.Image:
         with suppress(ImportError):
             importlib.import_module("pillow_heif").register_heif_opener()
     for name in FORMATS:
-        with suppress(PIL.UnidentifiedImageError, KeyError):  # KeyError: this Pillow lacks the format
+        with _quietly(), suppress(PIL.UnidentifiedImageError, KeyError):  # KeyError: this Pillow lacks the format
             return PIL.Image.open(stream, formats=[name])
     if is_heic:
         advice = "save it as a JPEG (on an iPhone: Settings, Camera, Formats, Most Compatible) or install pillow-heif"
@@ -183,15 +200,23 @@ def _in_bands(picture: PIL.Image.Image) -> Image:
     mode = "F" if deep else "RGBA" if picture.has_transparency_data else "RGB"
     rows = BAND_ROWS * factor
     bands = (picture.crop((0, top, width, min(top + rows, height))) for top in range(0, height, rows))
-    pixels = np.concatenate([np.asarray(band.convert(mode).reduce(factor)) for band in bands])
+    pixels: Image = np.concatenate([np.asarray(band.convert(mode).reduce(factor)) for band in bands])
     if deep:
         return _to_bytes(pixels)
     return cv2.cvtColor(pixels, cv2.COLOR_RGBA2BGRA if mode == "RGBA" else cv2.COLOR_RGB2BGR)
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Pillow warns of odd metadata, and of sizes that we check ourselves. The filters are shared by all threads."""
+    with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+        yield
+
+
 def _orientation(picture: PIL.Image.Image) -> int:
     try:
-        return int(picture.getexif().get(_EXIF_ORIENTATION, 1))
+        with _quietly():
+            return int(picture.getexif().get(_EXIF_ORIENTATION, 1))
     except _DECODER_ERRORS:
         return 1  # broken metadata is no reason to refuse good pixels
 
@@ -220,7 +245,7 @@ def _to_bytes(pixels: Image) -> Image:
         return pixels
     values = np.nan_to_num(pixels.astype(np.float32), copy=False, posinf=0).clip(min=0)
     values *= 255 / (float(values.max()) or 1)
-    return values.round().astype(np.uint8)
+    return np.asarray(values.round(), np.uint8)
 
 
 def _to_bgr(pixels: Image) -> Image:

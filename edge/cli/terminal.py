@@ -1,0 +1,57 @@
+"""What the commands share in talking to a person: exit codes, complaints, progress and grids."""
+
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from edge.puzzle.rules import BOXES
+from edge.puzzle.text import format_grid
+
+OK, NOT_SOLVED, BAD_INPUT = 0, 1, 2
+_LOG_EVERY_S = 2.0  # when standard error is not a terminal, so that a log is not flooded
+_ERASE_LINE = "\r\x1b[K"
+
+
+def exit_code(status: str) -> int:
+    return OK if status == "solved" else BAD_INPUT if status == "error" else NOT_SOLVED
+
+
+def printable(text: object) -> str:
+    """File names may hold control codes, and bytes that are not UTF-8."""
+    return "".join(character if character.isprintable() else "\ufffd" for character in str(text))
+
+
+def complain(*parts: object) -> int:
+    """Says what went wrong on standard error, and returns the exit code for it."""
+    erase = _ERASE_LINE if sys.stderr.isatty() else ""
+    print(erase + ": ".join(map(printable, ("sudoku-edge", *parts))), file=sys.stderr)
+    return BAD_INPUT
+
+
+def side_by_side(grids: Iterable[tuple[str, str | None]], regions: str = BOXES) -> str:
+    """Each (heading, grid) that has a grid, and the regions of a jigsaw."""
+    shown = [*grids, ("Regions", None if regions == BOXES else regions)]
+    columns = [[heading, *format_grid(grid, regions).splitlines()] for heading, grid in shown if grid]
+    return "\n".join("".join(f"{part:26}" for part in row).rstrip() for row in zip_longest(*columns, fillvalue=""))
+
+
+class Progress:
+    """Counts through many files on standard error, and keeps out of the way of standard output."""
+
+    def __init__(self, items: Sequence[object]) -> None:
+        self._total = len(items)
+        self._done = 0
+        self._logged = time.monotonic()
+        self._live = self._total > 1 and sys.stderr.isatty()
+
+    def step(self, output: str | None = None) -> None:
+        """Prints what one file gave, and counts it."""
+        self._done += 1
+        if self._live:
+            print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+        if output is not None:
+            print(output, flush=True)
+        if self._done < self._total and (self._live or time.monotonic() - self._logged > _LOG_EVERY_S):
+            self._logged = time.monotonic()
+            print(f"{self._done}/{self._total} photos", end="" if self._live else "\n", file=sys.stderr, flush=True)

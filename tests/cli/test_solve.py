@@ -1,0 +1,71 @@
+import io
+import sys
+
+import pytest
+
+from edge.cli import solve
+from edge.puzzle.rules import BLANK, BOXES
+from edge.puzzle.text import format_grid
+from tests.cli.invoke import invoke
+from tests.puzzle.support import generated
+
+PUZZLE = generated("classic", 0, "easy")
+LETTERS = str.maketrans("123456789", "abcdefghi")
+
+
+def test_prints_the_solution_beside_the_givens():
+    ran = invoke("solve", PUZZLE.givens.replace("0", "."))
+    assert ran.code == 0
+    assert all(line in ran.out for line in format_grid(PUZZLE.solution).splitlines())
+
+
+def test_reads_standard_input(monkeypatch):
+    data = format_grid(PUZZLE.givens).replace("\n", "\r\n").encode("utf-8-sig")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    assert invoke("solve", "-", "--json").lines[0]["solution"] == PUZZLE.solution
+
+
+def test_one_line_for_each_puzzle_in_order(tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_text("\n".join([BLANK, PUZZLE.givens[1:], "11" + BLANK[2:], PUZZLE.givens]))
+    ran = invoke("solve", path, "--json")
+    assert [line["status"] for line in ran.lines] == ["ambiguous", "error", "invalid", "solved"]
+    assert ran.lines[2]["conflicts"] == [{"row": 1, "col": 1}, {"row": 1, "col": 2}]
+    assert (ran.code, "line 2 has 80 cells" in ran.err) == (2, True)
+
+
+def test_an_unsolved_puzzle_exits_1():
+    ran = invoke("solve", "11" + BLANK[2:])
+    assert (ran.code, "row 1, column 2" in ran.out) == (1, True)
+
+
+def test_other_kinds(tmp_path):
+    jigsaw, diagonal = generated("jigsaw", 0, "easy"), generated("diagonal", 0, "easy")
+    (tmp_path / "regions").write_text(format_grid(jigsaw.rules.regions))
+    for regions in (jigsaw.rules.regions, tmp_path / "regions", jigsaw.rules.regions.translate(LETTERS)):
+        assert invoke("solve", jigsaw.givens, "--regions", regions, "--json").lines[0]["solution"] == jigsaw.solution
+    assert invoke("solve", diagonal.givens, "--diagonal", "--json").lines[0]["solution"] == diagonal.solution
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["gone.txt"], "gone.txt: cannot open the file"),
+        (["12345"], "5 cells"),
+        ([""], "no puzzle found"),
+        ([BLANK, "--regions", "123"], "81 cells"),
+        ([BLANK, "--regions", BOXES, "--diagonal"], "not both"),
+    ],
+)
+def test_bad_input_is_explained(words, cause):
+    ran = invoke("solve", *words)
+    assert (ran.code, ran.out) == (2, "")
+    assert cause in ran.err
+
+
+def test_binary_and_huge_files_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(solve, "MAX_BYTES", 100)
+    (tmp_path / "photo").write_bytes(b"\xff\xd8\xff\xe0\0\x10JFIF")
+    (tmp_path / "long").write_text(f"{BLANK}\n" * 2)
+    assert "sudoku-edge scan" in invoke("solve", tmp_path / "photo").err
+    assert "too large" in invoke("solve", tmp_path / "long").err

@@ -1,0 +1,113 @@
+import cv2
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from edge.puzzle.generator import Generated, generate_cube
+from edge.puzzle.hints import next_hint
+from edge.puzzle.rules import BLANK, CELLS, DIAGONALS, rules_for
+from edge.reading.result import Cell, Cube, Repair, Result
+from edge.reading.reveal import redact
+from edge.render import marks
+from edge.render.overlay import annotate, draw_puzzle
+from edge.render.page import CELL, draw_page, page_crossings
+from edge.render.scene import Pose, played
+from tests.puzzle.support import generated
+from tests.support.results import known_puzzle, known_scene
+
+PUZZLE = generated("classic", 0, "easy")
+BLANKS = {cell for cell in CELLS if PUZZLE.givens[cell] == "0"}
+
+
+def cells_showing(colour, picture, result):
+    """The cells that have the colour inside them, found by flattening the picture again."""
+    corners = np.float32(result.puzzles[0].corners) * picture.shape[1] / result.width
+    matrix = cv2.getPerspectiveTransform(corners, np.float32([(0, 0), (450, 0), (450, 450), (0, 450)]))
+    near = np.abs(cv2.warpPerspective(picture, matrix, (450, 450)).astype(int) - colour).max(axis=2) < 12
+    return set(np.flatnonzero(near.reshape(9, 50, 9, 50)[:, 7:-7, :, 7:-7].any(axis=(1, 3))).tolist())
+
+
+@pytest.mark.parametrize("pose", [Pose(), Pose(turn=130, tilt=30, scale=0.7)])
+@pytest.mark.parametrize("reduction", [1, 2])
+def test_the_solution_lands_in_the_blank_cells(pose, reduction):
+    picture, result = known_scene(PUZZLE, pose)
+    before = picture.copy()
+    assert cells_showing(marks.GREEN, annotate(picture[::reduction, ::reduction], result), result) == BLANKS
+    assert np.array_equal(picture, before)
+
+
+def test_each_cell_shows_its_own_digit():
+    def cells(page):
+        left, top = page_crossings()[0, 0].astype(int)
+        ink = 255 - page[top : top + 9 * CELL, left : left + 9 * CELL, 2].astype(float)
+        inner = ink.reshape(9, CELL, 9, CELL)[:, 10:-10, :, 10:-10].swapaxes(1, 2).reshape(81, -1)
+        return inner / np.linalg.norm(inner, axis=1, keepdims=True)
+
+    page = draw_page(PUZZLE.givens, PUZZLE.rules)
+    draw_puzzle(page, known_puzzle(PUZZLE, page_crossings()), page_crossings())
+    likest = (cells(page) @ cells(draw_page(PUZZLE.solution, PUZZLE.rules)).T).argmax(axis=1)
+    assert "".join(PUZZLE.solution[cell] for cell in likest) == PUZZLE.solution
+
+
+def test_each_mark_is_in_its_cell():
+    entries = played(PUZZLE, filled=2, wrong=2)
+    wrong, doubt = (cell for cell in CELLS if entries[cell] != "0")
+    fixed = min(set(CELLS) - BLANKS)
+    repair = Repair(fixed // 9 + 1, fixed % 9 + 1, 0, int(PUZZLE.givens[fixed]))
+    picture, result = known_scene(
+        PUZZLE, entries=entries, mistakes=[Cell.at(wrong)], doubtful=[Cell.at(doubt)], repairs=[repair]
+    )
+    drawn = annotate(picture, result)
+    for colour, cells in ((marks.RED, {wrong}), (marks.AMBER, {doubt}), (marks.VIOLET, {fixed})):
+        assert cells_showing(colour, drawn, result) == cells
+    assert cells_showing(marks.GREEN, drawn, result) == BLANKS - {wrong, doubt}
+
+
+def test_a_withheld_solution_leaves_only_the_hint():
+    picture, result = known_scene(PUZZLE)
+    hint = next_hint(PUZZLE.givens, BLANK, PUZZLE.solution, PUZZLE.rules)
+    drawn = annotate(picture, redact(result, "hint"), hint)
+    assert cells_showing(marks.GREEN, drawn, result) == set()
+    assert cells_showing(marks.BLUE, drawn, result) == {hint.place[0]}
+
+
+@pytest.mark.parametrize("kind", ["jigsaw", "diagonal"])
+def test_regions_and_diagonals_are_tinted(kind):
+    puzzle, canvas = generated(kind, 0, "easy"), np.full((1000, 900, 3), 255, np.uint8)
+    draw_puzzle(canvas, known_puzzle(puzzle, page_crossings(), solution=None), page_crossings())
+    tints = [tuple(canvas[y, x]) for x, y in page_crossings()[:9, :9].reshape(81, 2).astype(int) + CELL // 2]
+    groups = puzzle.rules.regions if kind == "jigsaw" else [cell in DIAGONALS[0] + DIAGONALS[1] for cell in CELLS]
+    assert len(set(zip(tints, groups, strict=True))) == len(set(tints)) == len(set(groups))
+
+
+def test_the_caption_never_hides_the_grid():
+    picture, result = known_scene(PUZZLE, Pose(scale=1.32, y=0.49))
+    drawn = annotate(picture, result)
+    assert drawn.shape[0] > picture.shape[0]
+    assert cells_showing(marks.GREEN, drawn, result) == BLANKS
+
+
+@pytest.mark.parametrize("shape", [(480, 640), (1, 1, 3), (2, 3000, 3), (3000, 2, 3)])
+def test_a_failure_is_captioned_on_any_picture(shape):
+    assert annotate(np.zeros(shape, np.uint8), Result(status="error", reason="The camera gave no frame")).any()
+
+
+def test_a_grid_outside_the_canvas_draws_nothing():
+    canvas = np.zeros((50, 50, 3), np.uint8)
+    draw_puzzle(canvas, known_puzzle(generated("jigsaw", 0, "easy"), page_crossings()), page_crossings() - 5000)
+    assert not canvas.any()
+
+
+def test_a_cube_wears_its_photographed_faces_and_keeps_its_secret():
+    faces, tints = generate_cube(), [(255, 120, 120), (120, 255, 120), (120, 120, 255)]
+    picture = np.hstack([np.full((960, 880, 3), tint, np.uint8) for tint in reversed(tints)])
+    puzzles = [
+        known_puzzle(Generated("0" + face[1:], face, rules_for("classic")), page_crossings() + np.array([880 * n, 0]))
+        for n, face in enumerate(reversed(faces))
+    ]
+    result = Result(status="solved", puzzles=puzzles, cube=Cube(*faces), width=2640, height=960)
+    solved, hidden = annotate(picture, result), annotate(picture, redact(result, "check"))
+    for drawn in (solved, hidden):
+        assert [drawn[y, x].argmax() for x, y in ((600, 290), (360, 680), (840, 680))] == [0, 1, 2]
+    assert not np.array_equal(solved, hidden)
+    assert annotate(picture, replace(result, cube=None)).shape != solved.shape
