@@ -9,7 +9,8 @@ Entity = dict[str, object]
 
 LONGEST_STATE = 255  # characters; Home Assistant shows "unknown" for a longer state
 LONGEST_REASON = 1000  # characters; its recorder drops attributes of more than 16 kB in all
-FIRST_PUZZLE = "{% set puzzle = value_json.puzzles[0] if value_json.puzzles else {} %}"
+# A cleared topic has no JSON, and must clear its entities too.
+PREAMBLE = "{% set data = value_json | default({}) %}{% set puzzle = (data.get('puzzles') or [{}])[0] %}"
 PUZZLE_KEYS = "kind", "givens", "entries", "regions", "solution", "repairs", "doubtful", "conflicts", "mistakes"
 
 # Key in `status`: name, unit, device class.
@@ -44,18 +45,17 @@ def discovery(device_id: str, prefix: str, name: str, version: str) -> dict[str,
 
 def _results(base: str) -> dict[str, Entity]:
     result, hint = f"{base}/result", f"{base}/hint"
-    about = _fields("value_json", "id", "time", "trigger", "reason_code")
-    about["reason"] = f"value_json.reason and value_json.reason[:{LONGEST_REASON}]"
-    grid = _fields("puzzle", *PUZZLE_KEYS) | {"result": "value_json.id"}
+    about = _fields("data", "id", "time", "trigger", "reason_code")
+    about["reason"] = f"data.get('reason') and data.reason[:{LONGEST_REASON}]"
+    grid = _fields("puzzle", *PUZZLE_KEYS) | {"result": "data.get('id')"}
     return {
         "snapshot": _entity("image", "Snapshot", "image", image_topic=f"{base}/snapshot", content_type="image/jpeg"),
-        "status": _sensor("Status", "check-circle-outline", result, "value_json.status") | _attributes(result, about),
-        "puzzle": _sensor("Puzzle", "grid", result, "puzzle.get('givens')", FIRST_PUZZLE)
-        | _attributes(result, grid, FIRST_PUZZLE),
-        "solution": _sensor("Solution", "grid-large", result, "puzzle.get('solution')", FIRST_PUZZLE),
-        "difficulty": _sensor("Difficulty", "gauge", result, "puzzle.get('difficulty')", FIRST_PUZZLE),
-        "last_hint": _sensor("Last hint", "lightbulb-on-outline", hint, "value_json.text")
-        | _attributes(hint, _fields("value_json", "result", "technique", "cells", "place")),
+        "status": _sensor("Status", "check-circle-outline", result, "data.get('status')") | _attributes(result, about),
+        "puzzle": _sensor("Puzzle", "grid", result, "puzzle.get('givens')") | _attributes(result, grid),
+        "solution": _sensor("Solution", "grid-large", result, "puzzle.get('solution')"),
+        "difficulty": _sensor("Difficulty", "gauge", result, "puzzle.get('difficulty')"),
+        "last_hint": _sensor("Last hint", "lightbulb-on-outline", hint, "data.get('text')")
+        | _attributes(hint, _fields("data", "result", "puzzle", "technique", "cells", "place")),
         "result": _entity("event", "Result", "flash", state_topic=f"{base}/event", event_types=list(get_args(Status))),
     }
 
@@ -73,8 +73,8 @@ def _controls(base: str) -> dict[str, Entity]:
 def _diagnostics(base: str) -> dict[str, Entity]:
     status, error = f"{base}/status", f"{base}/error"
     entities = {
-        "camera": _sensor("Camera", "webcam", status, "value_json.camera"),
-        "last_error": _sensor("Last error", "alert-circle-outline", error, "value_json.reason"),
+        "camera": _sensor("Camera", "webcam", status, "data.get('camera')"),
+        "last_error": _sensor("Last error", "alert-circle-outline", error, "data.get('reason')"),
         **{key: _gauge(status, key, *details) for key, details in GAUGES.items()},
     }
     return {key: entity | {"entity_category": "diagnostic"} for key, entity in entities.items()}
@@ -84,9 +84,9 @@ def _entity(platform: str, name: str, icon: str, **options: object) -> Entity:
     return {"platform": platform, "name": name, "icon": f"mdi:{icon}", **options}
 
 
-def _sensor(name: str, icon: str, topic: str, expression: str, preamble: str = "") -> Entity:
+def _sensor(name: str, icon: str, topic: str, expression: str) -> Entity:
     """A text cut to fit. A missing one renders as "None", which Home Assistant takes for unknown."""
-    template = f"{preamble}{{{{ (({expression}) | string)[:{LONGEST_STATE}] }}}}"
+    template = f"{PREAMBLE}{{{{ (({expression}) | string)[:{LONGEST_STATE}] }}}}"
     return _entity("sensor", name, icon, state_topic=topic, value_template=template)
 
 
@@ -110,6 +110,6 @@ def _fields(source: str, *keys: str) -> dict[str, str]:
     return {key: f"{source}.get('{key}')" for key in keys}
 
 
-def _attributes(topic: str, expressions: dict[str, str], preamble: str = "") -> Entity:
+def _attributes(topic: str, expressions: dict[str, str]) -> Entity:
     members = ", ".join(f"'{key}': {expression}" for key, expression in expressions.items())
-    return {"json_attributes_topic": topic, "json_attributes_template": f"{preamble}{{{{ {{{members}}} | to_json }}}}"}
+    return {"json_attributes_topic": topic, "json_attributes_template": f"{PREAMBLE}{{{{ {{{members}}} | to_json }}}}"}

@@ -17,9 +17,9 @@ function solvedVerdict(puzzle) {
   const detail = list(
     shownResult().cube ? "Face of a cube" : sentence(puzzle.kind),
     puzzle.difficulty && sentence(puzzle.difficulty),
-    started && left && `${left} to go`,
+    started && left && `${left}\u00a0to\u00a0go`,
     repairs.length && count(repairs.length, "repair"),
-    doubtful.length && `${doubtful.length} doubtful`,
+    doubtful.length && `${doubtful.length}\u00a0doubtful`,
   );
   if (mistakes.length) return ["poor", count(mistakes.length, "mistake"), detail];
   if (started && !doubtful.length) return ["good", left ? "No mistakes so far" : "Finished, and all correct", detail];

@@ -19,7 +19,7 @@ const TRIGGERS = new Map([
 export const sentence = (word) => word.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 export const statusName = (status) => STATUSES.get(status) ?? sentence(status);
 export const triggerName = (trigger) => trigger && (TRIGGERS.get(trigger) ?? sentence(trigger));
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${number}\u00a0${noun}${number === 1 ? "" : "s"}`;
 export const list = (...parts) => parts.filter(Boolean).join(" · ");
 export const percent = (fraction) => `${Math.round(fraction * 100)}%`;
 

@@ -1,0 +1,145 @@
+"""What the server refuses, asked over plain HTTP."""
+
+import base64
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from edge.dashboard.login import MAX_GUESSES
+from edge.mqtt.messages import MAX_COMMAND_BYTES
+from tests.support.broker import Broker
+from tests.support.dashboard import Dashboard, PretendDevice
+from tests.support.waiting import DEADLINE_S, wait_until
+
+CAPTURE = "/api/devices/pretend/capture"
+UPGRADE = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec_WebSocket_Version": "13"}
+UPGRADE["Sec_WebSocket_Key"] = base64.b64encode(bytes(16)).decode()
+
+
+@pytest.fixture(scope="module")
+def broker(tmp_path_factory):
+    with Broker(tmp_path_factory.mktemp("broker")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def dashboard(broker, tmp_path_factory):
+    PretendDevice(broker.record())
+    with Dashboard(broker, tmp_path_factory.mktemp("dashboard"), allowed_hosts=["Sudoku.example"]) as running:
+        running.wait_for("pretend")
+        yield running
+    assert "Traceback" not in running.log
+
+
+def basic(password):
+    return "Basic " + base64.b64encode(f":{password}".encode()).decode()
+
+
+def start(*flags):
+    command = [sys.executable, "-m", "edge", "dashboard", *flags]
+    return subprocess.run(command, capture_output=True, text=True, timeout=DEADLINE_S)
+
+
+@pytest.mark.parametrize("host", ["localhost:80", "127.0.0.1", "[::1]:8080", "sudoku.example", socket.gethostname()])
+def test_its_own_names_are_served(dashboard, host):
+    reply = dashboard.request("GET", "/", Host=host)
+    assert reply.status == 200
+    assert "default-src 'self'" in reply.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("host", ["other.example", "localhost.other.example", "a@localhost", "192.0.2.1", "[", ""])
+@pytest.mark.parametrize("path", ["/", "/api/devices", "/static/main.js"])
+def test_a_foreign_host_header_is_refused(dashboard, host, path):
+    assert dashboard.request("GET", path, Host=host).status == 403
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec_Fetch_Site": "cross-site"},
+        {"Sec_Fetch_Site": "same-site"},
+    ],
+)
+def test_cross_site_requests_are_refused(dashboard, broker, headers):
+    heard = broker.record("+/+/cmd/#")
+    assert dashboard.request("POST", CAPTURE, **headers).status == 403
+    assert dashboard.request("GET", "/api/events", **UPGRADE, **headers).status == 403
+    assert dashboard.request("POST", f"{CAPTURE}?request=own", Origin=dashboard.url.rstrip("/")).status == 202
+    assert heard.wait("#").topic == "sudoku/pretend/cmd/capture/own"
+
+
+def test_a_link_from_another_site_opens_the_page(dashboard):
+    assert dashboard.request("GET", "/", Sec_Fetch_Site="cross-site").status == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("/api/devices/%23/capture", b"", 404),
+        ("/api/devices/pretend%2Fcmd/capture", b"", 404),
+        ("/api/devices/pretend/result", b"", 404),
+        (f"{CAPTURE}?request=a/b", b"", 400),
+        (f"{CAPTURE}?request=%23", b"", 400),
+        (CAPTURE, bytes(MAX_COMMAND_BYTES + 1), 413),
+        (CAPTURE, [bytes(MAX_COMMAND_BYTES), b"sent in chunks"], 413),
+        (CAPTURE, bytes(MAX_COMMAND_BYTES), 202),
+    ],
+    ids=range(8),
+)
+def test_only_commands_within_the_limits_are_passed_on(dashboard, path, body, status):
+    assert dashboard.request("POST", path, body).status == status
+
+
+def test_an_offline_device_is_sent_nothing(dashboard, broker):
+    PretendDevice(broker.record(), "asleep").say("availability", "offline")
+    wait_until(lambda: dashboard.devices().get("asleep", {}).get("online") is False)
+    reply = dashboard.request("POST", "/api/devices/asleep/capture")
+    assert (reply.status, reply.text) == (503, "The device is offline.")
+
+
+def test_a_password_guards_everything_and_guessing_is_slowed(broker, tmp_path):
+    with Dashboard(broker, tmp_path, password="open sesame") as dashboard:
+        for method, path in [("GET", "/"), ("GET", "/api/devices"), ("GET", "/api/events"), ("POST", CAPTURE)]:
+            assert dashboard.request(method, path, Cookie="sudoku_edge=guess").status == 401
+        assert dashboard.request("GET", "/api/devices", Authorization=basic("open sesame")).status == 200
+        cookie = dashboard.request("POST", "/login", "password=open+sesame").headers["Set-Cookie"]
+        assert "HttpOnly" in cookie
+        guesses = [dashboard.request("GET", "/", Authorization=basic("no")).status for _ in range(MAX_GUESSES + 1)]
+        assert guesses == [401] * MAX_GUESSES + [429]
+        assert dashboard.request("POST", "/login", "password=open+sesame").status == 429
+        assert dashboard.request("GET", "/", Cookie=cookie.partition(";")[0]).status == 200
+        assert dashboard.request("GET", "/", Authorization="open sesame" + "!" * 10_000).status == 400
+        assert dashboard.stop() == 0
+    assert "sesame" not in dashboard.log
+
+
+def test_a_refused_broker_password_is_reported_but_not_shown(tmp_path):
+    with Broker(tmp_path, username="owner", password="the right one") as broker:
+        broker.password = "a wrong one"
+        with Dashboard(broker, tmp_path) as dashboard:
+            wait_until(lambda: "refused the connection" in dashboard.log, lambda: dashboard.log)
+            assert dashboard.request("POST", CAPTURE).text == "The broker is away."
+    assert "wrong one" not in dashboard.log
+
+
+def test_it_will_not_leave_loopback_without_a_password(broker, tmp_path):
+    (tmp_path / "empty.toml").touch()
+    ended = start("--config", tmp_path / "empty.toml", "--broker", broker.url, "--host", "0.0.0.0", "--port", "0")
+    assert ended.returncode == 2
+    assert "needs a password" in ended.stderr
+
+
+def test_a_port_in_use_is_explained(broker, dashboard):
+    ended = start("--broker", broker.url, "--host", "127.0.0.1", "--port", str(dashboard.port))
+    assert ended.returncode == 2
+    assert "already in use" in ended.stderr
+
+
+def test_it_loads_no_image_library():
+    script = "import sys, edge.cli.dashboard; print(*{'cv2', 'numpy', 'PIL'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

@@ -1,0 +1,122 @@
+"""The real `sudoku-edge dashboard` as a child process, and devices that say whatever a test wants."""
+
+import http.client
+import io
+import json
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from PIL import Image
+
+from edge.mqtt.topics import Topics
+from edge.puzzle.generator import generate
+from edge.puzzle.rules import BLANK
+from edge.reading.result import Result
+from edge.render.page import draw_page
+from edge.render.scene import Pose, photograph
+from tests.support.results import known_puzzle
+from tests.support.waiting import DEADLINE_S, wait_until
+
+PUZZLE = generate("classic", 1, "easy")
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: dict
+    text: str
+
+
+class Dashboard:
+    """`with Dashboard(broker, folder) as dashboard`; `settings` are keys of the [dashboard] section."""
+
+    def __init__(self, broker, folder, **settings):
+        self.broker, self.folder, self.settings = broker, Path(folder), {"port": 0, **settings}
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    @property
+    def log(self):
+        return (self.folder / "dashboard.log").read_text()
+
+    def start(self):
+        config = self.folder / "dashboard.toml"
+        sections = {"mqtt": msgspec.structs.asdict(self.broker.settings), "dashboard": self.settings}
+        with config.open("w") as file:
+            for section, keys in sections.items():
+                print(f"[{section}]", *(f"{k} = {json.dumps(v)}" for k, v in keys.items()), sep="\n", file=file)
+        with (self.folder / "dashboard.log").open("w") as log:
+            command = [sys.executable, "-m", "edge", "dashboard", "--config", config]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        found = wait_until(lambda: re.search(r"Dashboard: \S+:(\d+)/", self.log), lambda: self.log)
+        self.port = self.settings["port"] = int(found[1])
+        self.url = f"http://127.0.0.1:{self.port}/"
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            return self.process.wait(DEADLINE_S)
+        finally:
+            self.process.kill()
+
+    def request(self, method, path, body=None, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=DEADLINE_S)
+        try:
+            connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
+            response = connection.getresponse()
+            return Reply(response.status, dict(response.headers), response.read().decode())
+        finally:
+            connection.close()
+
+    def devices(self):
+        return {device["id"]: device for device in json.loads(self.request("GET", "/api/devices").text)["devices"]}
+
+    def wait_for(self, device_id):
+        wait_until(lambda: self.devices().get(device_id, {}).get("online"), f"{device_id} to be listed")
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class PretendDevice:
+    def __init__(self, recorder, device_id="pretend"):
+        self.recorder, self.topics = recorder, Topics("sudoku", device_id)
+        self.say("availability", "online")
+
+    def say(self, name, payload, retain=True):
+        payload = msgspec.json.encode(payload) if isinstance(payload, msgspec.Struct) else payload
+        self.recorder.publish(self.topics.of(name), payload, retain=retain)
+
+    def show(self, result, shade=200):
+        self.say("snapshot", jpeg(result.id, shade))
+        self.say("result", result)
+
+    def wait_for(self, name, since=0):
+        return self.recorder.wait(self.topics.of(name), since=since)
+
+
+def made_up_result(result_id="first", generated=PUZZLE, **changes):
+    """`changes` are fields of its one puzzle."""
+    puzzle = known_puzzle(generated, np.zeros((10, 10, 2)), **changes)
+    return Result(status=puzzle.status, puzzles=[puzzle], id=result_id, seq=1, time="2026-01-02T03:04:05Z")
+
+
+def jpeg(comment, shade=200):
+    file = io.BytesIO()
+    Image.new("L", (64, 48), shade).save(file, "JPEG", comment=comment)
+    return file.getvalue()
+
+
+def photo(path, generated=PUZZLE, entries=BLANK):
+    """Save a picture of the puzzle lying on a desk."""
+    picture = photograph(draw_page(generated.givens, generated.rules, entries), Pose(turn=4, tilt=12))
+    Image.fromarray(picture[..., ::-1]).save(path)
+    return path

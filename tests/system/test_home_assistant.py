@@ -1,0 +1,126 @@
+"""A real Home Assistant finds a real daemon by itself."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from edge.mqtt.discovery import discovery
+from edge.reading.result import Cell, Repair, Result
+from tests.support import rigs
+from tests.support.broker import Broker
+from tests.support.browser import chromium, new_page
+from tests.support.daemon import Daemon
+from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result, photo
+from tests.support.home_assistant import home_assistant
+from tests.support.waiting import wait_until
+
+pytestmark = [pytest.mark.system, pytest.mark.timeout(1800)]
+
+CARD = {"type": "custom:sudoku-edge-card", "entity": "sensor.kitchen_puzzle"}
+
+
+@pytest.fixture(scope="module")
+def broker(tmp_path_factory):
+    rigs.install("home-assistant.sh")
+    with rigs.loopback_only(), Broker(tmp_path_factory.mktemp("broker")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def home(broker, tmp_path_factory):
+    with home_assistant(tmp_path_factory.mktemp("home"), broker, [CARD]) as running:
+        yield running
+        assert not re.findall(r"(?:ERROR|WARNING).*\[homeassistant\.\S*(?:mqtt|template|core|schema).*", running.log)
+
+
+@pytest.fixture
+def daemon(broker, home, tmp_path):
+    config = {"device": {"name": "Kitchen"}}
+    with Daemon(broker, tmp_path, photo(tmp_path / "page.png"), config=config) as running:
+        home.wait("sensor.kitchen_solution", PUZZLE.solution)
+        yield running
+
+
+def announce(broker, name):
+    device = PretendDevice(broker.record(), name.lower())
+    device.recorder.publish(device.topics.discovery, discovery(name.lower(), "sudoku", name, "1"), retain=True)
+    return device
+
+
+def test_the_entities_show_the_puzzle_and_the_device(home, daemon, broker):
+    home.wait("sensor.kitchen_status", "solved", trigger="auto")
+    home.wait("sensor.kitchen_puzzle", PUZZLE.givens, kind="classic", solution=PUZZLE.solution)
+    home.wait("sensor.kitchen_difficulty", "easy")
+    home.wait("sensor.kitchen_camera", "ok")
+    home.wait("select.kitchen_reveal", "solution")
+    home.wait("switch.kitchen_auto_scan", "on")
+    assert float(home.wait("sensor.kitchen_memory")["state"]) > 0
+    assert home.fetch("/api/image_proxy/image.kitchen_snapshot").startswith(b"\xff\xd8")
+    shown = {entity: state["state"] for entity, state in home.states().items() if ".kitchen_" in entity}
+    assert len(shown) == len(discovery("any", "sudoku", "Any", "1")["components"])
+    assert "unavailable" not in shown.values()
+    daemon.kill()
+    home.wait("sensor.kitchen_puzzle", "unavailable")
+
+
+def test_the_controls_work_and_only_a_new_result_is_an_event(home, daemon):
+    home.call("press", "button.kitchen_capture")
+    event = home.wait("event.kitchen_result", event_type="solved", trigger="command")
+    home.call("select_option", "select.kitchen_reveal", option="check")
+    home.wait("sensor.kitchen_solution", "unknown")
+    home.wait("sensor.kitchen_puzzle", PUZZLE.givens, solution=None)
+    home.call("turn_off", "switch.kitchen_auto_scan")
+    home.wait("switch.kitchen_auto_scan", "off")
+    home.call("press", "button.kitchen_hint")
+    place = home.wait("sensor.kitchen_last_hint", result=event["attributes"]["id"])["attributes"]["place"]
+    assert str(place["digit"]) == PUZZLE.solution[Cell(place["row"], place["col"]).index]
+    assert home.wait("event.kitchen_result")["state"] == event["state"]
+
+
+def test_the_card_draws_the_grid_and_presses_the_buttons(home, daemon):
+    with chromium() as browser:
+        page = new_page(browser)
+        home.open_cards(page)
+        card = page.locator("sudoku-edge-card")
+        expect(card.locator("svg")).to_have_text(PUZZLE.solution)
+        home.call("select_option", "select.kitchen_reveal", option="hint")
+        expect(card.locator("svg")).to_have_text(PUZZLE.givens.replace("0", ""))
+        card.get_by_role("button", name="Hint").click()
+        expect(card.locator(".place")).to_have_count(1)
+        card.get_by_role("button", name="Capture").click()
+        home.wait("sensor.kitchen_status", "solved", trigger="command")
+        expect(card.locator(".place")).to_have_count(0)
+
+
+def test_worst_case_results_and_errors_fit_every_entity(home, broker):
+    device = announce(broker, "Worst")
+    cells, long = [Cell.at(index) for index in range(81)], 'Trop "flou" {{ 1 }} é ' * 2000
+    repairs = [Repair(cell.row, cell.col, 1, 7) for cell in cells]
+    result = made_up_result(givens="0" * 80 + "1", repairs=repairs, doubtful=cells, conflicts=cells, mistakes=cells)
+    device.show(replace(result, reason=long, puzzles=result.puzzles * 12))
+    assert len(home.wait("sensor.worst_puzzle", "0" * 80 + "1")["attributes"]["repairs"]) == 81
+    home.wait("sensor.worst_status", "solved", reason=long[:1000])
+
+    def repeated(name, payload, entity):  # they are not retained, so one sent before the entity subscribes is lost
+        device.say(name, payload, retain=False)
+        return home.wait(entity)["state"] == long[:255].strip()
+
+    wait_until(lambda: repeated("error", {"reason": long}, "sensor.worst_last_error"), "the error")
+    wait_until(lambda: repeated("hint", {"text": long}, "sensor.worst_last_hint"), "the hint")
+    device.say("status", {"camera": "down", "focus": None, "temperature_c": None})
+    home.wait("sensor.worst_camera", "down")
+    home.wait("sensor.worst_temperature", "unknown")
+    device.show(Result(status="no_grid", id="empty"))
+    home.wait("sensor.worst_puzzle", "unknown", givens=None)
+    home.wait("sensor.worst_solution", "unknown")
+
+
+def test_a_cleared_result_leaves_no_solution_behind(home, broker):
+    device = announce(broker, "Cleared")
+    device.show(made_up_result())
+    home.wait("sensor.cleared_solution", PUZZLE.solution)
+    device.say("result", b"")
+    home.wait("sensor.cleared_solution", "unknown")
+    home.wait("sensor.cleared_puzzle", "unknown", solution=None)

@@ -1,0 +1,70 @@
+"""A real Node-RED runs the shipped flow against a real daemon, and a browser uses its page."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from edge.puzzle.generator import generate
+from tests.support import rigs
+from tests.support.broker import Broker
+from tests.support.browser import chromium, new_page
+from tests.support.daemon import Daemon
+from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result, photo
+from tests.support.node_red import node_red
+
+pytestmark = [pytest.mark.system, pytest.mark.timeout(900)]
+
+
+@pytest.fixture
+def broker(tmp_path):
+    rigs.install("node-red.sh")
+    with rigs.loopback_only(), Broker(tmp_path / "broker") as running:
+        yield running
+
+
+@pytest.fixture
+def page(broker, tmp_path):
+    with node_red(tmp_path / "node-red", broker) as address, chromium() as browser:
+        page = new_page(browser)
+        page.goto(address)
+        yield page
+    assert not re.findall(r"\[error\].*", (tmp_path / "node-red/output.log").read_text())
+
+
+def choose(page, menu, option):
+    page.locator(".v-select", has_text=menu).click()
+    page.get_by_role("option", name=option).click()
+
+
+def test_the_flow_shows_a_daemon_and_commands_it(broker, page, tmp_path):
+    heard, grid = broker.record(), page.locator(".sudoku-grid")
+    with Daemon(broker, tmp_path / "daemon", photo(tmp_path / "page.png")) as daemon:
+        expect(grid).to_have_text(PUZZLE.solution)
+        expect(page.get_by_alt_text("The latest snapshot")).to_have_js_property("complete", True)
+        assert page.get_by_alt_text("The latest snapshot").evaluate("image => image.naturalWidth") > 0
+        page.get_by_role("button", name="Capture").click()
+        heard.wait(daemon.topic("result"), lambda message: message.json["trigger"] == "command")
+        choose(page, "Reveal", "Hints")
+        expect(grid).to_have_text(PUZZLE.givens.replace("0", ""))
+        page.get_by_role("button", name="Hint", exact=True).click()
+        expect(page.locator(".sudoku-hint")).to_have_text(heard.wait(daemon.topic("hint")).json["text"])
+        expect(grid.locator(".place")).to_have_count(1)
+        page.locator(".v-switch input").click()
+        heard.wait(daemon.topic("auto/state"), lambda message: message.text == "OFF")
+    expect(page.locator(".sudoku h2")).to_have_text("The device is offline")
+
+
+def test_the_flow_switches_devices_and_keeps_their_text_as_text(broker, page):
+    other = generate("jigsaw", 3, "easy")
+    first, second = (PretendDevice(broker.record(), name) for name in ("first", "second"))
+    first.say("result", b"{not JSON")
+    first.show(made_up_result())
+    second.show(made_up_result(generated=other))
+    expect(page.locator(".sudoku-grid")).to_have_text(PUZZLE.solution)
+    choose(page, "Device", "second")
+    expect(page.locator(".sudoku-grid")).to_have_text(other.solution)
+    page.get_by_role("button", name="Capture").click()
+    second.wait_for("cmd/capture")
+    second.say("error", {"reason": "<i>Too many</i>"}, retain=False)
+    expect(page.get_by_text("<i>Too many</i>")).to_be_visible()
