@@ -56,5 +56,5 @@ def _still_unreadable(puzzle: Puzzle) -> Puzzle:
     more = f"; and {len(doubts) - _NAMED_CELLS} more" if len(doubts) > _NAMED_CELLS else ""
     reason = f"Some digits are still in doubt: confirm or correct {'; '.join(doubts[:_NAMED_CELLS])}{more}"
     return replace(
-        puzzle, status="unreadable", reason_code="doubtful", reason=reason, solution=None, difficulty=None, mistakes=[]
+        puzzle, status="unreadable", reason_code="unclear", reason=reason, solution=None, difficulty=None, mistakes=[]
     )

@@ -50,11 +50,17 @@ class _Shown(NamedTuple):
     repairs: tuple[Repair, ...]
 
 
-def draw_puzzle(canvas: Image, puzzle: Puzzle, crossings: Floats, hint: Hint | None = None) -> None:
-    """Draws on a BGR canvas in place; `crossings` is (10, 10, 2) in its pixels. Only what the puzzle holds is drawn."""
+def draw_puzzle(
+    canvas: Image, puzzle: Puzzle, crossings: Floats, hint: Hint | None = None, *, halo: bool = True
+) -> None:
+    """Draws on a BGR canvas in place; `crossings` is (10, 10, 2) in its pixels. Only what the puzzle holds is drawn.
+
+    Leaving out the white `halo` around digits nearly halves the time.
+    """
     grids = puzzle.givens, puzzle.entries, puzzle.regions, puzzle.solution or BLANK
     cells = _indexes(puzzle.mistakes), _indexes(puzzle.conflicts), _indexes(puzzle.doubtful)
-    _drawing(_Shown(puzzle.kind, puzzle.status, *grids, *cells, tuple(puzzle.repairs)), hint).draw(canvas, crossings)
+    shown = _Shown(puzzle.kind, puzzle.status, *grids, *cells, tuple(puzzle.repairs))
+    _drawing(shown, hint, halo).draw(canvas, crossings)
 
 
 def _indexes(cells: Iterable[Cell]) -> tuple[int, ...]:
@@ -62,7 +68,7 @@ def _indexes(cells: Iterable[Cell]) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=8)
-def _drawing(shown: _Shown, hint: Hint | None) -> Drawing:
+def _drawing(shown: _Shown, hint: Hint | None, halo: bool) -> Drawing:
     hinted = hint.cells if hint else ()
     placed = dict([hint.place]) if hint and hint.place else {}
     tints = [*_kind_tints(shown), _tint(YELLOW, hinted), _tint(RED, shown.mistakes + shown.conflicts)]
@@ -70,8 +76,8 @@ def _drawing(shown: _Shown, hint: Hint | None) -> Drawing:
     answers = {cell: shown.solution[cell] for cell in CELLS if seen[cell] == "0" != shown.solution[cell]}
     marks = [
         *_borders(shown),
-        *_digits(GREEN, {cell: digit for cell, digit in answers.items() if cell not in placed}),
-        *_digits(BLUE, {cell: str(digit) for cell, digit in placed.items()}),
+        *_digits(GREEN, {cell: digit for cell, digit in answers.items() if cell not in placed}, halo),
+        *_digits(BLUE, {cell: str(digit) for cell, digit in placed.items()}, halo),
         _frames(BLUE, placed),
         *_faults(shown),
         *_uncertainties(shown),
@@ -124,11 +130,11 @@ def _frames(colour: Colour, cells: Iterable[int]) -> Layer:
     return Layer(colour, [square(centre(cell), half) for cell in cells for half in (0.47, 0.43)])
 
 
-def _digits(colour: Colour, digits: dict[int, str]) -> Sequence[Layer]:
+def _digits(colour: Colour, digits: dict[int, str], halo: bool) -> Sequence[Layer]:
     def outlines(spread: int) -> list[Floats]:
         return [part for cell, digit in digits.items() for part in glyph(digit, centre(cell), _DIGIT_HEIGHT, spread)]
 
-    return Layer(WHITE, outlines(_HALO)), Layer(colour, outlines(0))
+    return Layer(WHITE, outlines(_HALO) if halo else []), Layer(colour, outlines(0))
 
 
 def _badges(colour: Colour, texts: dict[int, str]) -> Sequence[Layer]:

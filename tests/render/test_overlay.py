@@ -92,6 +92,13 @@ def test_a_failure_is_captioned_on_any_picture(shape):
     assert annotate(np.zeros(shape, np.uint8), Result(status="error", reason="The camera gave no frame")).any()
 
 
+def test_the_halo_that_lifts_digits_off_a_dark_screen_is_optional():
+    for halo in (True, False):
+        canvas = np.zeros((1000, 900, 3), np.uint8)
+        draw_puzzle(canvas, known_puzzle(PUZZLE, page_crossings()), page_crossings(), halo=halo)
+        assert (canvas.min(axis=2).max() > 200) == halo
+
+
 def test_a_grid_outside_the_canvas_draws_nothing():
     canvas = np.zeros((50, 50, 3), np.uint8)
     draw_puzzle(canvas, known_puzzle(generated("jigsaw", 0, "easy"), page_crossings()), page_crossings() - 5000)
