@@ -28,18 +28,23 @@ class Evidence:
         """Never give one picture twice: it would vouch for itself."""
         started = time.perf_counter()
         sightings = observe(image)
+        observed = time.perf_counter()
         result = conclude(sightings, image)
         if _doubts(result) != (0, 0):
             result = self._with_earlier(result, sightings, image, now)
         self._earlier.append((now, sightings))
-        return replace(result, timing_ms={**result.timing_ms, "total": round((time.perf_counter() - started) * 1e3, 1)})
+        ended = time.perf_counter()
+        seconds = {"read": observed - started, "solve": ended - observed, "total": ended - started}
+        return replace(result, timing_ms={stage: round(1000 * spent, 2) for stage, spent in seconds.items()})
 
     def _with_earlier(self, alone: Result, sightings: list[Sighting], image: Image, now: float) -> Result:
         recent = [old for seen, frame in self._earlier if now - seen <= REMEMBERED_S for old in frame]
         looks = [[old for old in recent if is_same_page(old, new)] + [new] for new in sightings]
         if all(len(run) == 1 for run in looks):
             return alone
-        return min(alone, conclude([blend(run) for run in looks], image), key=_doubts)
+        together = conclude([blend(run) for run in looks], image)
+        keeps_answers = _solutions(alone) <= _solutions(together)
+        return together if keeps_answers and _doubts(together) < _doubts(alone) else alone
 
 
 def is_same_page(old: Sighting, new: Sighting) -> bool:
@@ -49,6 +54,10 @@ def is_same_page(old: Sighting, new: Sighting) -> bool:
     sure = (old.digits.max(axis=1) >= SURE) & (after.max(axis=1) >= SURE)
     rewritten = sure & (old.digits.argmax(axis=1) != new.digits.argmax(axis=1))
     return shared >= max(SHARED_DIGITS, SHARED_SHARE * both_filled) and not np.any(rewritten)
+
+
+def _solutions(result: Result) -> set[str]:
+    return {puzzle.solution for puzzle in result.puzzles if puzzle.solution}
 
 
 def _doubts(result: Result) -> tuple[int, int]:

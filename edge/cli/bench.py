@@ -1,0 +1,116 @@
+"""`sudoku-edge bench`: what each kind of work costs on this computer, beside a yardstick and its budget."""
+
+import argparse
+import json
+import re
+import statistics
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import cv2
+
+from edge.reading.files import scan
+from edge.service import bench, bench_processes
+from edge.vision.loading import ImageError
+
+USAGE_ERROR = 2
+# Each row's label, and its budget: in yardsticks for times, and as it stands for the others.
+TIMES = {
+    "scan": ("A whole scan", 1.2),
+    "tracked": ("A tracked 1280 x 720 frame, drawn", 0.3),
+    "unchanged": ("A frame in which nothing changed", 0.03),
+    "solving": ("Solving, with proof of uniqueness", 0.5),
+    "first_answer": ("From start to first answer", 40),
+}
+OTHERS = {
+    "peak_mb": ("The daemon's peak memory, display on, MB", 120),
+    "large_photo": ("12 megapixels against 1.2, times", 4),
+}
+Figures = dict[str, float]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, help="photos to scan (default: rendered ones)")
+    parser.add_argument(
+        "--puzzles", type=Path, metavar="FILE", help="puzzles to solve, one a line (default: generated)"
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="to take the median of"
+    )
+    parser.add_argument("--json", action="store_true", help="print the figures as one object")
+
+
+def run(args: argparse.Namespace) -> int:
+    if sys.platform != "linux":
+        return _refuse("it runs on Linux only")
+    try:
+        with tempfile.TemporaryDirectory() as scratch, bench.one_core():
+            figures, stages = _measure(args, Path(scratch))
+    except (OSError, ImageError, bench.BenchError) as error:
+        return _refuse(error)
+    print(json.dumps({**figures, "stages": stages}) if args.json else table(figures, stages))
+    return 0
+
+
+def table(figures: Figures, stages: Figures) -> str:
+    def row(label: str, ms: float) -> str:
+        return f"{label:<42}{ms:>9.2f}{ms / figures['yardstick']:>12.3f}"
+
+    lines = [f"{'Work, on one core':<42}{'CPU ms':>9}{'yardsticks':>12}{'budget':>8}"]
+    lines.append(row("Yardstick: decode, blur, Canny, Hough", figures["yardstick"]))
+    for name, (label, budget) in TIMES.items():
+        lines.append(row(label, figures[name]) + _verdict(figures[name] / figures["yardstick"], budget))
+        lines += [row(f"  {stage} (elapsed)", ms) for stage, ms in stages.items() if name == "scan"]
+    for name, (label, budget) in OTHERS.items():
+        lines.append(f"{label:<42}{figures[name]:>21.1f}{_verdict(figures[name], budget)}")
+    return "\n".join(lines)
+
+
+def _measure(args: argparse.Namespace, scratch: Path) -> tuple[Figures, Figures]:
+    puzzles = _read_puzzles(args.puzzles) if args.puzzles else bench.render_puzzles()
+    photos = _list_photos(args.folder) if args.folder else bench.render_photos(scratch / "photos")
+    print(f"Timing {len(photos)} photos and {len(puzzles)} puzzles; rounds: {args.rounds}", file=sys.stderr)
+    sizes = bench.save_in_two_sizes(photos[0], scratch)
+    with closing(bench.LiveBench(bench.blank_screen(scratch / "screen"))) as live:
+        rounds = [_round(photos, puzzles, live, sizes) for _ in range(args.rounds)]
+    figures = {name: statistics.median(one[name] for one in rounds) for name in rounds[0]}
+    return {**figures, "peak_mb": bench_processes.daemon_peak_mb(photos[0].parent, scratch)}, bench.stage_ms(photos)
+
+
+def _round(photos: list[Path], puzzles: list[str], live: bench.LiveBench, sizes: tuple[Path, Path]) -> Figures:
+    return {
+        "yardstick": bench.cpu_ms(bench.yardstick, photos),
+        "scan": bench.cpu_ms(scan, photos),
+        "tracked": live.tracked_ms(),
+        "unchanged": live.unchanged_ms(),
+        "solving": bench.solving_ms(puzzles),
+        "first_answer": bench_processes.first_answer_ms(photos[0]),
+        "large_photo": bench.large_photo_ratio(*sizes),
+    }
+
+
+def _list_photos(folder: Path) -> list[Path]:
+    """Those that the yardstick, too, can decode."""
+    files = (path for path in sorted(folder.iterdir()) if path.is_file() and cv2.haveImageReader(str(path)))
+    photos = [path for path in files if cv2.imread(str(path)) is not None]
+    if not photos:
+        raise bench.BenchError(f"there are no photos in {folder}")
+    return photos
+
+
+def _read_puzzles(path: Path) -> list[str]:
+    puzzles = re.findall(r"[0-9]{81}", path.read_text(errors="replace").replace(".", "0"))
+    if not puzzles:
+        raise bench.BenchError(f"{path} has no line of 81 digits or dots")
+    return puzzles
+
+
+def _verdict(figure: float, budget: float) -> str:
+    return f"{budget:>8g}  {'ok' if figure <= budget else 'OVER'}"
+
+
+def _refuse(why: object) -> int:
+    print(f"sudoku-edge bench: {why}", file=sys.stderr)
+    return USAGE_ERROR
