@@ -1,0 +1,45 @@
+#!/bin/bash
+# Usage: move-in.sh [--now]
+# Moves flash.sh's files off the boot partition, which anyone can read, and schedules the installation.
+set -euo pipefail
+BOOT=/boot/firmware
+PAYLOAD=$BOOT/sudoku-edge
+SETUP=/var/lib/sudoku-edge-setup
+COUNTRY=
+
+schedule_setup() {
+    install -d -m 700 "$SETUP"
+    cp -R "$PAYLOAD"/{deploy,settings,*.whl} "$SETUP"
+    install -m 644 "$SETUP/deploy/first-boot/sudoku-edge-setup.service" /etc/systemd/system
+    systemctl --quiet enable sudoku-edge-setup ssh
+    sync
+}
+
+# Raspberry Pi OS keeps the radio off until this is done.
+set_country() {
+    if [[ -n $COUNTRY ]] && command -v raspi-config >/dev/null; then
+        raspi-config nonint do_wifi_country "$COUNTRY" || true
+    fi
+}
+
+# Deleting alone would leave the bytes for any undelete tool.
+wipe_secrets() {
+    local file
+    if [[ -d /etc/cloud ]]; then touch /etc/cloud/cloud-init.disabled; fi # its work is done, and its files are going
+    for file in "$PAYLOAD"/{settings,login,wifi.nmconnection} "$BOOT"/{user-data,network-config}; do
+        if [[ -e $file ]]; then shred --iterations=1 --remove=unlink "$file"; fi
+    done
+    rm -rf "$PAYLOAD"
+    sync
+}
+
+main() {
+    # shellcheck source=/dev/null
+    source "$PAYLOAD/settings"
+    schedule_setup
+    set_country
+    wipe_secrets
+    if [[ ${1:-} == --now ]]; then systemctl start --no-block ssh sudoku-edge-setup; fi
+}
+
+main "$@"

@@ -1,0 +1,153 @@
+# shellcheck shell=bash
+# Builds a release beside the running one, tries it, and switches to it.
+#
+# On trial, a release runs from units in /run, which outrank the installed ones. Nothing on the card
+# points to it until it has proved healthy, so after a crash or a power cut the old release starts.
+
+PREFIX=/opt/sudoku-edge
+CURRENT=$PREFIX/current
+CONFIG=/etc/sudoku-edge/config.toml
+NEW_CONFIG=/etc/sudoku-edge/.config.new.toml
+UNITS=(sudoku-edge.service sudoku-edge-dashboard.service)
+UNIT_FOLDER=/usr/local/lib/systemd/system
+TRIAL_FOLDER=/run/systemd/system
+LOCK=/run/sudoku-edge-install.lock
+GUARD=/run/sudoku-edge-guard.sh
+STEADY_S=20     # a release must feed the watchdog this long, without a restart
+DOCTOR_TRIES=6  # the camera and the broker may take a moment to come back
+HEALTH=camera,broker,service
+
+systemd_is_running() { [[ -d /run/systemd/system ]]; }
+property() { systemctl show --value --property "$2" "$1"; }
+
+# Sets RELEASE to a new environment. picamera2 must match the system's libcamera, so it and its numpy stay apt's.
+build_release() {
+    local version pip
+    version=$(cut -d- -f2 <<<"${WHEEL##*/}")
+    install -d -m 755 "$PREFIX" "$PREFIX/releases"
+    roll_back # what a power cut left
+    RELEASE=$(mktemp -d "$PREFIX/releases/$version-XXXX")
+    chmod 755 "$RELEASE"
+    python3 -m venv --system-site-packages --without-pip "$RELEASE"
+    $FRESH || reuse_libraries
+    python3 -I -c 'from importlib.metadata import version; print("numpy==" + version("numpy"))' >"$WORK/keep.txt"
+    pip=("$RELEASE/bin/python" -I -m pip install --quiet --no-cache-dir --prefer-binary --no-warn-conflicts)
+    if ! "${pip[@]}" --force-reinstall --no-deps "$WHEEL" ||
+        ! "${pip[@]}" --constraint "$WORK/keep.txt" "$WHEEL" 'gpiod>=2.1'; then
+        die "pip could not install the libraries: is the network up, and is there room on the card?"
+    fi
+    copy_deploy "$RELEASE"
+}
+
+# Hard links cost no space and need no network. pip replaces files and never writes into them.
+reuse_libraries() {
+    local packages
+    packages=$(cd "$RELEASE" && echo lib/python3*/site-packages)
+    [[ -d $CURRENT/$packages ]] || return 0
+    cp -al "$CURRENT/$packages/." "$RELEASE/$packages"
+}
+
+remove_other_releases() {
+    [[ -d $PREFIX/releases ]] || return 0
+    find "$PREFIX/releases" -mindepth 1 -maxdepth 1 ! -path "$(readlink -f "$CURRENT")" -exec rm -rf {} +
+}
+
+# doctor RELEASE CONFIG OPTION...: as the service's user, to see what it sees.
+doctor() { (cd / && runuser -u sudoku-edge -- "$1/bin/sudoku-edge" doctor --config "$2" "${@:3}"); }
+
+test_release() {
+    doctor "$RELEASE" "$NEW_CONFIG" --only config,model || die "the new release failed its first test; nothing was switched"
+}
+
+# passing RELEASE CONFIG: the names of the health checks that pass, a line each.
+passing() {
+    { doctor "$1" "$2" --only "$HEALTH" --json 2>/dev/null || true; } |
+        sed -n 's/.*"check": *"\([a-z]*\)", *"state": *"ok".*/\1/p' | sort
+}
+
+# Succeeds once the daemon has fed its watchdog for STEADY_S with neither service restarting.
+# It cannot wait for ever: systemd ends a daemon that stops feeding.
+runs_steadily() {
+    local first started
+    first=$(runs) started=$(property "${UNITS[0]}" ActiveEnterTimestampMonotonic)
+    while [[ $(runs) == "$first" && $(grep -cx running <<<"$first") == "${#WANTED[@]}" ]]; do
+        (($(property "${UNITS[0]}" WatchdogTimestampMonotonic) - started < STEADY_S * 1000000)) || return 0
+        sleep 2
+    done
+    return 1
+}
+
+runs() { systemctl show --value --property InvocationID,SubState "${WANTED[@]}"; }
+
+# Sets WANTED: an owner may have disabled the dashboard.
+restart_services() {
+    WANTED=("${UNITS[0]}")
+    if [[ -L /etc/systemd/system/multi-user.target.wants/${UNITS[1]} ]]; then WANTED+=("${UNITS[1]}"); fi
+    systemctl restart "${WANTED[@]}"
+}
+
+start_services() {
+    systemctl daemon-reload
+    restart_services && runs_steadily
+}
+
+# still_passes NAMES: whatever worked under the old release must work under the new one.
+still_passes() {
+    local lost try
+    for ((try = 0; try < DOCTOR_TRIES; try++)); do
+        lost=$(comm -23 <(echo "$1" | grep .) <(passing "$RELEASE" "$NEW_CONFIG") | xargs)
+        [[ -n $lost ]] || return 0
+        sleep 5
+    done
+    say "These checks passed before and fail now: $lost"
+    return 1
+}
+
+try_release() {
+    local before unit
+    before=$(passing "$CURRENT" "$CONFIG")
+    # The guard waits for our lock, so it ends the trial however we end, even by SIGKILL.
+    cp "$DEPLOY/lib/release.sh" "$GUARD"
+    systemd-run --quiet --collect --description="End an abandoned sudoku-edge trial" \
+        flock "$LOCK" bash -c "source $GUARD && roll_back"
+    for unit in "${UNITS[@]}"; do
+        sed -e "s|$CURRENT|$RELEASE|" -e "s|$CONFIG|$NEW_CONFIG|" "$RELEASE/deploy/$unit" >"$TRIAL_FOLDER/$unit"
+    done
+    start_services && still_passes "$before" && return
+    show_journal
+    roll_back
+    die "the new release is not healthy; rolled back to $(basename "$(readlink "$CURRENT")")"
+}
+
+show_journal() { journalctl --no-pager --lines 25 "${UNITS[@]/#/--unit=}" || true; }
+
+end_trial() {
+    rm -f "${UNITS[@]/#/$TRIAL_FOLDER/}"
+    systemctl daemon-reload
+}
+
+# Undoes whatever has not been switched to. After a switch, that is nothing.
+roll_back() {
+    if [[ -e $TRIAL_FOLDER/${UNITS[0]} ]]; then
+        end_trial
+        restart_services || true
+    fi
+    rm -f "$NEW_CONFIG"
+    remove_other_releases
+}
+
+switch_release() {
+    local unit
+    install -d "$UNIT_FOLDER"
+    for unit in "${UNITS[@]}"; do install -m 644 "$RELEASE/deploy/$unit" "$UNIT_FOLDER/.$unit"; done
+    ln -sfn "$RELEASE" "$CURRENT.new"
+    sync --file-system "$RELEASE" # all of it is on the card before anything points to it
+    mv -T "$CURRENT.new" "$CURRENT"
+    mv "$NEW_CONFIG" "$CONFIG"
+    for unit in "${UNITS[@]}"; do mv "$UNIT_FOLDER/.$unit" "$UNIT_FOLDER/$unit"; done
+    ln -sfn "$CURRENT/bin/sudoku-edge" /usr/local/bin/sudoku-edge
+    if systemd_is_running; then end_trial; fi
+    $UPDATING || systemctl --quiet enable "${UNITS[@]}"
+    sync --file-system "$RELEASE"
+    remove_other_releases
+}
