@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 import msgspec
 
@@ -9,6 +10,8 @@ from edge.dashboard.fleet import Fleet, Summary
 
 MAX_UNSENT_BYTES = 12 * 2**20  # the largest snapshot and the largest page of history, in base64
 MAX_UNSENT = 64  # messages
+SIGN_OF_LIFE_S = 10.0  # a browser does not notice by itself that the server has lost power
+SIGN_OF_LIFE = b'{"type":"alive"}'
 PAUSE_S = 0.05  # between batches, so that a busy broker redraws a page at most 20 times a second
 
 
@@ -34,10 +37,11 @@ class Page:
 
     async def messages(self) -> AsyncIterator[bytes]:
         while True:
-            await self._news.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SIGN_OF_LIFE_S):
+                    await self._news.wait()
             self._news.clear()
-            if changes := self._fleet_changes():
-                yield changes
+            yield self._fleet_changes() or SIGN_OF_LIFE
             while self._unsent:
                 yield self._take_oldest()
             await asyncio.sleep(PAUSE_S)

@@ -98,6 +98,7 @@ def _gauge(topic: str, key: str, name: str, unit: str | None, device_class: str 
         "state_topic": topic,
         "value_template": f"{{{{ value_json.get('{key}') }}}}",
         "state_class": "measurement",
+        "suggested_display_precision": 2 if key == "focus" else 0,
         **{option: value for option, value in optional.items() if value},
     }
 

@@ -4,7 +4,7 @@ set -euo pipefail
 
 usage() {
     cat <<'TEXT'
-usage: home-assistant.sh install      fetch it (about 1 GB); does nothing the second time
+usage: home-assistant.sh install      fetch it (about 1.4 GB); does nothing the second time
        home-assistant.sh run CONFIG   start it on a configuration folder, in a namespace with loopback only
 It is kept in $RIG_CACHE/home-assistant (default: build/rigs).
 TEXT

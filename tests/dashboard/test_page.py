@@ -2,6 +2,7 @@
 
 import base64
 import re
+import signal
 
 from msgspec.structs import replace
 from playwright.sync_api import expect
@@ -122,6 +123,28 @@ def test_a_photo_over_the_limit_is_explained(open_page, dashboard, device, tmp_p
     expect(button(page, "Upload")).to_be_enabled()
     page.set_input_files("#upload-file", tmp_path / "huge.jpg")
     expect(page.locator("#toast")).to_contain_text("16 MiB")
+
+
+def test_a_server_that_falls_silent_is_noticed(open_page, dashboard, device):
+    page = open_page(dashboard.url)
+    page.clock.install()
+    page.reload()
+    expect(button(page, "Capture")).to_be_enabled()
+    dashboard.process.send_signal(signal.SIGSTOP)  # as if it had lost power: the socket stays open
+    try:
+        page.clock.fast_forward(30_000)
+        expect(page.get_by_role("alert")).to_contain_text("dashboard cannot be reached")
+    finally:
+        dashboard.process.send_signal(signal.SIGCONT)
+    expect(button(page, "Capture")).to_be_enabled()
+
+
+def test_a_command_is_given_up_when_its_device_goes(open_page, dashboard, device):
+    page = open_page(dashboard.url)
+    button(page, "Capture").click()
+    device.wait_for("cmd/capture/+")
+    device.say("availability", "offline")
+    expect(page.locator("#toast")).to_contain_text("went away")
 
 
 def test_200_devices_leave_the_page_usable(open_page, dashboard, broker):

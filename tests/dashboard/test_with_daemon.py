@@ -1,6 +1,8 @@
 """The page in Chromium, against Mosquitto and the real daemon."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +14,7 @@ from tests.dashboard.looks import button, cell, expect_grid, expect_picture
 from tests.support.browser import PHONE
 from tests.support.daemon import Daemon
 from tests.support.dashboard import PUZZLE, photo
+from tests.support.waiting import wait_until
 
 OTHER = generate("classic", 2, "easy")
 BLANKS = [index for index, digit in enumerate(PUZZLE.givens) if digit == "0"]
@@ -142,3 +145,19 @@ def test_two_devices_and_a_broker_restart(page, broker, tmp_path):
         page.go_back()
         expect_grid(page, PUZZLE.solution)
         expect(page.locator("#caption")).to_contain_text("Auto scan")
+
+
+def test_the_demos_own_broker_serves_every_page_that_opens(open_page, tmp_path):
+    log = tmp_path / "demo.log"
+    command = [sys.executable, "-m", "edge", "demo", "--port", "0", "--source", photo(tmp_path / "page.png")]
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as demo:
+        try:
+            address = wait_until(lambda: re.search(r"http://\S+/", log.read_text()), log.read_text)[0]
+            for _ in range(2):
+                page = open_page(address)
+                expect_grid(page, PUZZLE.solution)
+                expect_picture(page.locator("#snapshot"))
+            button(page, "Check").click()
+            expect_grid(page, PUZZLE.givens)
+        finally:
+            demo.terminate()

@@ -1,6 +1,7 @@
 """A real Home Assistant, set up as an owner would: a user, the MQTT integration, and our card on a dashboard."""
 
 import json
+import re
 import shutil
 from contextlib import contextmanager, suppress
 from urllib.parse import urlencode
@@ -15,6 +16,7 @@ CONFIGURATION = """
 homeassistant: {time_zone: UTC, country: GB}
 frontend: {}
 recorder: {}
+automation: !include automation.yaml
 lovelace:
   resource_mode: yaml
   resources: [{url: /local/sudoku-edge-card.js, type: module}]
@@ -35,6 +37,8 @@ def _configure(folder, broker, cards):
         (folder / name).mkdir(parents=True)
     shutil.copy(rigs.ROOT / "deploy/home-assistant/sudoku-edge-card.js", folder / "www")
     (folder / "configuration.yaml").write_text(CONFIGURATION)
+    manual = (rigs.ROOT / "docs/integrations.md").read_text()
+    (folder / "automation.yaml").write_text(re.search(r"^alias:[^`]*", manual, re.MULTILINE)[0])
     (folder / "cards.yaml").write_text(json.dumps({"views": [{"title": "Sudoku", "cards": cards}]}))
     connection = {"broker": "127.0.0.1", "port": broker.port, "protocol": "5"}
     mqtt = {"entry_id": "mqtt", "version": 1, "domain": "mqtt", "title": "Test", "source": "user", "options": {}}

@@ -68,6 +68,7 @@ def test_the_entities_show_the_puzzle_and_the_device(home, daemon, broker):
 def test_the_controls_work_and_only_a_new_result_is_an_event(home, daemon):
     home.call("press", "button.kitchen_capture")
     event = home.wait("event.kitchen_result", event_type="solved", trigger="command")
+    wait_until(lambda: home.wait("automation.sudoku_solved")["attributes"]["last_triggered"], "the manual's automation")
     home.call("select_option", "select.kitchen_reveal", option="check")
     home.wait("sensor.kitchen_solution", "unknown")
     home.wait("sensor.kitchen_puzzle", PUZZLE.givens, solution=None)

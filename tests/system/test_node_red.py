@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from edge.puzzle.generator import generate
+from tests.dashboard.looks import expect_picture
 from tests.support import rigs
 from tests.support.broker import Broker
 from tests.support.browser import chromium, new_page
@@ -41,8 +42,8 @@ def test_the_flow_shows_a_daemon_and_commands_it(broker, page, tmp_path):
     heard, grid = broker.record(), page.locator(".sudoku-grid")
     with Daemon(broker, tmp_path / "daemon", photo(tmp_path / "page.png")) as daemon:
         expect(grid).to_have_text(PUZZLE.solution)
-        expect(page.get_by_alt_text("The latest snapshot")).to_have_js_property("complete", True)
-        assert page.get_by_alt_text("The latest snapshot").evaluate("image => image.naturalWidth") > 0
+        assert grid.bounding_box()["width"] > 300
+        expect_picture(page.get_by_alt_text("The latest snapshot"))
         page.get_by_role("button", name="Capture").click()
         heard.wait(daemon.topic("result"), lambda message: message.json["trigger"] == "command")
         choose(page, "Reveal", "Hints")

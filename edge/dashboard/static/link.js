@@ -3,32 +3,55 @@ import { toast } from "./dom.js";
 import { changed, online, state } from "./state.js";
 
 const RETRY_MS = 1500;
+const PROBE_MS = 5000;
+const SILENCE_MS = 25_000; // the server says something at least every 10 s
 const ANSWER_MS = 45_000; // a large photo on the slowest Pi, behind other work
 
 let socket;
 const waiting = new Map(); // request id: the function that takes its answer
 
 export function connect(receive) {
+  let silence = setTimeout(reconnect, SILENCE_MS, receive);
   socket = new WebSocket(new URL("api/events", location.href).href.replace(/^http/, "ws"));
   socket.onopen = watch;
   socket.onmessage = ({ data }) => {
-    const news = JSON.parse(data);
-    receive(news);
-    waiting.get(news.data?.request)?.(news);
-    changed();
+    clearTimeout(silence);
+    silence = setTimeout(reconnect, SILENCE_MS, receive);
+    hear(JSON.parse(data), receive);
   };
-  socket.onclose = async () => {
-    state.server = false;
-    changed();
-    const page = await fetch("./", { method: "HEAD" }).catch(() => null);
-    if (page?.status === 401) location.reload();
-    else setTimeout(connect, RETRY_MS, receive);
+  socket.onclose = () => {
+    clearTimeout(silence);
+    reconnect(receive);
   };
+}
+
+function hear(news, receive) {
+  if (news.type === "alive") return;
+  receive(news);
+  waiting.get(news.data?.request)?.(news);
+  if (!online()) giveUp("The device went away before it answered.");
+  changed();
+}
+
+async function reconnect(receive) {
+  socket.onclose = socket.onmessage = null;
+  socket.close();
+  state.server = false;
+  giveUp("The dashboard cannot be reached.");
+  changed();
+  const page = await fetch("./", { method: "HEAD", signal: AbortSignal.timeout(PROBE_MS) }).catch(() => null);
+  if (page?.status === 401) location.reload();
+  else setTimeout(connect, RETRY_MS, receive);
+}
+
+function giveUp(reason) {
+  for (const answer of waiting.values()) answer({ type: "error", data: { reason } });
 }
 
 /** Asks for the chosen device's news, starting with everything that the broker retains of it. */
 export function watch() {
-  if (state.id && socket.readyState === WebSocket.OPEN) socket.send(state.id);
+  giveUp(""); // the last device's answers will not come now
+  if (state.id && socket?.readyState === WebSocket.OPEN) socket.send(state.id);
 }
 
 async function post(command, body, query = "") {
