@@ -116,10 +116,16 @@ def _faults(shown: _Shown) -> list[Layer]:
 def _uncertainties(shown: _Shown) -> list[Layer]:
     """A repaired cell is framed, with the digit used in its corner. A doubtful one has a question mark."""
     repaired = {repair.index: str(repair.used or "-") for repair in shown.repairs}
-    doubts = {cell: "?" for cell in shown.doubtful if cell not in repaired}
+    doubts = {cell: _doubt(shown, cell) for cell in shown.doubtful if cell not in repaired}
     read = {cell: shown.givens[cell] for cell in CELLS if shown.givens[cell] != "0"}
     readings = _badges(BLUE, read) if shown.status in _SHOW_READINGS else []
     return [*readings, _frames(VIOLET, repaired), *_badges(VIOLET, repaired), *_badges(AMBER, doubts)]
+
+
+def _doubt(shown: _Shown, cell: int) -> str:
+    """A doubtful entry that may be wrong is not accused, but must not hide the answer."""
+    entry, answer = shown.entries[cell], shown.solution[cell]
+    return answer if entry not in ("0", answer) and answer != "0" else "?"
 
 
 def _tint(colour: Colour, cells: Iterable[int]) -> Layer:
