@@ -1,0 +1,53 @@
+"""Cuts a flat grid into the 81 grey tiles that the model reads. Training uses this same code."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from edge.vision.types import Floats, Image
+
+PITCH = 28  # px to a cell
+TILE = 32  # px: a cell and a rim, for strokes that cross a line and cuts that are a little off
+MARGIN = 6  # px around the flat grid
+INNER = slice(7, TILE - 7)  # the part of a tile that no grid line reaches
+GAIN = 80  # int8 steps for ink of full contrast
+FAINTEST = 0.12  # of the page's ink contrast; anything fainter is not amplified further
+LEAST_CONTRAST = 0.03  # of the paper's brightness; keeps an empty grid's noise from becoming ink
+
+
+def cut(flat: Image) -> Image:
+    """(81, TILE, TILE), with a last axis of colours if the flat grid has one."""
+    start = MARGIN - (TILE - PITCH) // 2
+    windows = sliding_window_view(flat[start:, start:], (TILE, TILE), axis=(0, 1))[::PITCH, ::PITCH][:9, :9]
+    tiles = windows.reshape(81, *windows.shape[2:])
+    return tiles if flat.ndim == 2 else np.moveaxis(tiles, 1, -1)
+
+
+def levels(tiles: Image) -> tuple[Floats, Floats, Floats]:
+    """Each tile's darkest ink, paper and lightest ink."""
+    inner = np.sort(tiles[:, INNER, INNER].reshape(len(tiles), -1), axis=1, kind="stable")
+    whole = np.sort(tiles[:, 4:-4:2, 4:-4:2].reshape(len(tiles), -1), axis=1, kind="stable")
+    paper = whole[:, whole.shape[1] // 2]
+    return inner[:, 4].astype(np.float32), paper.astype(np.float32), inner[:, -5].astype(np.float32)
+
+
+def is_dark_theme(tiles: Image, light_lines: bool) -> bool:
+    """Whether the digits are lighter than their cells. They go with the lines, unless they clearly do not."""
+    darkest, paper, lightest = levels(tiles)
+    return bool(np.square(lightest - paper).sum() > np.square(paper - darkest).sum() * (0.4 if light_lines else 2.5))
+
+
+def normalise(tiles: Image) -> Image:
+    """int8 tiles with paper at 0 and ink positive, from dark-on-light grey ones.
+
+    A tile is scaled halfway between its own contrast and the page's. Faint pencil comes up far enough to read, and
+    stays faint enough for the model to tell it, and print showing through, from the page's own print.
+    """
+    darkest, paper, lightest = levels(tiles)
+    light = paper + 16  # contrast is relative to the light, which a shadow changes; the offset tames black cells
+    own = np.minimum(np.maximum(paper - darkest, lightest - paper) / light, 1)
+    page = max(float(np.sort(own)[-10]), LEAST_CONTRAST)  # a puzzle has 17 digits or more
+    scale = np.maximum(np.sqrt(page * np.maximum(own, FAINTEST * page)), own * 0.8) * light
+    scale = np.maximum(scale, np.maximum(paper - darkest, lightest - paper) * 0.8)
+    ink = (paper[:, None, None] - tiles) * (GAIN / scale)[:, None, None]
+    normal: Image = np.rint(ink.clip(-127, 127)).astype(np.int8)
+    return normal

@@ -1,0 +1,82 @@
+"""Finds every 9 x 9 grid in a picture: propose, then verify."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from edge.vision.flatten import cell_size, corners_of, halved
+from edge.vision.lattice import PITCH, Lattice, fit, outside
+from edge.vision.proposals import ink_of, propose
+from edge.vision.types import Floats, Image
+
+COARSEST, FINEST = 420, 1700  # px: the longest side of the first halving searched, and of the last
+SMALL_CELL = 16  # px; where a grid's cells are smaller than this, its neighbours may have been missed
+FILLS_VIEW = 0.25  # the share of the picture in grids at which the first, coarse search is enough
+CERTAIN, GOOD = 0.9, 0.75  # the support at which other guesses for the same place, and other views, are not tried
+MOST_GRIDS = 12
+MOST_OUTSIDE = 2  # cells that may lie out of the picture in a grid that counts as whole
+
+
+def find_grids(grey: Image) -> list[Lattice]:
+    """Largest first. Grids that the frame cuts off are given only when there is no whole one."""
+    found: list[Lattice] = []
+    for levels, index, light_lines in _views(grey):
+        _search(levels, index, light_lines, found)
+        whole = [grid for grid in found if not is_cut_off(grid.crossings, grey.shape)]
+        sizes = np.array([cell_size(grid.crossings) for grid in whole if grid.support >= GOOD])
+        fills = np.square(9 * sizes).sum() > FILLS_VIEW * grey.size
+        if len(sizes) and (index == 0 or fills or (index < len(levels) - 1 and sizes.min() > SMALL_CELL * 2**index)):
+            break
+    return sorted(whole or found, key=lambda grid: -cell_size(grid.crossings))[:MOST_GRIDS]
+
+
+def is_cut_off(crossings: Floats, shape: tuple[int, ...]) -> bool:
+    return bool(outside(crossings, shape).sum() > MOST_OUTSIDE)
+
+
+def pyramid(grey: Image) -> list[Image]:
+    """The picture and its halvings, down to the one that is searched first."""
+    levels = [grey]
+    while max(levels[-1].shape) > COARSEST and min(levels[-1].shape) > 1:
+        levels.append(halved(levels[-1]))
+    return levels
+
+
+def _views(grey: Image) -> Iterator[tuple[list[Image], int, bool]]:
+    """Coarse to fine, since coarse is cheap and sees through blur and noise; then the negative, for dark themes."""
+    levels = pyramid(grey)
+    indexes = [index for index, level in enumerate(levels) if max(level.shape) <= FINEST][::-1]
+    yield from ((levels, index, False) for index in indexes)
+    negatives = [255 - level for level in levels]
+    yield from ((negatives, index, True) for index in indexes)
+
+
+def _rescaled(points: Floats, halvings: int) -> Floats:
+    moved: Floats = ((points + 0.5) / 2.0**halvings - 0.5).astype(np.float32)
+    return moved
+
+
+def _search(levels: list[Image], index: int, light_lines: bool, found: list[Lattice]) -> None:
+    """Adds to `found`. Where two grids overlap, the one with better support stays."""
+    certain = [_rescaled(corners_of(grid.crossings), index) for grid in found if grid.support >= CERTAIN]
+
+    def taken(point: Floats) -> bool:
+        return any(cv2.pointPolygonTest(outline, point.tolist(), False) >= 0 for outline in certain)
+
+    for guess in propose(ink_of(levels[index]), taken):
+        sharp = int(np.clip(index + np.floor(np.log2(cell_size(guess) / PITCH + 1e-3)), 0, len(levels) - 1))
+        if not (grid := fit(levels[sharp], _rescaled(guess, sharp - index))):
+            continue
+        grid = replace(grid, crossings=_rescaled(grid.crossings, -sharp), light_lines=light_lines)
+        rivals = [other for other in found if _overlap(grid.crossings, other.crossings)]
+        if all(grid.support > other.support for other in rivals):
+            found[:] = [other for other in found if other not in rivals] + [grid]
+            if grid.support >= CERTAIN:
+                certain.append(_rescaled(corners_of(grid.crossings), index))
+
+
+def _overlap(one: Floats, other: Floats) -> bool:
+    shared = cv2.intersectConvexConvex(corners_of(one), corners_of(other))[0]
+    return shared > 15 * min(cell_size(one), cell_size(other)) ** 2  # cells: the grids of a samurai puzzle share 9

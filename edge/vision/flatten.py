@@ -1,0 +1,71 @@
+"""Maps between a photo and the flat grid. Crossings are (10, 10, 2) pixel points, [row, column] -> (x, y)."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from edge.vision.types import Floats, Image
+
+FLAT_CROSSINGS = np.stack(np.meshgrid(np.arange(10), np.arange(10)), axis=-1).astype(np.float32)
+"""The crossings of a flat grid, in cells."""
+
+
+def project(points: Floats, homography: Floats) -> Floats:
+    return cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(np.float32), homography).reshape(points.shape)
+
+
+def corners_of(crossings: Floats) -> Floats:
+    return crossings[[0, 0, -1, -1], [0, -1, -1, 0]]
+
+
+def cell_size(crossings: Floats) -> float:
+    """The side of an average cell, in pixels."""
+    return float(np.sqrt(abs(cv2.contourArea(corners_of(crossings).astype(np.float32))))) / 9
+
+
+def centres_of(crossings: Floats) -> Floats:
+    middles: Floats = (crossings[:-1, :-1] + crossings[1:, :-1] + crossings[:-1, 1:] + crossings[1:, 1:]) / 4
+    return middles
+
+
+def grey_of(image: Image) -> Image:
+    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+
+
+def halved(image: Image) -> Image:
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+@cache
+def _spread(pitch: int, margin: int) -> Floats:
+    """Weights that interpolate ten values over the pixels of one side of the flat grid, and on into its margin."""
+    at = (np.arange(9 * pitch + 2 * margin) - margin + 0.5) / pitch
+    before = np.clip(np.floor(at).astype(int), 0, 8)
+    weights = np.zeros((len(at), 10), np.float32)
+    weights[np.arange(len(at)), before] = 1 - (at - before)
+    weights[np.arange(len(at)), before + 1] = at - before
+    return weights
+
+
+def _shrunk(image: Image, crossings: Floats, pitch: int, margin: int) -> tuple[Image, Floats]:
+    """Averages the grid's part of the image down, so that sampling it at `pitch` skips no thin stroke."""
+    while (size := cell_size(crossings)) > 1.6 * pitch:
+        reach = size * (margin / pitch + 0.3) * 1.5
+        left, top = np.maximum(crossings.min(axis=(0, 1)) - reach, 0).astype(int)
+        right, bottom = np.maximum(crossings.max(axis=(0, 1)) + reach, 0).astype(int)
+        part = image[top:bottom, left:right]
+        if min(part.shape[:2]) < 4:
+            break
+        image = halved(part)
+        crossings = (crossings - np.array([left, top], np.float32) - 0.5) / 2
+    return image, crossings
+
+
+def flatten(image: Image, crossings: Floats, pitch: int, margin: int) -> Image:
+    """The grid seen straight on, `pitch` pixels to a cell, with `margin` pixels around it."""
+    image, crossings = _shrunk(image, crossings.astype(np.float32), pitch, margin)
+    spread = _spread(pitch, margin)
+    xs, ys = (spread @ crossings[..., axis] @ spread.T for axis in (0, 1))
+    return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -1,0 +1,18 @@
+"""What the cell model's outputs mean."""
+
+from enum import IntEnum
+
+
+class Ink(IntEnum):
+    BLANK = 0
+    PRINT = 1
+    HAND = 2
+    NOTES = 3
+    OTHER = 4  # covered, glared out, or not a Sudoku cell at all
+
+
+# The model's one output, a row of logits for each tile:
+DIGIT = slice(0, 9)  # which of 1 to 9, supposing that there is a digit
+INK = slice(9, 14)
+TURN = slice(14, 18)  # quarter turns, anticlockwise, by which the digit lies away from upright
+OUTPUTS = 18

@@ -1,0 +1,199 @@
+"""Pulls a rough guess onto the lines that are really there, and says whether they make a 9 x 9 grid.
+
+Arrays here hold both directions at once, [0] the level lines and [1] the upright ones, transposed. A segment is the
+stretch of a line along one cell; there are 11 to a line, since the ring of cells around the grid is examined too.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from edge.vision.flatten import FLAT_CROSSINGS, cell_size, centres_of, corners_of, flatten, project
+from edge.vision.types import Floats, Image
+
+PITCH = 20  # px to a cell while fitting
+REACH = 8  # px that a line may lie from the guess
+WIDEST_LINE = 9  # px
+BEND_COST = 0.04  # per squared px between neighbouring segments, where a clear segment earns about 0.5
+STIFFNESS_ALONG, STIFFNESS_ACROSS = 0.6, 0.06  # lines are smoother than their spacing: box lines take room
+BORDER_SLACK = 3.5  # px from where the inner lines put the border; a line further off belongs to the page
+SETTLED = 0.2  # cells; after a smaller move than this, another round would change little
+MOST_ROUNDS, MOST_REFITS = 9, 2  # rounds in all, and those that do not step to another cell
+MOST_UNEVEN = 0.3  # cells by which a step from one crossing to the next may differ from the step before
+LEAST_SUPPORT = 0.55  # the share of inner segments that a grid must show
+HOPELESS = 0.25  # a guess with less is dropped at once
+UNSEEN = 0.35  # what a row of cells outside the picture counts for: more than bare paper, less than a ruled row
+
+OFFSETS = np.arange(-REACH, REACH + 1)
+_ROWS = PITCH * np.arange(1, 11)[:, None] + OFFSETS
+_BORDERS, _INWARD = np.array([0, 9, 10, 19]), np.array([1, -1, 1, -1])  # among the lines of both directions
+_BEND = (BEND_COST * np.square(OFFSETS[:, None] - OFFSETS)).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    crossings: Floats
+    support: float
+    light_lines: bool = False
+
+
+def fit(grey: Image, guess: Floats) -> Lattice | None:
+    """The grid of dark lines at or near `guess`, if there is one."""
+    crossings, refits = guess, 0
+    for attempt in range(MOST_ROUNDS):
+        if not _plausible(crossings, grey.shape):
+            return None
+        ridges = _ridges(flatten(grey, crossings, PITCH, PITCH))
+        profiles = ridges[:, _ROWS].transpose(0, 1, 3, 2)  # direction, line, segment, offset
+        offsets = _offsets(profiles[:, :, 1:-1])
+        crossings = _moved(crossings, offsets / PITCH)
+        seen = _in_view(crossings, grey.shape)
+        present = _present(ridges, profiles, offsets) & seen
+        support = float((present[:, 1:-1, 1:-1].sum(axis=(1, 2)) / seen[:, 1:-1, 1:-1].sum(axis=(1, 2)).clip(36)).min())
+        if support < min(HOPELESS + 0.1 * attempt, LEAST_SUPPORT):
+            return None
+        bands = np.where(seen, present, UNSEEN)[:, 1:-1].mean(axis=1)  # how well ruled each column, then row, is
+        if any(step := [_better_step(band) for band in bands]):
+            crossings = _shifted(crossings, step)
+        elif abs(offsets).max() < SETTLED * PITCH or (refits := refits + 1) > MOST_REFITS:
+            break
+    is_grid = support >= LEAST_SUPPORT and _is_nine_by_nine(bands, present) and _is_even(crossings)
+    return Lattice(crossings, support) if is_grid else None
+
+
+def outside(crossings: Floats, shape: tuple[int, ...]) -> Floats:
+    """Which of the 81 cells have their middle out of the picture, or so near its edge that a digit would be cut."""
+    return ~_within(centres_of(crossings), shape, 0.15 * cell_size(crossings)).ravel()
+
+
+def _within(points: Floats, shape: tuple[int, ...], margin: float = 0) -> Floats:
+    x, y = points[..., 0], points[..., 1]
+    inside: Floats = (x >= margin) & (y >= margin) & (x < shape[1] - margin) & (y < shape[0] - margin)
+    return inside
+
+
+def _plausible(crossings: Floats, shape: tuple[int, ...]) -> bool:
+    corners = corners_of(crossings).astype(np.float32)
+    if not _within(corners, shape, -max(shape)).all() or not cv2.isContourConvex(corners):
+        return False
+    sides = np.linalg.norm(corners - corners[[1, 2, 3, 0]], axis=1)
+    return bool(sides.min() > max(45, sides.max() / 3.5))
+
+
+def _ridges(flat: Image) -> Floats:
+    """(direction, position across, segment): the depth of a dark line that runs the cell's whole length.
+
+    Taking the weakest fifth of the cell is what keeps the bars of digits out.
+    """
+    both = np.vstack([flat, flat.T]).astype(np.float32)
+    parts = cv2.resize(both, (55, len(both)), interpolation=cv2.INTER_AREA)
+    depth = cv2.morphologyEx(parts, cv2.MORPH_BLACKHAT, np.ones((WIDEST_LINE, 1), np.uint8))
+    depth = cv2.GaussianBlur(depth, (1, 7), 1.1)
+    weakest = np.minimum.reduce([depth[:, part::5] for part in range(5)])
+    ridges: Floats = weakest.reshape(2, len(flat), 11)
+    return ridges
+
+
+def _trace(gain: Floats) -> Floats:
+    """For each line, the smooth run of offsets that collects most `gain` (line, segment, offset): Viterbi's method."""
+    totals = [gain[:, 0]]
+    for segment in range(1, 9):
+        totals.append((totals[-1][:, None, :] - _BEND).max(axis=2) + gain[:, segment])
+    path = [totals[-1].argmax(axis=1)]
+    for total in totals[-2::-1]:
+        path.append((total - _BEND[path[-1]]).argmax(axis=1))
+    return np.stack(path[::-1], axis=1)
+
+
+@cache
+def _system() -> tuple[Floats, Floats]:
+    """How a segment's offset follows from its two crossings', and the cost of bending the whole sheet."""
+    curve, same = np.diff(np.eye(10), 2, axis=0), np.eye(10)
+    along, across = np.kron(same, curve), np.kron(curve, same)
+    twist = np.kron(np.diff(same, axis=0), np.diff(same, axis=0))
+    stiffness = STIFFNESS_ALONG * (along.T @ along + 0.3 * twist.T @ twist) + STIFFNESS_ACROSS * across.T @ across
+    return np.kron(same, (same[1:] + same[:-1]) / 2), stiffness + 1e-4 * np.eye(100)
+
+
+def _offsets(profiles: Floats) -> Floats:
+    """(direction, line, crossing): how far across its line each crossing should move, in px."""
+    profiles = profiles.reshape(20, 9, -1)
+    gain = profiles / (profiles + np.median(profiles.max(axis=2)) + 0.3)
+    path = _trace(gain - 0.001 * np.square(OFFSETS, dtype=np.float32))
+    astray = np.arange(len(OFFSETS)) - (2 * path[_BORDERS + _INWARD] - path[_BORDERS + 2 * _INWARD])[..., None]
+    if abs(np.take_along_axis(astray, path[_BORDERS, :, None], axis=2)).mean(axis=1).max() > BORDER_SLACK / 2:
+        gain[_BORDERS] /= 1 + (astray / BORDER_SLACK) ** 4
+        path[_BORDERS] = _trace(gain[_BORDERS])
+    path = path.clip(1, 2 * REACH - 1)[..., None]
+    before, at, after = np.take_along_axis(profiles, path + np.array([-1, 0, 1]), axis=2).transpose(2, 0, 1)
+    peak = ((after - before) / np.maximum(4 * at - 2 * (before + after), 1e-3)).clip(-1, 1)
+    measured = (path[..., 0] - REACH + 0.5 + peak).reshape(2, 90)
+    trust = np.minimum(2 * np.take_along_axis(gain, path, axis=2), 1).reshape(2, 90) ** 2
+    return np.stack([_smoothed(*pair) for pair in zip(measured, trust, strict=True)])
+
+
+def _smoothed(measured: Floats, trust: Floats) -> Floats:
+    """The sheet nearest to the measured segments. A second pass ignores those that followed something else."""
+    middle, stiffness = _system()
+    weights = trust
+    for _ in range(2):
+        sheet = np.linalg.solve((middle.T * weights) @ middle + stiffness, middle.T @ (weights * measured))
+        misfit = np.square((middle @ sheet - measured) / 0.8)
+        if (trust * misfit).max() < 1:
+            break
+        weights = trust / (1 + misfit)
+    return sheet.reshape(10, 10)
+
+
+def _moved(crossings: Floats, offsets: Floats) -> Floats:
+    down, across = np.gradient(crossings, axis=(0, 1))
+    moved: Floats = crossings + down * offsets[0, :, :, None] + across * offsets[1].T[:, :, None]
+    return moved.astype(np.float32)
+
+
+def _segment_middles(values: Floats) -> Floats:
+    """From ten crossings along axis 2 to eleven segments."""
+    first, last = (1.5 * values[:, :, end] - 0.5 * values[:, :, inner] for end, inner in ((0, 1), (9, 8)))
+    return np.concatenate([first[:, :, None], (values[:, :, 1:] + values[:, :, :-1]) / 2, last[:, :, None]], axis=2)
+
+
+def _in_view(crossings: Floats, shape: tuple[int, ...]) -> Floats:
+    return _within(_segment_middles(np.stack([crossings, crossings.transpose(1, 0, 2)])), shape)
+
+
+def _present(ridges: Floats, profiles: Floats, offsets: Floats) -> Floats:
+    """Which segments stand out from what the middles of the cells show, where there should be no line."""
+    at = (_segment_middles(offsets) + REACH).astype(int).clip(0, 2 * REACH)
+    depth = np.take_along_axis(profiles, at[..., None], axis=3)[..., 0]
+    between = ridges[:, PITCH:-PITCH, 1:-1].reshape(2, 9, PITCH, 9)[:, :, PITCH // 2 - 2 : PITCH // 2 + 2].max(axis=2)
+    clutter = np.sort(between.reshape(2, -1))[:, 27, None, None]
+    present: Floats = depth > np.maximum(2 * clutter + 0.3, 0.06 * np.median(depth[:, 1:-1, 1:-1]))
+    return present
+
+
+def _better_step(band: Floats) -> int:
+    """Whether moving the guess by a cell would trade a bare band at one end for a ruled one at the other."""
+    back, forward = band[0] - band[-2], band[-1] - band[1]
+    return 0 if max(back, forward) < 0.2 else -1 if back > forward else 1
+
+
+def _shifted(crossings: Floats, step: list[int]) -> Floats:
+    homography = cv2.findHomography(FLAT_CROSSINGS.reshape(-1, 2), crossings.reshape(-1, 2))[0]
+    return crossings if homography is None else project(FLAT_CROSSINGS + np.array(step), homography)
+
+
+def _is_even(crossings: Floats) -> bool:
+    for axis in (0, 1):
+        steps = np.linalg.norm(np.diff(crossings, axis=axis), axis=2)
+        if abs(np.diff(np.log(steps + 1e-3), axis=axis)).max() > MOST_UNEVEN:
+            return False
+    return True
+
+
+def _is_nine_by_nine(bands: Floats, present: Floats) -> bool:
+    """Ruled right to its ends, and not a part of something larger both ways, as on a go board."""
+    goes_on = bands[:, [0, -1]].max(axis=1) > 0.6 * bands[:, 1:-1].mean(axis=1)
+    closed = present[::-1, [0, -1], 1:-1].mean(axis=2) > 0.7  # a border vouches for a band that something covers
+    return bool(((bands[:, [1, -2]] >= 0.24) | closed).all() and not goes_on.all())

@@ -1,0 +1,76 @@
+"""Measures a flat grid for what the model does not see: colours, the weight of each line, marked diagonals.
+
+Every picture here is dark on light, and flattened as `cells.py` does it.
+"""
+
+import cv2
+import numpy as np
+
+from edge.vision.cells import MARGIN, PITCH, TILE
+from edge.vision.types import Floats, Image
+
+WALL_REACH = 5  # px to each side of a line
+_RING = np.array([(y, x) for y in (6, 10, 21, 25) for x in (6, 8, 23, 25)]).T  # where a tile is seldom inked
+_WALL_ROWS = MARGIN + PITCH * np.arange(1, 9)[:, None] + np.arange(-WALL_REACH, WALL_REACH)
+_ON_DIAGONAL = np.array([np.eye(9, dtype=bool), np.eye(9, dtype=bool)[::-1]])
+
+
+def paper_colours(tiles: Image) -> Floats:
+    """(81, 3): each cell's background."""
+    samples = np.sort(tiles[:, _RING[0], _RING[1]], axis=1)
+    paper: Floats = samples[:, 7:12].mean(axis=1, dtype=np.float32) + 1
+    return paper
+
+
+def ink_colours(tiles: Image, normal: Image, paper: Floats) -> Floats:
+    """(81, 3): the share of each colour's light that the cell's strokes take away; negative for light digits."""
+    middle = slice(6, TILE - 6)
+    ink = normal[:, middle, middle].reshape(81, 1, -1).astype(np.float32)
+    weights = np.square(np.square(ink)) + 1e-3
+    pixels = tiles[:, middle, middle].reshape(81, -1, 3).astype(np.float32)
+    taken: Floats = 1 - (weights @ pixels)[:, 0] / weights.sum(axis=2) / paper
+    return taken
+
+
+def wall_weights(flat: Image, paper: Floats) -> Floats:
+    """(2, 8, 9): the ink in each inner segment, as px of black; [0] below each cell, [1] beside it, transposed.
+
+    The ink is added up across the line, which blur does not change.
+    """
+    level = paper.mean(axis=1).reshape(9, 9)
+    weights = []
+    for picture, light in ((flat, level), (flat.T, level.T)):
+        strips = picture[_WALL_ROWS.ravel(), MARGIN:-MARGIN].astype(np.float32)
+        parts = cv2.resize(strips, (9 * 7, len(strips)), interpolation=cv2.INTER_AREA).reshape(8, 2, WALL_REACH, 9, 7)
+        ink = (1 - parts / np.stack([light[:-1], light[1:]], axis=1)[:, :, None, :, None]).sum(axis=(1, 2))
+        weights.append(np.sort(ink[..., 1:-1], axis=-1)[..., :3].mean(axis=-1))  # the lightest parts: no digit there
+    return np.stack(weights)
+
+
+def diagonal_marks(normal: Image, paper: Floats) -> float:
+    """The share of diagonal cells that are shaded, or ruled, unlike their neighbours; on the less marked diagonal."""
+    return max(_shaded(paper), _ruled(normal))
+
+
+def _shaded(paper: Floats) -> float:
+    colours, plain = np.log(paper).reshape(9, 9, 3), ~_ON_DIAGONAL.any(axis=0)
+    share = plain.astype(np.float32)
+    around = cv2.blur(colours * share[..., None], (3, 3)) / np.maximum(cv2.blur(share, (3, 3)), 1e-3)[..., None]
+    tints = colours - around
+    tint = np.median(tints[~plain], axis=0)
+    strength = float(np.linalg.norm(tint))
+    if strength < 0.025 + 2 * float(np.median(np.linalg.norm(tints[plain], axis=1))):
+        return 0
+    shaded = tints @ tint > 0.45 * strength**2
+    return float(min(shaded[cells].mean() for cells in _ON_DIAGONAL) - shaded[plain].mean())
+
+
+def _ruled(normal: Image) -> float:
+    steps = np.r_[6:11, TILE - 11 : TILE - 6]  # towards the corners, clear of most digits
+    shares = []
+    for tiles in (normal[::10], normal[8:73:8, :, ::-1]):
+        across = np.stack([np.median(tiles[:, steps, steps + aside], axis=1) for aside in range(-4, 5)])
+        shares.append(
+            np.mean(across[3:6].max(axis=0) - np.maximum(across[:2].mean(axis=0), across[-2:].mean(axis=0)) > 4)
+        )
+    return float(min(shares))

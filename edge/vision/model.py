@@ -1,0 +1,56 @@
+"""Runs the int8 cell model."""
+
+import threading
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from edge.vision.cells import TILE
+from edge.vision.labels import OUTPUTS
+from edge.vision.types import Floats, Image
+
+
+def _interpreter(content: bytes) -> Any:
+    try:
+        from tflite_runtime.interpreter import Interpreter, OpResolverType
+    except ImportError:
+        from ai_edge_litert.interpreter import Interpreter, OpResolverType  # type: ignore[no-redef,unused-ignore]
+    # With no delegate the batch can change size freely, and both runtimes use the same kernels.
+    plain = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    return Interpreter(model_content=content, num_threads=1, experimental_op_resolver_type=plain)
+
+
+class CellModel:
+    """Thread-safe. `labels.py` says what the outputs mean."""
+
+    def __init__(self, content: bytes) -> None:
+        self._runner = _interpreter(content)
+        self._input, output = self._runner.get_input_details()[0]["index"], self._runner.get_output_details()[0]
+        self._output, (self._step, self._zero) = output["index"], output["quantization"]
+        self._lock = threading.Lock()
+
+    def logits(self, tiles: Image) -> Floats:
+        """Reads normalised tiles in one batch."""
+        if not len(tiles):
+            return np.zeros((0, OUTPUTS), np.float32)
+        with self._lock:
+            self._runner.resize_tensor_input(self._input, [len(tiles), TILE, TILE, 1])
+            self._runner.allocate_tensors()
+            self._runner.set_tensor(self._input, np.ascontiguousarray(tiles[..., None]))
+            self._runner.invoke()
+            steps: Floats = self._runner.get_tensor(self._output).astype(np.float32)
+        logits: Floats = (steps - self._zero) * np.float32(self._step)
+        return logits
+
+
+@cache
+def shipped() -> CellModel:
+    return CellModel(resources.files("edge.models").joinpath("cells.tflite").read_bytes())
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    chances: Floats = odds / odds.sum(axis=-1, keepdims=True)
+    return chances
