@@ -1,0 +1,54 @@
+"""Labelled tiles from rendered pages."""
+
+from pathlib import Path
+
+import numpy as np
+
+from edge.puzzle.rules import BOXES
+from edge.vision import cells
+from edge.vision.flatten import cell_size, flatten, grey_of
+from edge.vision.labels import Ink
+from edge.vision.types import Floats, Image
+from models.training import camera
+from models.training.pages import Content, Page
+
+Batch = tuple[Image, Image, Image]
+"""Tiles, their digits (0 for none) and their inks."""
+
+
+def roughly_cut(rng: np.random.Generator, image: Image, crossings: Floats) -> Image:
+    """The production cut, from crossings that are a little off."""
+    error = rng.normal(0, rng.uniform(0, 0.035), (10, 10, 2)) + rng.normal(0, 0.025, 2)
+    tiles = cells.cut(flatten(grey_of(image), crossings + error * cell_size(crossings), cells.PITCH, cells.MARGIN))
+    return cells.normalise(tiles)
+
+
+def _content(rng: np.random.Generator) -> Content:
+    """Digits at random: the model sees one cell at a time, and should learn nothing of the rules."""
+    printed = rng.uniform(0.3, 0.6) if rng.random() < 0.94 else 0
+    written = rng.uniform(0.3, 0.95) if rng.random() < 0.7 or not printed else 0
+    digits, draw = rng.integers(1, 10, 81), rng.random((4, 81))
+    givens = digits * (draw[0] < printed)
+    entries = digits * (givens == 0) * (draw[1] < written)
+    return Content(
+        "".join(map(str, givens)),
+        "".join(map(str, entries)),
+        "".join(rng.permutation(list(BOXES))) if rng.random() < 0.1 else BOXES,
+        rng.random() < 0.12,
+        frozenset(np.flatnonzero(draw[2] < rng.choice([0, 0.6])).tolist()),
+        frozenset(np.flatnonzero((draw[3] < rng.choice([0, 0, 0, 0, 0.12])) & (givens + entries == 0)).tolist()),
+    )
+
+
+def render(seed: int, mnist: Path | None, role: str = "print") -> Batch:
+    rng = np.random.default_rng(seed)
+    content = _content(rng)
+    page = Page(rng, content, role, mnist)
+    cell = rng.uniform(max(15, 8 / page.type_size), 46)
+    image, crossings = camera.pose(rng, page.image, cell, rng.normal(0, 0.05), room=1.08)
+    harm = 0 if page.app and rng.random() < 0.6 else rng.uniform(0.1, 1.1)
+    image = camera.degrade(rng, image, crossings, harm, min(page.type_size, 0.62))
+    tiles = roughly_cut(rng, 255 - image if page.dark else image, crossings)
+    digits = np.array([int(given) + int(entry) for given, entry in zip(content.givens, content.entries, strict=True)])
+    keep = (page.inks != Ink.BLANK) | (rng.random(81) < 0.45)  # blanks are many and easy
+    return tiles[keep], digits[keep].astype(np.uint8), page.inks[keep].astype(np.uint8)
