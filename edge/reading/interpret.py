@@ -1,0 +1,97 @@
+"""From a sighting to a puzzle: its kind, its givens, the player's entries, and a verdict."""
+
+import numpy as np
+
+from edge.puzzle.rules import BOXES, Rules, rules_for
+from edge.reading import advice
+from edge.reading.authors import setter_chances
+from edge.reading.entries import read_entries
+from edge.reading.result import Cell, Puzzle, Repair
+from edge.reading.search import Choice, choose
+from edge.reading.sighting import Sighting
+from edge.reading.verdict import refuse, settle
+from edge.vision.finder import MOST_OUTSIDE
+from edge.vision.flatten import corners_of
+from edge.vision.labels import Ink
+from edge.vision.regions import find_regions
+from edge.vision.types import Floats
+
+MARKED_DIAGONALS = 0.65  # the share of each diagonal's cells that must be shaded or ruled
+SURE_GIVEN = 0.9  # a given read less surely is listed as doubtful, unless the puzzle's being solved bears it out
+FEWEST_DIGITS = 4  # a grid with fewer is an empty one
+MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is something else
+
+
+def is_sudoku(sighting: Sighting) -> bool:
+    """False for what is only ruled like one: a crossword, a form, a board game."""
+    foreign = sighting.inks[~sighting.outside, Ink.OTHER].sum()
+    return bool(foreign < min(MOST_FOREIGN, 3 + 1.5 * _plain_digits(sighting)))
+
+
+def interpret(sighting: Sighting) -> Puzzle:
+    regions = find_regions(sighting.walls, sighting.paper)
+    rules, chances, choice = _best_reading(sighting, regions or BOXES)
+    obstacle = _obstacle(sighting, regions, choice)
+    entries, doubtful = read_entries(sighting, choice.givens, None if obstacle else choice.outcome.solution)
+    used = np.array([int(given) or int(entry) for given, entry in zip(choice.givens, entries, strict=True)])
+    sure = chances[np.arange(81), [int(given) for given in choice.givens]] > (SURE_GIVEN if obstacle else 0.5)
+    puzzle = Puzzle(
+        kind=rules.kind,
+        status="unreadable",
+        givens=choice.givens,
+        entries=entries,
+        regions=rules.regions,
+        confidence=_rounded(sighting.digits[np.arange(81), used].clip(0, 1) * (1 - sighting.inks[:, Ink.OTHER]), 3),
+        doubtful=[Cell.at(cell) for cell in range(81) if cell in doubtful or not sure[cell]],
+        repairs=_repairs(choice),
+        conflicts=[Cell.at(cell) for cell in choice.outcome.conflicts],
+        corners=[(x, y) for x, y in corners_of(sighting.crossings).astype(float).round(1).tolist()],
+        crossings=[(x, y) for x, y in sighting.crossings.reshape(-1, 2).astype(float).round(1).tolist()],
+    )
+    return refuse(puzzle, obstacle) if obstacle else settle(puzzle, choice.outcome)
+
+
+def _rounded(values: Floats, places: int) -> list[float]:
+    return list(values.astype(float).round(places).tolist())
+
+
+def _plain_digits(sighting: Sighting) -> int:
+    return int((sighting.digits[:, 1:].max(axis=1) > 0.8).sum())
+
+
+def _best_reading(sighting: Sighting, regions: str) -> tuple[Rules, Floats, Choice]:
+    """The first way to take the picture that solves it; failing that, the likeliest way."""
+    plain = rules_for("classic" if regions == BOXES else "jigsaw", regions)
+    marked = regions == BOXES and sighting.diagonal >= MARKED_DIAGONALS
+    tried = []
+    for setter in setter_chances(sighting):
+        given = sighting.digits[:, 1:] * setter[:, None]
+        chances = np.column_stack([np.maximum(1 - given.sum(axis=1), 1e-6), given])
+        for rules in (rules_for("diagonal"), plain) if marked else (plain,):
+            choice = choose(chances, rules)
+            tried.append((rules, chances, choice))
+            # Only a reading that needs no repair may overturn what the picture first suggested.
+            if choice.trusted and choice.outcome.solution and (len(tried) == 1 or choice.givens == choice.likeliest):
+                return tried[-1]
+    return tried[0]
+
+
+def _obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | None:
+    """The reason code, if the reading is not to be trusted."""
+    if sighting.outside.sum() > MOST_OUTSIDE:
+        return "cut_off"
+    if sighting.filled.sum() < FEWEST_DIGITS:
+        return "empty"
+    if regions is None:
+        return "regions_unclear"
+    if choice.outcome.status == "gave_up":
+        return "out_of_time"
+    hidden = sighting.inks[:, Ink.OTHER].max() > 0.5 or advice.has_glare(sighting)
+    if not choice.trusted or (hidden and not choice.outcome.solution):
+        return advice.why_unreadable(sighting)
+    return None
+
+
+def _repairs(choice: Choice) -> list[Repair]:
+    pairs = enumerate(zip(choice.likeliest, choice.givens, strict=True))
+    return [Repair(cell // 9 + 1, cell % 9 + 1, int(read), int(used)) for cell, (read, used) in pairs if read != used]

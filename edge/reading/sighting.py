@@ -1,0 +1,93 @@
+"""What one look at one grid showed, before the rules have their say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from edge.vision import cells, markings, reader
+from edge.vision.flatten import flatten, grey_of
+from edge.vision.labels import DIGIT, INK, Ink
+from edge.vision.lattice import Lattice, outside
+from edge.vision.model import softmax
+from edge.vision.types import Floats, Image
+
+MOST_GAIN = 1.4  # frames share their blur and their light, so any number of them is worth little more than one
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    crossings: Floats  # (10, 10, 2), from the puzzle's own top left
+    logits: Floats  # (81, OUTPUTS)
+    flat: Image  # the grid straight on, grey, dark on light
+    tiles: Image  # as the model saw them
+    paper: Floats  # (81, 3)
+    colours: Floats  # (81, 3), of the ink
+    walls: Floats  # (2, 8, 9)
+    diagonal: float  # 0 to 1: how plainly the diagonals are marked
+    outside: Floats  # (81,), cells that the frame cuts off
+
+    @cached_property
+    def inks(self) -> Floats:
+        """(81, 5): the chance of each `Ink`."""
+        inks = softmax(self.logits[:, INK])
+        inks[self.outside] = np.eye(len(Ink))[Ink.OTHER]
+        return inks
+
+    @cached_property
+    def shapes(self) -> Floats:
+        """(81, 9): the chance of 1 to 9, supposing that there is a digit."""
+        return softmax(self.logits[:, DIGIT])
+
+    @cached_property
+    def filled(self) -> Floats:
+        """(81,): the chance that there is a digit."""
+        chance: Floats = np.minimum(self.inks[:, Ink.PRINT] + self.inks[:, Ink.HAND], 1)
+        return chance
+
+    @cached_property
+    def digits(self) -> Floats:
+        """(81, 10): the chance of each digit, with 0 for none."""
+        return np.column_stack([1 - self.filled, self.shapes * self.filled[:, None]])
+
+
+def sight(image: Image, grid: Lattice) -> Sighting:
+    crossings, flat = grid.crossings, flatten(image, grid.crossings, cells.PITCH, cells.MARGIN)
+    if cells.is_dark_theme(cells.cut(grey_of(flat)), grid.light_lines):
+        flat = 255 - flat
+    tiles = cells.normalise(cells.cut(grey_of(flat)))
+    turns, logits = reader.which_way_up(tiles)
+    if turns:
+        crossings, flat = (np.ascontiguousarray(np.rot90(each, -turns)) for each in (crossings, flat))
+        tiles = cells.normalise(cells.cut(grey_of(flat)))
+        logits = reader.read_upright(tiles)
+    grey, coloured = grey_of(flat), cells.cut(flat if flat.ndim == 3 else cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR))
+    paper = markings.paper_colours(coloured)
+    return Sighting(
+        crossings=crossings,
+        logits=reader.look_again(tiles, logits),
+        flat=grey,
+        tiles=tiles,
+        paper=paper,
+        colours=markings.ink_colours(coloured, tiles, paper),
+        walls=markings.wall_weights(grey, paper),
+        diagonal=markings.diagonal_marks(tiles, paper),
+        outside=outside(crossings, image.shape),
+    )
+
+
+def blend(sightings: Sequence[Sighting]) -> Sighting:
+    """Adds up sightings of one puzzle, oldest first. A frame in which a cell is hidden has no say about that cell."""
+    say = np.stack([np.square(1 - each.inks[:, Ink.OTHER]) + 1e-4 for each in sightings])[..., None]
+    frames = say.sum(axis=0)
+    logits = (say * np.stack([each.logits for each in sightings])).sum(axis=0) / frames
+    return replace(
+        sightings[-1],
+        logits=logits * np.clip(frames**0.25, 1, MOST_GAIN),
+        colours=(say * np.stack([each.colours for each in sightings])).sum(axis=0) / frames,
+        walls=np.median([each.walls for each in sightings], axis=0),
+        diagonal=float(np.median([each.diagonal for each in sightings])),
+        outside=np.all([each.outside for each in sightings], axis=0),
+    )
