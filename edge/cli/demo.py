@@ -118,8 +118,11 @@ def _printing(config: Config) -> Iterator[None]:
             last_id = result.id
             print(f"\n{_described(result)}", flush=True)
 
+    def subscribe(*_: object) -> None:
+        client.subscribe(Topics(config.mqtt.prefix, config.device_id).of(RESULT), 1)
+
     client = make_client(config.mqtt, unique_client_id("demo"))
-    client.on_connect = lambda *_: client.subscribe(Topics(config.mqtt.prefix, config.device_id).of(RESULT), 1)
+    client.on_connect = subscribe
     client.on_message = show
     client.loop_start()
     try:

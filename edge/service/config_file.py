@@ -117,16 +117,18 @@ def _nearest(name: str, known: Iterable[str]) -> str:
 
 
 def _remedy(field: structs.FieldInfo) -> str:
-    return f"Use {allowed(field)}, or remove the line for {toml_value(field.default)}. {description(field)}"
+    return f"Use {_allowed(field)}, or leave it out for {toml_value(field.default)} ({description(field)})"
 
 
-def allowed(field: structs.FieldInfo) -> str:
+def _allowed(field: structs.FieldInfo) -> str:
     """The values that a key takes, in words."""
     kind = inspect.type_info(field.type)
     kind = kind.type if isinstance(kind, inspect.Metadata) else kind
     kind = kind.types[0] if isinstance(kind, inspect.UnionType) else kind
     if isinstance(kind, inspect.LiteralType):
         return "one of " + ", ".join(map(toml_value, kind.values))
+    if isinstance(kind, inspect.StrType) and kind.pattern:
+        return "text of the form described"
     bounds = {"ge": "at least {}", "gt": "over {}", "le": "at most {}", "max_length": "at most {} long"}
     limits = [words.format(limit) for name, words in bounds.items() if (limit := getattr(kind, name, None)) is not None]
     return TYPE_WORDS.get(type(kind), "another value") + (f" ({', '.join(limits)})" if limits else "")

@@ -1,0 +1,65 @@
+import asyncio
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import AsyncExitStack
+from urllib.request import urlopen
+
+import pytest
+
+from edge.cli import demo
+from edge.mqtt.connection import MqttSettings
+from edge.puzzle.text import format_grid
+from edge.render.scene import sample_scenes
+from edge.service.config import Config, DashboardSettings
+from tests.support.broker import Recorder
+from tests.support.device import photo
+from tests.support.waiting import DEADLINE_S, wait_until
+
+DEMO = [sys.executable, "-m", "edge", "demo"]
+
+
+@pytest.fixture
+def busy_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        yield taken.getsockname()[1]
+
+
+def test_it_prints_solutions_serves_the_page_takes_commands_and_leaves_nothing_behind(tmp_path):
+    output, scratch = tmp_path / "output", tmp_path / "tmp"
+    scratch.mkdir()
+    environment, last_line = os.environ | {"TMPDIR": str(scratch)}, format_grid(next(sample_scenes())[2].solution)[-21:]
+    with output.open("w") as file:
+        process = subprocess.Popen([*DEMO, "--port", "0"], stdout=file, stderr=file, env=environment)
+    try:
+        wait_until(lambda: last_line in output.read_text(), output.read_text)
+        page, broker = re.findall(r"\w+://127.0.0.1:\d+", output.read_text())
+        assert b"<html" in urlopen(page, timeout=DEADLINE_S).read()
+        with Recorder(MqttSettings(broker), ["sudoku/#"]) as recorder:
+            recorder.publish("sudoku/demo/cmd/scan/mine", photo(2)[0])
+            answer = recorder.wait("sudoku/demo/result", lambda message: message.json["request"] == "mine")
+        assert answer.json["puzzles"][0]["solution"] == photo(2)[1].solution
+        process.send_signal(signal.SIGINT)
+        assert process.wait(DEADLINE_S) == 0
+    finally:
+        process.kill()
+    assert not re.search("Traceback|WARNING|ERROR", output.read_text())
+    assert not list(scratch.iterdir())
+
+
+def test_a_busy_port_that_was_asked_for_is_refused(busy_port):
+    done = subprocess.run([*DEMO, "--port", str(busy_port)], capture_output=True, text=True, timeout=DEADLINE_S)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert f"port {busy_port}" in done.stderr
+
+
+def test_a_busy_default_port_gives_way_to_a_free_one(broker, busy_port):
+    async def address():
+        async with AsyncExitStack() as stack:
+            config = Config(mqtt=broker.settings, dashboard=DashboardSettings(port=busy_port))
+            return await demo._dashboard(stack, config, any_port=True)
+
+    assert re.fullmatch(rf"http://127.0.0.1:(?!{busy_port})\d+/", asyncio.run(address()))

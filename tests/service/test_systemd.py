@@ -1,0 +1,93 @@
+"""The notify protocol, through systemd-python to a socket of our own."""
+
+import socket
+import threading
+from contextlib import contextmanager, suppress
+
+import numpy as np
+import pytest
+
+from edge.hardware.frames import CameraError, Frame
+from edge.hardware.settings import CameraSettings
+from edge.service import live_loop
+from edge.service.config import Config, DeviceSettings
+from edge.service.daemon import Daemon
+from tests.support.waiting import DEADLINE_S, wait_until
+
+
+class Camera:
+    period_s = 0.05
+
+    def __init__(self, missing=False):
+        self.missing, self.answering = missing, threading.Event()
+        self.answering.set()
+
+    def open(self):
+        if self.missing:
+            raise CameraError("No camera")
+
+    def read(self, sharp=False, fresh=False):
+        self.answering.wait(DEADLINE_S)
+        return Frame(np.full((120, 160, 3), 150, np.uint8), CameraSettings())
+
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def said(tmp_path, monkeypatch):
+    """A function that returns all that systemd has been told."""
+    lines = []
+
+    def said():
+        with suppress(BlockingIOError):
+            while True:
+                lines.append(listener.recv(4096).decode())
+        return lines
+
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as listener:
+        listener.bind(str(tmp_path / "n"))
+        monkeypatch.setenv("NOTIFY_SOCKET", listener.getsockname())
+        yield said
+
+
+@contextmanager
+def serving(broker, folder, camera):
+    stop, config = threading.Event(), Config(DeviceSettings("test", state_dir=str(folder)), broker.settings)
+    thread = threading.Thread(target=lambda: Daemon(config, camera).run(stop))
+    thread.start()
+    try:
+        yield
+    finally:
+        camera.answering.set()
+        stop.set()
+        thread.join(DEADLINE_S)
+
+
+def test_with_no_camera_and_no_broker_it_is_ready_and_says_so(broker, tmp_path, said):
+    broker.stop()
+    with serving(broker, tmp_path, Camera(missing=True)):
+        wait_until(lambda: f"STATUS=Camera down, waiting for {broker.url}" in said(), said)
+        wait_until(lambda: said().count("WATCHDOG=1") >= 2)
+        broker.start()
+        wait_until(lambda: f"STATUS=Camera down, connected to {broker.url}" in said(), said)
+        recorder = broker.record()
+        recorder.publish("sudoku/test/cmd/capture")
+        assert recorder.wait("sudoku/test/result").json["reason_code"] == "camera_down"
+    assert (said()[0], said()[-1]) == ("READY=1", "STOPPING=1")
+
+
+def test_the_watchdog_starves_while_the_camera_hangs(broker, tmp_path, said, monkeypatch, caplog):
+    camera, recorder = Camera(), broker.record()
+    with serving(broker, tmp_path, camera):
+        wait_until(lambda: "WATCHDOG=1" in said())
+        recorder.wait("sudoku/test/availability")
+        camera.answering.clear()
+        monkeypatch.setattr(live_loop, "STUCK_S", 2.0)
+        wait_until(lambda: "Stuck: camera" in caplog.text)
+        fed, since = said().count("WATCHDOG=1"), recorder.mark()
+        recorder.publish("sudoku/test/cmd/preview")  # now a status comes at every check
+        wait_until(lambda: len(recorder.messages("sudoku/test/status", since)) >= 3)
+        assert said().count("WATCHDOG=1") == fed
+        camera.answering.set()
+        wait_until(lambda: said().count("WATCHDOG=1") > fed)

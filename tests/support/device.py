@@ -1,0 +1,76 @@
+"""Talks to a running daemon as its users' programs do, and makes photos to show it."""
+
+import io
+import secrets
+from functools import cache
+
+import cv2
+from PIL import Image
+
+from edge.puzzle.generator import generate
+from edge.puzzle.rules import BLANK
+from edge.render.page import draw_page
+from edge.render.scene import Pose, photograph
+from tests.support.waiting import wait_until
+
+
+@cache
+def photo(seed=1):
+    """A JPEG of a puzzle on a desk, and the puzzle."""
+    puzzle = generate("classic", seed, "easy")
+    picture = photograph(draw_page(puzzle.givens, puzzle.rules, BLANK), Pose(turn=5, tilt=12))
+    return cv2.imencode(".jpg", picture)[1].tobytes(), puzzle
+
+
+def photo_file(folder, seed=1):
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{seed}.jpg"
+    path.write_bytes(photo(seed)[0])
+    return path
+
+
+def jpeg_comment(data):
+    return Image.open(io.BytesIO(data)).info["comment"].decode()
+
+
+class Remote:
+    """A daemon's topics, through a Recorder."""
+
+    def __init__(self, daemon, recorder):
+        self.daemon, self.recorder = daemon, recorder
+
+    def heard(self, name, since=0):
+        return self.recorder.messages(self.daemon.topic(name), since)
+
+    def wait(self, name, where=lambda message: True, since=0):
+        return self.recorder.wait(self.daemon.topic(name), where, since)
+
+    def status(self, since=0, **wanted):
+        return self.wait("status", lambda message: wanted.items() <= message.json.items(), since).json
+
+    def send(self, name, payload=b"", **options):
+        self.recorder.publish(self.daemon.topic(name), payload, **options)
+
+    def ask(self, command, payload=b""):
+        """Send a command, and return the JSON that answers it, a refusal included."""
+        request, since = secrets.token_hex(4), self.recorder.mark()
+        self.send(f"cmd/{command}/{request}", payload)
+
+        def answer():
+            heard = (message for name in ("result", "hint", "history", "error") for message in self.heard(name, since))
+            return next((message.json for message in heard if message.json["request"] == request), None)
+
+        return wait_until(answer, lambda: f"an answer to {command}:\n{self.daemon.log}")
+
+    def set(self, mode, word):
+        since = self.recorder.mark()
+        self.send(f"{mode}/set", word)
+        self.wait(f"{mode}/state", lambda message: message.text == word, since)
+
+    def settle(self):
+        """Return once the daemon has sent all that it had to say."""
+        last = self.ask("capture")
+        self.wait("event", lambda message: message.json["id"] == last["id"])
+
+    def snapshot_of(self, result, since=0):
+        return self.wait("snapshot", lambda message: jpeg_comment(message.payload) == result["id"], since).payload
