@@ -1,8 +1,9 @@
-"""A Linux framebuffer. Written to rather than mapped, so that a screen that goes away is an error and not a signal."""
+"""A Linux framebuffer, of any size and stride, at 16 or 32 bits."""
 
 import errno
 import fcntl
 import math
+import mmap
 import os
 import stat
 import struct
@@ -27,7 +28,7 @@ PACKINGS = {
     (32, 16): cv2.COLOR_BGR2BGRA,
     (32, 0): cv2.COLOR_BGR2RGBA,
 }
-BAND_ROWS = 48  # packed and written at a time: a band stays in the cache, and no second whole screen is kept
+BAND_ROWS = 180  # enlarged at a time, so that no second whole screen is kept
 LARGEST_CANVAS_PX = 1920 * 1200  # a bigger screen is drawn smaller and enlarged, to spare memory
 
 
@@ -54,37 +55,43 @@ class Framebuffer:
         self._descriptor = os.open(path, os.O_RDWR | os.O_NONBLOCK)
         try:
             self.layout = _read_layout(self._descriptor)
+            self._pixels = _map(self._descriptor, self.layout)
         except OSError:
             self.close()
             raise
-        width, height, bits, _, stride, _ = self.layout
-        self._zoom = math.ceil(math.sqrt(width * height / LARGEST_CANVAS_PX))
-        self.size = width // self._zoom, height // self._zoom
+        self._zoom = math.ceil(math.sqrt(self.layout.width * self.layout.height / LARGEST_CANVAS_PX))
+        self.size = self.layout.width // self._zoom, self.layout.height // self._zoom
         """The width and height of the pictures that `show` takes."""
-        self._band = np.zeros((BAND_ROWS * self._zoom, stride), np.uint8)
-        shape = len(self._band), self.size[0] * self._zoom, bits // 8
-        self._band_pixels: Image = np.ndarray(shape, np.uint8, self._band, strides=(stride, bits // 8, 1))
 
-    def show(self, picture: Image) -> None:
+    def show(self, picture: Image) -> bool:
+        """Each pixel is written once, so nothing flickers. False, and nothing drawn, if it must be opened again."""
+        if not self._is_current():
+            return False
         for top in range(0, len(picture), BAND_ROWS):
-            rows = self._pack(picture[top : top + BAND_ROWS])
-            offset = self.layout.start + top * self._zoom * self.layout.stride
-            if os.pwrite(self._descriptor, rows.data, offset) < rows.nbytes:
-                raise OSError(errno.ENOSPC, "the screen is smaller than it said")
+            self._write(picture[top : top + BAND_ROWS], top * self._zoom)
+        return True
 
-    def is_current(self) -> bool:
+    def close(self) -> None:
+        self._pixels = np.empty(0)  # the mapping goes with its last view
+        os.close(self._descriptor)
+
+    def _is_current(self) -> bool:
         """False once the screen was replaced, or changed its size or depth."""
         same = os.path.samestat(self._path.stat(), os.fstat(self._descriptor))
         return same and _read_layout(self._descriptor) == self.layout
 
-    def close(self) -> None:
-        os.close(self._descriptor)
-
-    def _pack(self, rows: Image) -> Image:
+    def _write(self, rows: Image, top: int) -> None:
         if self._zoom > 1:
             rows = cv2.resize(rows, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_NEAREST)
-        cv2.cvtColor(rows, PACKINGS[self.layout.bits, self.layout.red_at], dst=self._band_pixels[: len(rows)])
-        return self._band[: len(rows)]
+        target = self._pixels[top : top + len(rows), : rows.shape[1]]
+        cv2.cvtColor(rows, PACKINGS[self.layout.bits, self.layout.red_at], dst=target)
+
+
+def _map(descriptor: int, layout: Layout) -> Image:
+    depth = layout.bits // 8
+    memory = mmap.mmap(descriptor, layout.start + (layout.height - 1) * layout.stride + layout.width * depth)
+    shape, strides = (layout.height, layout.width, depth), (layout.stride, depth, 1)
+    return np.ndarray(shape, np.uint8, memory, layout.start, strides)
 
 
 def _read_layout(descriptor: int) -> Layout:

@@ -50,7 +50,7 @@ class Frame:
         return self._upright(self._bgr())
 
     def _luma(self) -> Image:
-        return cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)
+        return cv2.extractChannel(self.pixels, 1)  # green is most of brightness, and quicker to get
 
     def _bgr(self) -> Image:
         return self.pixels

@@ -117,6 +117,8 @@ def _request_line(settings: ButtonSettings | LedSettings, **wishes: Any) -> Any:
         return gpiod.request_lines(chip, {settings.pin: gpiod.LineSettings(**wishes)}, consumer=CONSUMER)
     except ValueError as error:
         raise OSError(errno.EINVAL, f"{chip} has no line {settings.pin}") from error
+    except OSError as error:
+        raise OSError(error.errno, f"cannot use line {settings.pin} of {chip}: {error.strerror}") from error
 
 
 def _gpiod() -> ModuleType:

@@ -72,7 +72,7 @@ class Painter:
     def _paint_view(self, picture: Image, placed: Sequence[Placed]) -> None:
         view = _letterboxed(self._canvas, picture)
         for item in placed:
-            draw_puzzle(view, item.puzzle, item.crossings(view.shape[1], view.shape[0]), item.hint)
+            draw_puzzle(view, item.puzzle, item.crossings(view.shape[1], view.shape[0]), item.hint, halo=False)
 
     def _paint_status(self, text: str, accent: Colour) -> None:
         if self._bar is None or self._bar[0] != (text, accent):

@@ -74,7 +74,7 @@ class LiveBench:
         puzzle = generate("classic", 1, "medium")
         page = draw_page(puzzle.givens, puzzle.rules)
         self._swaying = [photograph(page, _sway(step), SCREEN, seed=step) for step in range(SWAY_FRAMES)]
-        self._resting = [photograph(page, _sway(0), SCREEN, seed=seed) for seed in range(3)]
+        self._resting = [photograph(page, _sway(0), SCREEN, seed=seed) for seed in range(4)]
         self._screen, self._painter, self._view = Framebuffer(screen), Painter(*SCREEN), LiveView()
         self._view.offer(scan_image(self._swaying[0]), _frame(self._swaying[0]))
         self._track(self._swaying[0])
@@ -83,6 +83,8 @@ class LiveBench:
         return cpu_ms(self._track, (self._swaying[1:] + self._swaying[:1]) * REPEATS)
 
     def unchanged_ms(self) -> float:
+        for pixels in self._resting:  # the page comes to rest
+            self._view.step(_frame(pixels))
         return cpu_ms(self._pass_over, self._resting * SWAY_FRAMES)
 
     def close(self) -> None:

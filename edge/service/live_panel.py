@@ -24,10 +24,9 @@ class ScreenLoop(Loop):
         self._screen: tuple[Framebuffer, Painter] | None = None
 
     def step(self) -> None:
-        if self._screen and not self._screen[0].is_current():
-            self.release()
         framebuffer, painter = self._screen = self._screen or self._open()
-        framebuffer.show(painter.paint(self._sight()))
+        if not framebuffer.show(painter.paint(self._sight())):
+            self.release()
         self.rest(REPAINT_S)
 
     def release(self) -> None:

@@ -41,21 +41,21 @@ class Pin:
         self.puzzle, self.misses = puzzle, 0
         self._to_small = scaling(width / result.width, height / result.height)
         self._to_shares = np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])
-        self._track = Track(frame.small, project(np.array(puzzle.crossings), self._to_small))
+        self.track = Track(frame.small, project(np.array(puzzle.crossings), self._to_small))
         self._frame: Frame | None = frame
 
     @property
     def placed(self) -> Placed:
-        return Placed(self.puzzle, self._to_shares @ self._track.motion @ self._to_small)
+        return Placed(self.puzzle, self._to_shares @ self.track.motion @ self._to_small)
 
     def follow(self, frame: Frame) -> None:
         is_own_frame, self._frame = frame is self._frame, None
-        self.misses = 0 if is_own_frame or self._track.follow(frame.small) else self.misses + 1
+        self.misses = 0 if is_own_frame or self.track.follow(frame.small) else self.misses + 1
 
     def overlaps(self, other: "Pin") -> bool:
         centre, cell = place_of(self.puzzle)
-        ours = project(np.array([centre, (centre[0] + 4.5 * cell, centre[1])]), self._track.motion @ self._to_small)
-        theirs = project(np.array([place_of(other.puzzle)[0]]), other._track.motion @ other._to_small)
+        ours = project(np.array([centre, (centre[0] + 4.5 * cell, centre[1])]), self.track.motion @ self._to_small)
+        theirs = project(np.array([place_of(other.puzzle)[0]]), other.track.motion @ other._to_small)
         return math.dist(ours[0], theirs[0]) < math.dist(*ours)
 
 
@@ -78,7 +78,7 @@ class LiveView:
 
     def step(self, frame: Frame) -> bool:
         """Take the next frame, and say whether it changed. `scene.placed` stays the same object while nothing does."""
-        changed = frame is not self.scene.frame and self._detector.changed(frame.pixels)
+        changed = frame is not self.scene.frame and self._has_changed(frame)
         if not (changed or self._offered):
             self.scene = Scene(frame, self.scene.placed)
             return False
@@ -93,6 +93,13 @@ class LiveView:
     def clear(self) -> None:
         """The camera has gone."""
         self.scene, self._detector, self._pins = Scene(), ChangeDetector(), []
+
+    def _has_changed(self, frame: Frame) -> bool:
+        """A page that was moving a frame ago is taken to be moving still, which spares the comparison."""
+        if any(pin.track.is_moving for pin in self._pins):
+            self._detector = ChangeDetector()
+            return True
+        return self._detector.changed(frame.pixels)
 
 
 def _merged(old: Sequence[Pin], new: Sequence[Pin]) -> list[Pin]:

@@ -26,12 +26,12 @@ class ChangeDetector:
 
 
 def _thumbnail(picture: Image) -> Image:
-    """In two steps, because averaging every pixel would cost several times as much as all the rest."""
-    scale = THUMBNAIL_SIDE_PX / max(picture.shape)
-    width, height = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    sampled = cv2.resize(picture, (width * 2, height * 2), interpolation=cv2.INTER_LINEAR)
-    grey = cv2.cvtColor(sampled, cv2.COLOR_BGR2GRAY) if sampled.ndim == 3 else sampled
-    return cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
+    """Each pixel is the mean green of two rows of its block. Whole factors keep OpenCV on its fast paths."""
+    step = max(1, round(max(picture.shape) / THUMBNAIL_SIDE_PX / 2))
+    rows = cv2.extractChannel(picture[::step], 1) if picture.ndim == 3 else picture[::step]
+    width, height = max(1, rows.shape[1] // (2 * step)), max(1, len(rows) // 2)
+    half = cv2.resize(rows[: 2 * height, : 2 * step * width], (step * width, height), interpolation=cv2.INTER_AREA)
+    return cv2.resize(half, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def _alike(one: Image, other: Image) -> bool:

@@ -23,6 +23,7 @@ STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 FEWEST_POINTS = 7  # a homography takes four; the rest vouch for it
 OUTLIER_PX = 1.2  # a point further than this from the others' consensus is under a finger, or slipped
 SETTLED_PX = 3.0  # a correction larger than this is followed by another
+MOVING_PX = 1.0  # from one picture to the next; the track's own jitter is far less
 PATCH = np.mgrid[-4:5, -4:5].reshape(2, -1).T.astype(np.float32)  # about a cell's centre: the digit without the lines
 INKED_SHARE = 0.4  # of the contrast of the boldest cells: less is a blank
 FEWEST_DIGITS = 5  # in view, to tell one puzzle from another
@@ -51,6 +52,11 @@ class Track:
     def motion(self) -> Floats:
         """The homography from the first picture to the latest one in which the grid was held."""
         return np.asarray(self._pose @ self._to_flat)
+
+    @property
+    def is_moving(self) -> bool:
+        corners = project(CORNERS, self._pose)
+        return bool(np.abs(project(corners, self._step) - corners).max() > MOVING_PX)
 
     def follow(self, grey: Image) -> bool:
         """Look for the grid in a new picture. A lost grid is found again if it comes back near where it was."""

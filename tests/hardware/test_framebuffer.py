@@ -49,12 +49,13 @@ def test_any_size_depth_order_and_stride(device, width, height, padding, top, bi
 
 def test_a_new_mode_or_device_is_noticed(device):
     screen = Framebuffer(device(640, 480, 16, 11, 1280))
-    assert screen.is_current()
+    picture = np.zeros((480, 640, 3), np.uint8)
+    assert screen.show(picture)
     path = device(800, 600, 32, 16, 3200)
-    assert not screen.is_current()
+    assert not screen.show(picture)
     path.unlink()
     with pytest.raises(FileNotFoundError):
-        screen.is_current()
+        screen.show(picture)
     screen.close()
 
 

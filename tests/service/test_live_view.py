@@ -29,6 +29,12 @@ def test_an_unchanged_frame_leaves_everything_as_it_was(view):
     assert not view.step(frame_of(shot(seed=1))) and view.scene.placed is placed
 
 
+def test_a_page_that_stops_moving_soon_costs_nothing_again(view):
+    assert all(view.step(frame_of(shot(pose=swaying(step)))) for step in (1, 2, 3))
+    changed = [view.step(frame_of(shot(pose=swaying(3), seed=seed))) for seed in range(1, 5)]
+    assert changed[2:] == [False, False] and shown(view) == [FIRST.solution]
+
+
 def test_a_reading_that_comes_late_lands_where_the_page_is_now():
     view = LiveView()
     view.offer(result_of(puzzle_of()), frame_of(shot()))
