@@ -17,7 +17,7 @@ from edge.mqtt.link import Link
 from edge.mqtt.messages import Refusal
 from edge.mqtt.switchboard import Switchboard
 from edge.reading.result import Result
-from edge.service import pictures
+from edge.service import heap, pictures
 from edge.service.config import Config
 from edge.service.controls import Controls
 from edge.service.lookout import Health, Lookout
@@ -42,6 +42,7 @@ class Daemon:
     """Make it and run it on one thread. Raises SourceError or ValueError for a source or certificate at fault."""
 
     def __init__(self, config: Config, source: Source | None = None) -> None:
+        heap.share_between_threads()
         self._config = config
         self._topics = topics.Topics(config.mqtt.prefix, config.device_id)
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()

@@ -13,7 +13,7 @@ from edge.mqtt.gate import Command
 from edge.mqtt.messages import FAILED, MAX_UPLOAD_BYTES, STOPPING, Refusal
 from edge.reading.pipeline import scan_photo
 from edge.reading.result import Result
-from edge.service import board
+from edge.service import board, heap
 from edge.vision.loading import ImageError, load
 from edge.vision.types import Image
 
@@ -67,6 +67,7 @@ class Uploads:
             self._began = None
             self._sizes.popleft()
             del command  # or its megabytes stay until the next upload
+            heap.give_back()
 
     def _answer(self, command: Command) -> None:
         if self._stopping:
