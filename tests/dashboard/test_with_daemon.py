@@ -7,23 +7,25 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from edge.puzzle.generator import generate
 from edge.puzzle.rules import with_digits
 from edge.reading.result import Cell
 from tests.dashboard.looks import button, cell, expect_grid, expect_picture
 from tests.support.browser import PHONE
 from tests.support.daemon import Daemon
-from tests.support.dashboard import PUZZLE, photo
+from tests.support.dashboard import PUZZLE
+from tests.support.device import photo, photo_file
 from tests.support.waiting import wait_until
 
-OTHER = generate("classic", 2, "easy")
+OTHER_SEED = 2
+OTHER = photo(OTHER_SEED)[1]
 BLANKS = [index for index, digit in enumerate(PUZZLE.givens) if digit == "0"]
 
 
 @pytest.fixture
 def daemon(broker, tmp_path):
-    with Daemon(broker, tmp_path / "daemon", photo(tmp_path / "page.png")) as running:
+    with Daemon(broker, tmp_path / "daemon", photo_file(tmp_path)) as running:
         yield running
+    print(running.log)  # shown when the test has failed
 
 
 @pytest.fixture
@@ -45,7 +47,7 @@ def test_capture_copy_upload_and_a_bad_upload(page, tmp_path):
 
     with page.expect_file_chooser() as chooser:
         button(page, "Upload").click()
-    chooser.value.set_files(photo(tmp_path / "other.jpg", OTHER))
+    chooser.value.set_files(photo_file(tmp_path, OTHER_SEED))
     expect_grid(page, OTHER.solution)
 
     page.set_input_files("#upload-file", {"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"shopping list"})
@@ -93,7 +95,7 @@ def test_playing_by_keyboard_with_hints_and_no_spoilers(page, broker, daemon):
 
 
 def test_history_survives_restarts_and_follows_the_reveal_mode(page, dashboard, daemon, tmp_path):
-    page.set_input_files("#upload-file", photo(tmp_path / "other.jpg", OTHER))
+    page.set_input_files("#upload-file", photo_file(tmp_path, OTHER_SEED))
     expect_grid(page, OTHER.solution)
     page.get_by_role("switch").click()
     expect(page.get_by_role("switch")).not_to_be_checked()
@@ -131,7 +133,7 @@ def test_aiming_and_health(page):
 
 
 def test_two_devices_and_a_broker_restart(page, broker, tmp_path):
-    with Daemon(broker, tmp_path / "second", photo(tmp_path / "other.png", OTHER), device_id="hall"):
+    with Daemon(broker, tmp_path / "second", photo_file(tmp_path, OTHER_SEED), device_id="hall"):
         page.locator(".device", has_text="hall").click()
         expect_grid(page, OTHER.solution)
         broker.stop()
@@ -149,7 +151,7 @@ def test_two_devices_and_a_broker_restart(page, broker, tmp_path):
 
 def test_the_demos_own_broker_serves_every_page_that_opens(open_page, tmp_path):
     log = tmp_path / "demo.log"
-    command = [sys.executable, "-m", "edge", "demo", "--port", "0", "--source", photo(tmp_path / "page.png")]
+    command = [sys.executable, "-m", "edge", "demo", "--port", "0", "--source", photo_file(tmp_path)]
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as demo:
         try:
             address = wait_until(lambda: re.search(r"http://\S+/", log.read_text()), log.read_text)[0]

@@ -15,14 +15,11 @@ from PIL import Image
 
 from edge.mqtt.topics import Topics
 from edge.puzzle.generator import generate
-from edge.puzzle.rules import BLANK
 from edge.reading.result import Result
-from edge.render.page import draw_page
-from edge.render.scene import Pose, photograph
 from tests.support.results import known_puzzle
 from tests.support.waiting import DEADLINE_S, wait_until
 
-PUZZLE = generate("classic", 1, "easy")
+PUZZLE = generate("classic", 1, "easy")  # the one in device.photo_file()
 
 
 @dataclass
@@ -113,10 +110,3 @@ def jpeg(comment, shade=200):
     file = io.BytesIO()
     Image.new("L", (64, 48), shade).save(file, "JPEG", comment=comment)
     return file.getvalue()
-
-
-def photo(path, generated=PUZZLE, entries=BLANK):
-    """Save a picture of the puzzle lying on a desk."""
-    picture = photograph(draw_page(generated.givens, generated.rules, entries), Pose(turn=4, tilt=12))
-    Image.fromarray(picture[..., ::-1]).save(path)
-    return path

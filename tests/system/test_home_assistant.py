@@ -12,7 +12,8 @@ from tests.support import rigs
 from tests.support.broker import Broker
 from tests.support.browser import chromium, new_page
 from tests.support.daemon import Daemon
-from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result, photo
+from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result
+from tests.support.device import photo_file
 from tests.support.home_assistant import home_assistant
 from tests.support.waiting import wait_until
 
@@ -38,7 +39,7 @@ def home(broker, tmp_path_factory):
 @pytest.fixture
 def daemon(broker, home, tmp_path):
     config = {"device": {"name": "Kitchen"}}
-    with Daemon(broker, tmp_path, photo(tmp_path / "page.png"), config=config) as running:
+    with Daemon(broker, tmp_path, photo_file(tmp_path), config=config) as running:
         home.wait("sensor.kitchen_solution", PUZZLE.solution)
         yield running
 

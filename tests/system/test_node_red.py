@@ -11,7 +11,8 @@ from tests.support import rigs
 from tests.support.broker import Broker
 from tests.support.browser import chromium, new_page
 from tests.support.daemon import Daemon
-from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result, photo
+from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result
+from tests.support.device import photo_file
 from tests.support.node_red import node_red
 
 pytestmark = [pytest.mark.system, pytest.mark.timeout(900)]
@@ -40,7 +41,7 @@ def choose(page, menu, option):
 
 def test_the_flow_shows_a_daemon_and_commands_it(broker, page, tmp_path):
     heard, grid = broker.record(), page.locator(".sudoku-grid")
-    with Daemon(broker, tmp_path / "daemon", photo(tmp_path / "page.png")) as daemon:
+    with Daemon(broker, tmp_path / "daemon", photo_file(tmp_path)) as daemon:
         expect(grid).to_have_text(PUZZLE.solution)
         assert grid.bounding_box()["width"] > 300
         expect_picture(page.get_by_alt_text("The latest snapshot"))

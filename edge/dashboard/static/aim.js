@@ -19,7 +19,7 @@ function renew() {
 
 function obstacle(status) {
   if (!online()) return "The device cannot be reached.";
-  if (status?.camera === "down") return "The camera is down: check its cable.";
+  if (status?.camera === "down") return status.advice ?? "The camera is down.";
   return status?.camera === "starting" ? "The camera is starting…" : null;
 }
 
@@ -29,7 +29,7 @@ function draw() {
   const focus = obstacle(status) ? null : (status?.focus ?? null);
   setPicture($("preview"), live ? preview.jpeg : null);
   setText($("no-preview"), live ? "" : "Waiting for the camera…");
-  setText($("advice"), obstacle(status) ?? status?.advice ?? "Hold a puzzle still in front of the camera.");
+  setText($("advice"), obstacle(status) ?? status?.advice ?? "No trouble seen.");
   setText($("focus-value"), focus === null ? "–" : percent(focus));
   setText($("focus-best"), bestFocus ? `Best so far: ${percent(bestFocus)}` : "");
   $("focus").value = focus ?? 0;

@@ -35,7 +35,7 @@ function newCard(id) {
   const [puzzle] = result.puzzles;
   const image = make("img", { alt: "" });
   setPicture(image, result.thumbnail);
-  const about = puzzle?.mistakes.length ? count(puzzle.mistakes.length, "mistake") : puzzle?.difficulty && sentence(puzzle.difficulty);
+  const about = puzzle && (puzzle.mistakes.length ? count(puzzle.mistakes.length, "mistake") : sentence(puzzle.kind));
   return make(
     "button",
     { className: "card past" },
