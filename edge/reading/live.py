@@ -1,5 +1,6 @@
 """Reading a stream of frames, in which what one frame hides another may show."""
 
+import dataclasses
 import time
 from collections import deque
 
@@ -9,7 +10,8 @@ from msgspec.structs import replace
 from edge.reading.pipeline import conclude, observe
 from edge.reading.result import Result
 from edge.reading.sighting import Sighting, blend
-from edge.vision.types import Image
+from edge.vision.labels import Ink
+from edge.vision.types import Floats, Image
 
 REMEMBERED_FRAMES = 6
 REMEMBERED_S = 4.0
@@ -42,6 +44,8 @@ class Evidence:
         looks = [[old for old in recent if is_same_page(old, new)] + [new] for new in sightings]
         if all(len(run) == 1 for run in looks):
             return alone
+        if alone.status == "unreadable":
+            looks = [_with_print_restored(run) for run in looks]
         together = conclude([blend(run) for run in looks], image)
         keeps_answers = _solutions(alone) <= _solutions(together)
         return together if keeps_answers and _doubts(together) < _doubts(alone) else alone
@@ -52,8 +56,27 @@ def is_same_page(old: Sighting, new: Sighting) -> bool:
     before, after = old.digits[:, 1:], new.digits[:, 1:]
     shared, both_filled = float((before * after).sum()), float(before.sum(axis=1) @ after.sum(axis=1))
     sure = (old.digits.max(axis=1) >= SURE) & (after.max(axis=1) >= SURE)
-    rewritten = sure & (old.digits.argmax(axis=1) != new.digits.argmax(axis=1))
+    uncovered = (old.filled < 1 - SURE) & (new.inks[:, Ink.PRINT] >= SURE)
+    rewritten = sure & (old.digits.argmax(axis=1) != new.digits.argmax(axis=1)) & ~uncovered
     return shared >= max(SHARED_DIGITS, SHARED_SHARE * both_filled) and not np.any(rewritten)
+
+
+def _with_print_restored(looks: list[Sighting]) -> list[Sighting]:
+    """Glare makes a cell look blank. Print is never rubbed out, so a look that missed it takes the best look's word."""
+    printed = np.stack([look.inks[:, Ink.PRINT] for look in looks])
+    best, is_print = printed.argmax(axis=0), printed.max(axis=0) >= SURE
+
+    def restored(look: Sighting, field: str) -> Floats:
+        values, missed = getattr(look, field).copy(), np.flatnonzero(is_print & (look.filled < 0.5))
+        values[missed] = np.stack([getattr(other, field) for other in looks])[best[missed], missed]
+        return np.asarray(values)
+
+    return [
+        dataclasses.replace(
+            look, logits=restored(look, "logits"), tiles=restored(look, "tiles"), colours=restored(look, "colours")
+        )
+        for look in looks
+    ]
 
 
 def _solutions(result: Result) -> set[str]:

@@ -27,10 +27,12 @@ def could_be(one: Puzzle, other: Puzzle) -> bool:
 
 
 def changes(old: Puzzle, new: Puzzle) -> dict[int, str]:
-    """The cells that surely differ, with their new digits. Print is never rubbed out, only covered."""
+    """The cells that surely differ, with their new digits. Print that is covered, or uncovered, is no change."""
     before = _digits(old)
-    differing = {cell: digit for cell, digit in _sure_digits(new).items() if digit != before[cell]}
-    return {cell: digit for cell, digit in differing.items() if digit != "0" or old.entries[cell] != "0"}
+    covered = {cell for cell, digit in enumerate(_digits(new)) if digit == "0" != old.givens[cell]}
+    uncovered = {cell.index for cell in old.doubtful if before[cell.index] == "0" != new.givens[cell.index]}
+    ignored = covered | uncovered if old.status == "solved" else covered
+    return {cell: digit for cell, digit in _sure_digits(new).items() if digit != before[cell] and cell not in ignored}
 
 
 def contradicts(new: Puzzle, old: Puzzle) -> bool:

@@ -30,6 +30,7 @@ class Steady(NamedTuple):
 
 
 NEW_PUZZLE = Steady(2, 0.1)  # a unique solution is strong evidence already
+DOUBTED = Steady(3, 1.0)  # time for a better look, as when a thumb lifts
 WRITTEN = Steady(3, 0.6)  # outlasts a pen's tip passing over a cell
 RUBBED_OUT = Steady(4, 2.5)  # outlasts the blur or the finger that hides faint pencil
 GAP_S = 1.0  # blurred or empty frames for this long do not end a run of readings
@@ -102,7 +103,7 @@ class AutoPublisher:
         alike = [k.puzzle for k in self._known if k.puzzle.status == "solved" and resembles(puzzle, k.puzzle)]
         same = next((old for old in alike if same_answer(puzzle, old)), None)
         if same is None:  # nearly the last puzzle, with another answer, may well be a misreading
-            yield (puzzle.kind, puzzle.regions, puzzle.givens), WRITTEN if alike else NEW_PUZZLE
+            yield (puzzle.kind, puzzle.regions, puzzle.givens), DOUBTED if alike or puzzle.doubtful else NEW_PUZZLE
             return
         for cell, digit in changes(same, puzzle).items():
             yield (same.givens, cell, digit), RUBBED_OUT if digit == "0" else WRITTEN
@@ -117,7 +118,7 @@ class AutoPublisher:
 
     def _extend(self, key: Hashable, needs: Steady, now: float) -> _Run:
         run = self._runs.setdefault(key, _Run(needs, now, now))
-        run.last, run.readings = now, run.readings + 1
+        run.needs, run.last, run.readings = needs, now, run.readings + 1
         return run
 
 

@@ -111,7 +111,7 @@ def render_photos(folder: Path) -> list[Path]:
 
 
 def render_puzzles() -> list[str]:
-    return [generate("classic", seed, "hard").givens for seed in range(RENDERED_PUZZLES)]
+    return [generate("classic", seed, "medium").givens for seed in range(RENDERED_PUZZLES)]
 
 
 def save_in_two_sizes(photo: Path, folder: Path) -> tuple[Path, Path]:

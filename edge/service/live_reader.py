@@ -4,6 +4,7 @@ import logging
 import math
 import queue
 import time
+import weakref
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -45,7 +46,7 @@ class ReaderLoop(Loop):
         self._publisher, self._evidence = AutoPublisher(settings), Evidence()
         self._captures: queue.Queue[tuple[Trigger, str | None]] = queue.Queue(MOST_WAITING)
         self._changed_at = self._read_at = -math.inf
-        self._last_read: Frame | None = None
+        self._last_read: Callable[[], Frame | None] = lambda: None  # a weak reference: frames are megabytes
 
     @property
     def busy(self) -> bool:
@@ -84,7 +85,7 @@ class ReaderLoop(Loop):
         )
 
     def _look(self) -> None:
-        frame = self._camera.fetch()
+        frame = self._fetch(fresh=False)
         if frame is None:
             return
         result, is_news = self._read(frame)
@@ -93,7 +94,7 @@ class ReaderLoop(Loop):
 
     def _answer(self, trigger: Trigger, request: str | None) -> None:
         """Exactly one result, whatever goes wrong."""
-        frame = self._camera.fetch(fresh=True)
+        frame = self._fetch(fresh=True)
         try:
             result = self._read(frame)[0] if frame else _error("camera_down", self._camera.why_down)
         except Exception:
@@ -103,12 +104,14 @@ class ReaderLoop(Loop):
             self._captures.task_done()
         self._publish(replace(result, trigger=trigger, request=request), frame)
 
+    def _fetch(self, fresh: bool) -> Frame | None:
+        self._read_at = time.monotonic()  # first, so that no change after this frame can seem older than its reading
+        return self._camera.fetch(fresh)
+
     def _read(self, frame: Frame) -> tuple[Result, bool]:
-        self._read_at = now = time.monotonic()
-        following = self._view.scene.is_solved
-        if self.latest is None or frame is not self._last_read:  # a photo is the same frame every time
-            self._last_read = None
-            self.latest, self._last_read = self._evidence.read(frame.sharp.colour, now), frame
+        now, following = time.monotonic(), self._view.scene.is_solved
+        if self.latest is None or frame is not self._last_read():  # a photo is the same frame every time
+            self.latest, self._last_read = self._evidence.read(frame.sharp.colour, now), weakref.ref(frame)
         self._view.offer(self.latest, frame)
         return self.latest, self._publisher.see(self.latest, now, following)
 

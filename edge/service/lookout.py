@@ -34,6 +34,7 @@ STOP_S = 3.0  # to wait for the loops; one that hangs in a driver is left behind
 WELCOME_AFTER_S = 2.0  # with no grid in view; sooner, and the card would flash up during a blur
 FAILED_S = 3.0  # for which the LED tells of a capture that found nothing
 FOCUS_EVERY_S = 0.25
+FOCUSING_S = 10.0  # after the picture last changed; from then on focus is measured only this often
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Lookout:
         self._reveal: Reveal = config.reveal.mode
         self._hint: Hint | None = None
         self._published = Result(status="no_grid")
-        self._published_at = self._grid_seen_at = self._focused_at = -math.inf
+        self._published_at = self._grid_seen_at = self._focused_at = self._changed_at = -math.inf
         self._focus: float | None = None
         self._view = LiveView()
         self._camera = CameraLoop(source or open_source(config.camera), self._view, self._on_scene)
@@ -169,13 +170,15 @@ class Lookout:
         """Measured only when somebody asks, on the grid if there is one."""
         if scene.frame is None:
             return None
-        if time.monotonic() - self._focused_at >= FOCUS_EVERY_S:
+        now = time.monotonic()
+        if now - self._focused_at >= (FOCUS_EVERY_S if now - self._changed_at < FOCUSING_S else FOCUSING_S):
             score = focus_score(scene.frame.grey, scene.placed[0].centre if scene.placed else (0.5, 0.5))
-            self._focus, self._focused_at = score and round(score, 2), time.monotonic()
+            self._focus, self._focused_at = score and round(score, 2), now
         return self._focus
 
     def _on_scene(self, changed: bool) -> None:
         if changed:
+            self._changed_at = time.monotonic()
             self._reader.look_again()
         if self._view.scene.placed:
             self._grid_seen_at = math.inf

@@ -8,12 +8,10 @@ from edge.vision.flatten import centres_of
 from tests.support.live import FIRST, REST, SECOND, crossings_at, shot
 
 
-def smudged(givens, rows, **scene):
-    """With every digit of these rows blotted out."""
-    picture = shot(givens, **scene).copy()
-    for x, y in centres_of(crossings_at(REST))[list(rows)].reshape(-1, 2).round().astype(int).tolist():
-        cv2.circle(picture, (x, y), 17, (70, 70, 70), -1)
-    return picture
+def glared(givens, row):
+    """With a streak of light that burns out most of this row."""
+    start, end = centres_of(crossings_at(REST))[row, [0, 7]].round().astype(int).tolist()
+    return cv2.line(shot(givens).copy(), start, end, (255, 255, 255), 50)
 
 
 def read_all(*pictures, apart_s=0.1):
@@ -21,7 +19,7 @@ def read_all(*pictures, apart_s=0.1):
     return [evidence.read(picture, step * apart_s) for step, picture in enumerate(pictures)][-1]
 
 
-TOP_HIDDEN, BOTTOM_HIDDEN = smudged(FIRST.givens, (0, 1)), smudged(FIRST.givens, (7, 8))
+TOP_HIDDEN, BOTTOM_HIDDEN = glared(FIRST.givens, 2), glared(FIRST.givens, 4)
 
 
 def test_two_frames_read_what_neither_can():
@@ -36,9 +34,13 @@ def test_old_frames_are_forgotten():
 
 def test_a_hard_look_at_another_puzzle_borrows_nothing():
     blurred = (cv2.GaussianBlur(shot(SECOND.givens), (0, 0), sigma) for sigma in (3, 5, 7))
-    for picture in (smudged(SECOND.givens, (0, 1)), *blurred):
+    for picture in (glared(SECOND.givens, 2), *blurred):
         solutions = [puzzle.solution for puzzle in read_all(shot(), shot(seed=1), picture).puzzles]
         assert set(solutions) <= {None, SECOND.solution}
+
+
+def test_a_puzzle_that_really_lacks_givens_is_not_made_whole():
+    assert read_all(shot(), shot(FIRST.givens[:45] + "0" * 36)).status != "solved"
 
 
 def test_a_new_digit_is_not_outvoted_by_the_frames_before_it():

@@ -76,6 +76,13 @@ def test_a_doubtful_entry_is_no_change():
     assert play((A, 1), (result_of(puzzle_of(entries=ONE_DIGIT, doubtful=[Cell.at(BLANKS[0])])), 9)) == [A]
 
 
+def test_a_given_under_a_thumb_is_waited_for_and_is_no_news_later():
+    cell = next(cell for cell in range(81) if cell not in BLANKS)
+    hidden = result_of(puzzle_of(givens=with_digits(FIRST.givens, [(cell, 0)]), doubtful=[Cell.at(cell)]))
+    assert play((hidden, 0.8), (A, 5)) == [A]
+    assert play((hidden, 2), (A, 5)) == [hidden]
+
+
 def test_other_regions_are_a_change():
     jigsaw = result_of(puzzle_of(kind="jigsaw", regions="".join(digit * 9 for digit in "123456789")))
     assert play((A, 1), (jigsaw, 5)) == [A, jigsaw]
