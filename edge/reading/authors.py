@@ -3,46 +3,53 @@
 import numpy as np
 
 from edge.reading.sighting import Sighting
-from edge.vision.labels import Ink
+from edge.reading.typeface import print_odds
+from edge.vision.labels import INK, Ink
+from edge.vision.stats import median
 from edge.vision.types import Floats
 
 FEWEST_GIVENS = 17  # no classic puzzle has fewer
 FEWEST_PRINTED = 6  # with less print than this, a puzzle was copied out by hand
-SPREAD_FLOOR = np.array([0.05, 0.05, 0.12])  # how much one ink's two hues and log depth vary at the least
-MOST_SAY = 6.0  # log odds that a digit's colour may add to the model's opinion
+# How much one typeface in one ink varies at the least: two hues, log depth, place in px (x, y), log height.
+SPREAD_FLOOR = np.array([0.025, 0.025, 0.1, 0.6, 0.6, 0.05])
+MOST_SAY = 7.0  # log odds that a digit's likeness to the others may add to the model's opinion
 OTHER_HUE = 0.22  # a digit this far in hue from the givens is in another ink...
 OTHER_HUE_SPREADS = 6  # ...if that is also this many times their own scatter
-SURE = 1 - 1e-5
+SAME_COLOUR = 0.93  # the cosine between two changes of colour
+SURE, OPEN = 1 - 1e-5, 0.3
 
 
 def setter_chances(sighting: Sighting) -> list[Floats]:
     """For each cell, the chance that a digit there is a given. Two answers if it is open which ink is the setter's."""
-    features = _features(sighting.colours)
+    features = _features(sighting)
     printed = _printed(sighting, features)
     if (printed * sighting.filled).sum() < FEWEST_PRINTED and sighting.filled.sum() >= FEWEST_GIVENS - 1:
         printed = np.full(81, SURE)
-    members = printed * sighting.filled > 0.5
-    return [np.minimum(printed, ink) for ink in _inks(features, members, sighting.colours.mean(axis=1) < 0)]
+    selected = sighting.colours.mean(axis=1) < 0
+    printed = np.where(selected & _tinted(sighting), np.minimum(printed, OPEN), printed)
+    return [np.minimum(printed, ink) for ink in _inks(features[:, :2], printed * sighting.filled > 0.5, selected)]
 
 
-def _features(colours: Floats) -> Floats:
-    """Two hues, which do not depend on how thin or blurred a stroke is, and the log of its depth."""
-    depth = np.maximum(abs(colours.mean(axis=1)), 0.02)
-    blue, green, red = (colours / depth[:, None]).T
-    return np.column_stack([(red - blue) / 2, (2 * green - red - blue) / 3, np.log(depth)])
+def _features(sighting: Sighting) -> Floats:
+    """See `SPREAD_FLOOR`. The hues do not depend on how thin or blurred a stroke is."""
+    depth = np.maximum(abs(sighting.colours.mean(axis=1)), 0.02)
+    blue, green, red = (sighting.colours / depth[:, None]).T
+    hues = (red - blue) / 2, (2 * green - red - blue) / 3
+    return np.column_stack([*hues, np.log(depth), sighting.glyphs[:, :2], np.log(sighting.glyphs[:, 3])])
 
 
 def _printed(sighting: Sighting, features: Floats) -> Floats:
-    """Starts from the model's opinion, and adds how each digit's ink compares with the page's print and writing."""
-    opinion = sighting.logits[:, 9 + Ink.PRINT] - sighting.logits[:, 9 + Ink.HAND]
-    odds = opinion
+    """Starts from the model's opinion, and adds how each digit compares with the page's print and its writing."""
+    inks = sighting.logits[:, INK]
+    odds = opinion = inks[:, Ink.PRINT] - inks[:, Ink.HAND]
     for _ in range(3):
         chance = _chance(odds)
         printed, written = chance * sighting.filled, (1 - chance) * sighting.filled
         prior = np.log((printed.sum() - printed + 0.3) / (written.sum() - written + 0.3))  # from the other cells
         odds = opinion + prior.clip(-3, 3)
-        if min(printed.sum(), written.sum()) >= 3:
-            odds = odds + (_likeness(features, printed) - _likeness(features, written)).clip(-MOST_SAY, MOST_SAY)
+        if printed.sum() >= FEWEST_PRINTED and written.sum() >= 0.2:
+            likeness = _likeness(features, printed, 1) - _likeness(features, written, 1 + 3 / (1 + written.sum() / 3))
+            odds = odds + (likeness + print_odds(sighting, chance)).clip(-MOST_SAY, MOST_SAY)
     return _chance(odds)
 
 
@@ -51,27 +58,37 @@ def _chance(odds: Floats) -> Floats:
     return chance
 
 
-def _likeness(features: Floats, weights: Floats) -> Floats:
-    """The log likelihood of each cell under a long-tailed fit to the weighted ones."""
-    away = features - np.average(features, axis=0, weights=weights)
-    spread = np.hypot(1.25 * np.average(abs(away), axis=0, weights=weights), SPREAD_FLOOR)
+def _likeness(features: Floats, weights: Floats, slack: float) -> Floats:
+    """The log likelihood of each cell under a long-tailed fit to the weighted ones. Few examples need `slack`."""
+    shares = weights / weights.sum()
+    away = features - shares @ features
+    spread = np.hypot(1.25 * shares @ abs(away), SPREAD_FLOOR * slack)
     likeness: Floats = -(3 * np.log1p(np.square(away / spread) / 5) + np.log(spread)).sum(axis=1)
     return likeness
 
 
-def _inks(features: Floats, members: Floats, selected: Floats) -> list[Floats]:
+def _tinted(sighting: Sighting) -> Floats:
+    """Of digits shown light on a dark cell, those that have a colour of their own rather than the page's."""
+    to_ink, to_page = -sighting.colours * sighting.paper, median(sighting.paper) - sighting.paper
+    lengths = np.linalg.norm(to_ink, axis=1) * np.linalg.norm(to_page, axis=1)
+    tinted: Floats = ((to_ink * to_page).sum(axis=1) < SAME_COLOUR * lengths) & (to_page.mean(axis=1) > 60)
+    return tinted
+
+
+def _inks(hues: Floats, members: Floats, selected: Floats) -> list[Floats]:
     """Where would-be givens come in several colours, the chance that each is in the setter's; the plainest ink first.
 
     A `selected` digit, shown light on dark, says nothing of its colour.
     """
-    hues, left, answers = features[:, :2], members & ~selected, []
+    left = members & ~selected
+    answers: list[Floats] = []
     while left.sum() >= FEWEST_GIVENS and len(answers) < 2:
         apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
         radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]
         seed = np.argmin(np.linalg.norm(hues[left], axis=1) + 3 * radius)
         near = apart[seed] < OTHER_HUE
-        away = np.linalg.norm(hues - np.median(hues[left][near], axis=0), axis=1)
-        limit = max(OTHER_HUE, OTHER_HUE_SPREADS * float(np.median(away[left][near])))
+        away = np.linalg.norm(hues - median(hues[left][near]), axis=1)
+        limit = max(OTHER_HUE, OTHER_HUE_SPREADS * float(median(away[left][near])))
         if (left & (away < limit)).sum() + (members & selected).sum() < FEWEST_GIVENS:
             break
         second_ink = (members & ~selected & (away > 1.5 * limit)).any()

@@ -9,6 +9,7 @@ from edge.reading.entries import read_entries
 from edge.reading.result import Cell, Puzzle, Repair
 from edge.reading.search import Choice, choose
 from edge.reading.sighting import Sighting
+from edge.reading.typeface import printed_shapes
 from edge.reading.verdict import refuse, settle
 from edge.vision.finder import MOST_OUTSIDE
 from edge.vision.flatten import corners_of
@@ -65,7 +66,7 @@ def _best_reading(sighting: Sighting, regions: str) -> tuple[Rules, Floats, Choi
     marked = regions == BOXES and sighting.diagonal >= MARKED_DIAGONALS
     tried = []
     for setter in setter_chances(sighting):
-        given = sighting.digits[:, 1:] * setter[:, None]
+        given = printed_shapes(sighting, setter) * (sighting.filled * setter)[:, None]
         chances = np.column_stack([np.maximum(1 - given.sum(axis=1), 1e-6), given])
         for rules in (rules_for("diagonal"), plain) if marked else (plain,):
             choice = choose(chances, rules)

@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from edge.vision import cells, markings, reader
+from edge.vision import cells, markings, reader, twins
 from edge.vision.flatten import flatten, grey_of
 from edge.vision.labels import DIGIT, INK, Ink
 from edge.vision.lattice import Lattice, outside
@@ -23,6 +23,7 @@ class Sighting:
     logits: Floats  # (81, OUTPUTS)
     flat: Image  # the grid straight on, grey, dark on light
     tiles: Image  # as the model saw them
+    glyphs: Floats  # (81, 4), see `cells.glyphs`
     paper: Floats  # (81, 3)
     colours: Floats  # (81, 3), of the ink
     walls: Floats  # (2, 8, 9)
@@ -52,22 +53,34 @@ class Sighting:
         """(81, 10): the chance of each digit, with 0 for none."""
         return np.column_stack([1 - self.filled, self.shapes * self.filled[:, None]])
 
+    @cached_property
+    def unlikeness(self) -> Floats:
+        """(81, 81), see `twins.unlikeness`."""
+        return twins.unlikeness(self.tiles, self.glyphs, self.filled > 0.02)
+
 
 def sight(image: Image, grid: Lattice) -> Sighting:
     crossings, flat = grid.crossings, flatten(image, grid.crossings, cells.PITCH, cells.MARGIN)
-    if cells.is_dark_theme(cells.cut(grey_of(flat)), grid.light_lines):
-        flat = 255 - flat
+    dark = cells.is_dark_theme(cells.cut(grey_of(flat)), grid.light_lines)
+    flat = 255 - flat if dark else flat
     tiles = cells.normalise(cells.cut(grey_of(flat)))
-    turns, logits = reader.which_way_up(tiles)
+    turns, logits = reader.read(tiles)
     if turns:
         crossings, flat = (np.ascontiguousarray(np.rot90(each, -turns)) for each in (crossings, flat))
         tiles = cells.normalise(cells.cut(grey_of(flat)))
-        logits = reader.read_upright(tiles)
+        logits = reader.read(tiles, upright=True)[1]
+    glyphs = cells.glyphs(tiles)
+
+    def close_ups() -> Image:
+        close = flatten(grey_of(image), crossings, cells.CLOSE_PITCH, cells.CLOSE_MARGIN)
+        return cells.close_ups(255 - close if dark else close, glyphs)
+
     grey, coloured = grey_of(flat), cells.cut(flat if flat.ndim == 3 else cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR))
     paper = markings.paper_colours(coloured)
     return Sighting(
         crossings=crossings,
-        logits=reader.look_again(tiles, logits),
+        logits=reader.look_again(tiles, logits, glyphs[:, 3] < cells.SMALL_GLYPH, close_ups),
+        glyphs=glyphs,
         flat=grey,
         tiles=tiles,
         paper=paper,

@@ -1,13 +1,15 @@
 """Cuts a flat grid into the 81 grey tiles that the model reads. Training uses this same code."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from edge.vision.types import Floats, Image
 
 PITCH = 28  # px to a cell
 TILE = 32  # px: a cell and a rim, for strokes that cross a line and cuts that are a little off
 MARGIN = 6  # px around the flat grid
+CLOSE_PITCH, CLOSE_MARGIN = 44, 4  # the same for a closer look at small digits
+SMALL_GLYPH = 4.0  # px of spread in height, about half a cell tall: a digit up to this size fits a close-up
 INNER = slice(7, TILE - 7)  # the part of a tile that no grid line reaches
 GAIN = 80  # int8 steps for ink of full contrast
 FAINTEST = 0.12  # of the page's ink contrast; anything fainter is not amplified further
@@ -16,10 +18,12 @@ LEAST_CONTRAST = 0.03  # of the paper's brightness; keeps an empty grid's noise 
 
 def cut(flat: Image) -> Image:
     """(81, TILE, TILE), with a last axis of colours if the flat grid has one."""
+    assert min(flat.shape[:2]) == 9 * PITCH + 2 * MARGIN
     start = MARGIN - (TILE - PITCH) // 2
-    windows = sliding_window_view(flat[start:, start:], (TILE, TILE), axis=(0, 1))[::PITCH, ::PITCH][:9, :9]
-    tiles = windows.reshape(81, *windows.shape[2:])
-    return tiles if flat.ndim == 2 else np.moveaxis(tiles, 1, -1)
+    down, across = flat.strides[:2]
+    shape = (TILE, TILE, *flat.shape[2:])
+    tiles = as_strided(flat[start:, start:], (9, 9, *shape), (PITCH * down, PITCH * across, *flat.strides))
+    return tiles.reshape(81, *shape)
 
 
 def levels(tiles: Image) -> tuple[Floats, Floats, Floats]:
@@ -51,3 +55,21 @@ def normalise(tiles: Image) -> Image:
     ink = (paper[:, None, None] - tiles) * (GAIN / scale)[:, None, None]
     normal: Image = np.rint(ink.clip(-127, 127)).astype(np.int8)
     return normal
+
+
+def glyphs(normal: Image) -> Floats:
+    """(81, 4): the x and y of each tile's ink from the tile's middle, and its spread in x and y, all in px."""
+    steps = np.arange(TILE, dtype=np.float32)[5:-5] - (TILE - 1) / 2
+    ink = np.maximum(normal[:, 5:-5, 5:-5], 0).astype(np.float32)
+    ink = np.maximum(ink - 0.3 * ink[:, 2:-2, 2:-2].max(axis=(1, 2), keepdims=True), 0) + 1e-4
+    profiles = np.stack([ink.sum(axis=1), ink.sum(axis=2)], axis=1) / ink.sum(axis=(1, 2))[:, None, None]
+    middle = profiles @ steps
+    return np.hstack([middle, np.sqrt(np.maximum(profiles @ np.square(steps) - np.square(middle), 0.1))])
+
+
+def close_ups(flat: Image, shapes: Floats) -> Image:
+    """Tiles from a grid flattened at `CLOSE_PITCH` and `CLOSE_MARGIN`, each centred on its ink; see `glyphs`."""
+    places = np.array([(col, row) for row in range(9) for col in range(9)])
+    middles = CLOSE_MARGIN + (places + 0.5 + shapes[:, :2].clip(-5, 5) / PITCH) * CLOSE_PITCH
+    left, top = np.rint(middles - TILE / 2).astype(int).T
+    return normalise(sliding_window_view(flat, (TILE, TILE))[top, left])

@@ -22,6 +22,7 @@ MOST_OUTSIDE = 2  # cells that may lie out of the picture in a grid that counts 
 def find_grids(grey: Image) -> list[Lattice]:
     """Largest first. Grids that the frame cuts off are given only when there is no whole one."""
     found: list[Lattice] = []
+    whole: list[Lattice] = []
     for levels, index, light_lines in _views(grey):
         _search(levels, index, light_lines, found)
         whole = [grid for grid in found if not is_cut_off(grid.crossings, grey.shape)]
@@ -69,12 +70,23 @@ def _search(levels: list[Image], index: int, light_lines: bool, found: list[Latt
         sharp = int(np.clip(index + np.floor(np.log2(cell_size(guess) / PITCH + 1e-3)), 0, len(levels) - 1))
         if not (grid := fit(levels[sharp], _rescaled(guess, sharp - index))):
             continue
-        grid = replace(grid, crossings=_rescaled(grid.crossings, -sharp), light_lines=light_lines)
+        grid = replace(grid, crossings=_standing(_rescaled(grid.crossings, -sharp)), light_lines=light_lines)
         rivals = [other for other in found if _overlap(grid.crossings, other.crossings)]
-        if all(grid.support > other.support for other in rivals):
+        if all(_merit(grid, levels[0].shape) > _merit(other, levels[0].shape) for other in rivals):
             found[:] = [other for other in found if other not in rivals] + [grid]
             if grid.support >= CERTAIN:
                 certain.append(_rescaled(corners_of(grid.crossings), index))
+
+
+def _merit(grid: Lattice, shape: tuple[int, ...]) -> float:
+    """A guess that has slid off the picture can show as many lines as the grid itself, when some are faint."""
+    return grid.support - 0.15 * is_cut_off(grid.crossings, shape)
+
+
+def _standing(crossings: Floats) -> Floats:
+    """Turned so that its rows run as nearly left to right as they can, which is how most puzzles are held."""
+    turned = (np.rot90(crossings, turns) for turns in range(4))
+    return max(turned, key=lambda each: float(each[5, 9, 0] - each[5, 0, 0] + each[9, 5, 1] - each[0, 5, 1])).copy()
 
 
 def _overlap(one: Floats, other: Floats) -> bool:

@@ -59,7 +59,7 @@ def _shrunk(image: Image, crossings: Floats, pitch: int, margin: int) -> tuple[I
         if min(part.shape[:2]) < 4:
             break
         image = halved(part)
-        crossings = (crossings - np.array([left, top], np.float32) - 0.5) / 2
+        crossings = (crossings - np.array([left + 0.5, top + 0.5], np.float32)) / 2
     return image, crossings
 
 

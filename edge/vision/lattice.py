@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from edge.vision.flatten import FLAT_CROSSINGS, cell_size, centres_of, corners_of, flatten, project
+from edge.vision.stats import median
 from edge.vision.types import Floats, Image
 
 PITCH = 20  # px to a cell while fitting
@@ -51,10 +52,11 @@ def fit(grey: Image, guess: Floats) -> Lattice | None:
         crossings = _moved(crossings, offsets / PITCH)
         seen = _in_view(crossings, grey.shape)
         present = _present(ridges, profiles, offsets) & seen
-        support = float((present[:, 1:-1, 1:-1].sum(axis=(1, 2)) / seen[:, 1:-1, 1:-1].sum(axis=(1, 2)).clip(36)).min())
+        ruled = np.where(seen, present, UNSEEN)
+        support = float(ruled[:, 1:-1, 1:-1].mean(axis=(1, 2)).min())
         if support < min(HOPELESS + 0.1 * attempt, LEAST_SUPPORT):
             return None
-        bands = np.where(seen, present, UNSEEN)[:, 1:-1].mean(axis=1)  # how well ruled each column, then row, is
+        bands = ruled[:, 1:-1].mean(axis=1)  # how well ruled each column, then row, is
         if any(step := [_better_step(band) for band in bands]):
             crossings = _shifted(crossings, step)
         elif abs(offsets).max() < SETTLED * PITCH or (refits := refits + 1) > MOST_REFITS:
@@ -65,7 +67,7 @@ def fit(grey: Image, guess: Floats) -> Lattice | None:
 
 def outside(crossings: Floats, shape: tuple[int, ...]) -> Floats:
     """Which of the 81 cells have their middle out of the picture, or so near its edge that a digit would be cut."""
-    return ~_within(centres_of(crossings), shape, 0.15 * cell_size(crossings)).ravel()
+    return ~_within(centres_of(crossings).reshape(81, 2), shape, 0.15 * cell_size(crossings))
 
 
 def _within(points: Floats, shape: tuple[int, ...], margin: float = 0) -> Floats:
@@ -98,12 +100,12 @@ def _ridges(flat: Image) -> Floats:
 
 def _trace(gain: Floats) -> Floats:
     """For each line, the smooth run of offsets that collects most `gain` (line, segment, offset): Viterbi's method."""
-    totals = [gain[:, 0]]
+    totals = [gain[:, 0].T]
     for segment in range(1, 9):
-        totals.append((totals[-1][:, None, :] - _BEND).max(axis=2) + gain[:, segment])
-    path = [totals[-1].argmax(axis=1)]
+        totals.append((totals[-1][:, None] - _BEND[..., None]).max(axis=0) + gain[:, segment].T)
+    path = [totals[-1].argmax(axis=0)]
     for total in totals[-2::-1]:
-        path.append((total - _BEND[path[-1]]).argmax(axis=1))
+        path.append((total - _BEND[:, path[-1]]).argmax(axis=0))
     return np.stack(path[::-1], axis=1)
 
 
@@ -120,7 +122,7 @@ def _system() -> tuple[Floats, Floats]:
 def _offsets(profiles: Floats) -> Floats:
     """(direction, line, crossing): how far across its line each crossing should move, in px."""
     profiles = profiles.reshape(20, 9, -1)
-    gain = profiles / (profiles + np.median(profiles.max(axis=2)) + 0.3)
+    gain = profiles / (profiles + median(profiles.max(axis=2).ravel()) + 0.3)
     path = _trace(gain - 0.001 * np.square(OFFSETS, dtype=np.float32))
     astray = np.arange(len(OFFSETS)) - (2 * path[_BORDERS + _INWARD] - path[_BORDERS + 2 * _INWARD])[..., None]
     if abs(np.take_along_axis(astray, path[_BORDERS, :, None], axis=2)).mean(axis=1).max() > BORDER_SLACK / 2:
@@ -169,7 +171,7 @@ def _present(ridges: Floats, profiles: Floats, offsets: Floats) -> Floats:
     depth = np.take_along_axis(profiles, at[..., None], axis=3)[..., 0]
     between = ridges[:, PITCH:-PITCH, 1:-1].reshape(2, 9, PITCH, 9)[:, :, PITCH // 2 - 2 : PITCH // 2 + 2].max(axis=2)
     clutter = np.sort(between.reshape(2, -1))[:, 27, None, None]
-    present: Floats = depth > np.maximum(2 * clutter + 0.3, 0.06 * np.median(depth[:, 1:-1, 1:-1]))
+    present: Floats = depth > np.maximum(2 * clutter + 0.3, 0.06 * median(depth[:, 1:-1, 1:-1].ravel()))
     return present
 
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from edge.vision.cells import MARGIN, PITCH, TILE
+from edge.vision.stats import median
 from edge.vision.types import Floats, Image
 
 WALL_REACH = 5  # px to each side of a line
@@ -57,20 +58,17 @@ def _shaded(paper: Floats) -> float:
     share = plain.astype(np.float32)
     around = cv2.blur(colours * share[..., None], (3, 3)) / np.maximum(cv2.blur(share, (3, 3)), 1e-3)[..., None]
     tints = colours - around
-    tint = np.median(tints[~plain], axis=0)
+    tint = median(tints[~plain])
     strength = float(np.linalg.norm(tint))
-    if strength < 0.025 + 2 * float(np.median(np.linalg.norm(tints[plain], axis=1))):
+    if strength < 0.025 + 2 * float(median(np.linalg.norm(tints[plain], axis=1))):
         return 0
     shaded = tints @ tint > 0.45 * strength**2
     return float(min(shaded[cells].mean() for cells in _ON_DIAGONAL) - shaded[plain].mean())
 
 
 def _ruled(normal: Image) -> float:
-    steps = np.r_[6:11, TILE - 11 : TILE - 6]  # towards the corners, clear of most digits
-    shares = []
-    for tiles in (normal[::10], normal[8:73:8, :, ::-1]):
-        across = np.stack([np.median(tiles[:, steps, steps + aside], axis=1) for aside in range(-4, 5)])
-        shares.append(
-            np.mean(across[3:6].max(axis=0) - np.maximum(across[:2].mean(axis=0), across[-2:].mean(axis=0)) > 4)
-        )
-    return float(min(shares))
+    steps = np.r_[6:11, TILE - 11 : TILE - 6][:, None]  # towards the corners, clear of most digits
+    tiles = np.stack([normal[::10], normal[8:73:8, :, ::-1]])
+    across = np.sort(tiles[:, :, steps, steps + np.arange(-4, 5)], axis=2)[:, :, 4].astype(np.int16)
+    beside = np.maximum(across[..., :2].sum(axis=2), across[..., -2:].sum(axis=2)) / 2
+    return float((across[..., 3:6].max(axis=2) - beside > 3).mean(axis=1).min())

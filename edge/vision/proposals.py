@@ -27,16 +27,13 @@ def ink_of(grey: Image) -> Image:
 
 def propose(ink: Image, taken: Taken) -> Iterator[Floats]:
     """Rough crossings, likeliest first. They may be some whole cells away from the grid."""
-    contours = [
-        contour for contour in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(contour) > 3
-    ]
-    areas = np.array([cv2.contourArea(contour, oriented=True) for contour in contours])  # holes are positive
-    yield from _outlines(
-        [contours[i] for i in np.argsort(areas)[:MOST_OUTLINES] if areas[i] < -((9 * SMALLEST_CELL) ** 2)], taken
-    )
-    holes = [contours[i] for i in np.argsort(-areas)[:MOST_SHAPES] if areas[i] > SMALLEST_CELL**2]
+    contours = [each for each in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(each) > 3]
+    areas = np.array([cv2.contourArea(contour, True) for contour in contours])  # signed: holes are positive
+    large = np.argsort(areas)[: min(MOST_OUTLINES, (areas < -((9 * SMALLEST_CELL) ** 2)).sum())]
+    yield from _outlines([contours[index] for index in large], taken)
+    holes = [contours[index] for index in np.argsort(-areas)[: min(MOST_SHAPES, (areas > SMALLEST_CELL**2).sum())]]
     quads = [quad for hole in holes if not taken(hole[0, 0]) and (quad := _quad(hole)) is not None]
-    for centres, places in _patches(np.array(quads))[:MOST_PATCHES] if quads else ():
+    for centres, places in _patches(np.array(quads))[:MOST_PATCHES] if len(quads) >= LEAST_PATCH else ():
         if not taken(centres.mean(axis=0)):
             yield from _extend(centres, places)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from edge.puzzle.rules import BOXES, DIGITS, renumber
+from edge.vision.stats import median
 from edge.vision.types import Floats
 
 _CELLS = np.arange(81).reshape(9, 9)
@@ -14,6 +15,8 @@ LEAST_GAP = 0.12  # px of black between them
 TRIES = 12  # shaken attempts at settling doubtful borders
 LEAD = 1.0  # clear segments by which the best layout must beat any other
 MOST_CONTRARY = 8  # segments that a layout may overrule
+LIKE_BOXES = 0.6  # how much more often box borders are heavy than other segments, in a smudged classic grid
+MOST_DOUBTFUL = 0.15  # with a larger share of segments in between, the two sorts are only the halves of one
 LEAST_TINT = 0.05  # the difference of log colour that marks a border between unlined regions
 
 
@@ -31,17 +34,22 @@ def find_regions(walls: Floats, paper: Floats) -> str | None:
             np.minimum(np.linalg.norm(np.log(paper[FIRST] / paper[SECOND]), axis=1), 3 * LEAST_TINT), LEAST_TINT
         )
         return BOXES if tints is None or not _against_boxes(tints) else _layout(tints) or BOXES
-    return _layout(votes) if _against_boxes(votes) else BOXES
+    if not _against_boxes(votes):
+        return BOXES
+    boxes = borders(BOXES)
+    like_boxes = (votes[boxes] > 0).mean() - (votes[~boxes] > 0).mean() > LIKE_BOXES
+    doubtful = np.mean(abs(votes) < 0.5) > MOST_DOUBTFUL
+    return _layout(votes) or (BOXES if like_boxes or doubtful else None)
 
 
 def _votes(weights: Floats, least_gap: float) -> Floats | None:
     """From -1, surely open, to 1, surely a border; None if the weights do not fall into two sorts."""
-    threshold = np.quantile(weights, 0.6)
-    for _ in range(4):
+    threshold = np.mean(np.sort(weights)[[20, -20]])  # there are 36 borders or more, and 72 open segments or more
+    for _ in range(3):
         heavy = weights > threshold
         if not 12 < heavy.sum() < 110:
             return None
-        low, high = np.median(weights[~heavy]), np.median(weights[heavy])
+        low, high = median(weights[~heavy]), median(weights[heavy])
         threshold = (low + high) / 2
     spread = 1.25 * np.mean(abs(weights - np.where(heavy, high, low)))
     if high - low < max(least_gap, CLEAR * spread):

@@ -60,11 +60,14 @@ def _has_digits(path: str) -> bool:
 
 @cache
 def face(path: str) -> Face:
-    font = ImageFont.truetype(path, SIZE)
+    font = ImageFont.truetype(path, SIZE) if path else ImageFont.load_default(SIZE)
+    assert isinstance(font, ImageFont.FreeTypeFont)
     return {character: _glyph(font, character) for character in "123456789" + LETTERS}
 
 
 def pick(rng: np.random.Generator, role: str) -> Face:
+    if role == "print" and rng.random() < 0.03:
+        return face("")  # Pillow's own, in which `generate` prints
     choices = families(role)
     weights = np.sqrt([len(files) for files in choices])
     files = choices[rng.choice(len(choices), p=weights / weights.sum())]

@@ -30,7 +30,7 @@ def build() -> Any:
 
 
 def as_input(tiles: Image) -> Image:
-    return (tiles[..., None] / np.float32(GAIN)).astype(np.float32)
+    return np.asarray(tiles[..., None] / np.float32(GAIN), np.float32)
 
 
 def loss(truth: Any, logits: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from edge.puzzle.rules import BLANK, BOXES
 from edge.vision.labels import Ink
 from edge.vision.types import Floats, Image
-from models.training import fonts, writers
+from models.training import fonts, marks, writers
 
 PITCH, RIM = 48, 48  # px to a cell; px of page around the grid
 SIDE = 9 * PITCH + 2 * RIM
@@ -37,13 +37,15 @@ class Page:
         self.print = self._coloured_ink() if rng.random() < 0.15 else self._colour(rng.uniform(0, 70), 6)
         self.face = fonts.pick(rng, role)
         self.type, self.hand = writers.typeface(rng, self.face), writers.hand(rng, mnist)
-        self.type_size = rng.uniform(0.5, 0.8) if rng.random() < 0.75 else rng.uniform(0.3, 0.55)
+        self.type_size = rng.uniform(0.5, 0.8) if rng.random() < 0.7 else rng.uniform(0.28, 0.52)
         self.type_shift, self.type_width = rng.normal(0, (0.02, 0.04)), float(np.exp(rng.normal(0, 0.1)))
         self.pen = self._pen()
         self.image: Image = cv2.merge([np.full((SIDE, SIDE), level, np.uint8) for level in self.paper.astype(int)])
         self.inks = np.full(81, Ink.BLANK)
         for layer in (self._shade, self._show_through, self._rule, self._set_givens, self._play, self._obscure):
             layer()
+        if not self.app and rng.random() < 0.4:
+            marks.blemish(rng, self.image, PITCH)
         if self.dark:
             self.image = cv2.convertScaleAbs(255 - self.image, alpha=rng.uniform(0.7, 0.85), beta=rng.uniform(0, 40))
 
@@ -153,15 +155,16 @@ class Page:
         for cell, digit in enumerate(map(int, self.content.givens)):
             if not digit:
                 continue
-            selected = self.app and self.rng.random() < 0.04
+            selected = self.app and self.rng.random() < 0.07
             if selected:
-                self.image[self._box(cell)] = self._coloured_ink() if self.rng.random() < 0.7 else self.print
+                fill = self._coloured_ink() if self.rng.random() < 0.7 else self.print
+                self.image[self._box(cell)] = fill + (self.paper - fill) * self.rng.choice([0, 0, 0.4, 0.7])
             self._typeset(self.type(digit), cell, self.paper if selected else self.print)
             self.inks[cell] = Ink.PRINT
 
     def _play(self) -> None:
         rng = self.rng
-        size, opacity, erases = rng.uniform(0.42, 0.82), rng.uniform(0.65, 1), not self.app and rng.random() < 0.3
+        size, opacity, erases = rng.uniform(0.33, 0.82), rng.uniform(0.65, 1), not self.app and rng.random() < 0.3
         for cell, digit in enumerate(map(int, self.content.entries)):
             if erases and not self.inks[cell] and rng.random() < 0.2:
                 self._write(rng.integers(1, 10), cell, size, rng.normal(0, 0.1, 2), opacity * rng.uniform(0.04, 0.14))
@@ -170,7 +173,11 @@ class Page:
                 self.inks[cell] = Ink.PRINT
             elif digit:
                 self._write(
-                    digit, cell, size * rng.uniform(0.88, 1.15), rng.normal(0, 0.06, 2), opacity * rng.uniform(0.8, 1)
+                    digit,
+                    cell,
+                    size * rng.uniform(0.88, 1.15),
+                    rng.normal(0, 0.04 + 0.14 * (0.82 - size), 2),
+                    opacity * rng.uniform(0.8, 1),
                 )
                 self.inks[cell] = Ink.HAND
                 if self.content.notes and rng.random() < 0.1:  # a note left beside the digit that settled it
@@ -199,21 +206,19 @@ class Page:
                 self._write(digit + 1, cell, size, shift + rng.normal(0, 0.025, 2), opacity)
 
     def _obscure(self) -> None:
-        rng = self.rng
-        style, colour = rng.random(), self._colour(rng.uniform(20, 150), 30)
-        for cell in self.content.foreign:
-            rows, cols = self._box(cell)
-            if style < 0.3 and not self.inks[cell]:
-                self._typeset(self.face[rng.choice(list(fonts.LETTERS))], cell, self.print)
-            elif style < 0.45 and not self.inks[cell]:
-                for x in (-0.3, 0, 0.3):
-                    self._stamp(
-                        self.face[rng.choice(list(fonts.LETTERS))], cell, 0.4, np.array([x, 0]), self.print, np.eye(2)
-                    )
-            else:
-                centre = np.array([cols.start, rows.start]) + PITCH / 2 + rng.normal(0, 3, 2)
-                axes = rng.uniform(0.9, 1.5, 2) * PITCH
-                cv2.ellipse(
-                    self.image, (centre.tolist(), axes.tolist(), rng.uniform(0, 180)), colour.tolist(), -1, cv2.LINE_AA
-                )
-            self.inks[cell] = Ink.OTHER
+        rng, style = self.rng, self.rng.random()
+        for cell in sorted(self.content.foreign):
+            if style > 0.3:
+                self._cover(cell)
+            elif not self.inks[cell]:
+                for x in (0,) if style < 0.2 else (-0.3, 0, 0.3):
+                    letter, size = self.face[rng.choice(list(fonts.LETTERS))], self.type_size if style < 0.2 else 0.4
+                    self._stamp(letter, cell, size, np.array([x, 0]), self.print, np.eye(2))
+                self.inks[cell] = Ink.OTHER
+
+    def _cover(self, cell: int) -> None:
+        centre = RIM + (np.array([cell % 9, cell // 9]) + self.rng.random(2)) * PITCH
+        mask = marks.cover(self.rng, self.image, centre, PITCH)[RIM:-RIM, RIM:-RIM].reshape(9, PITCH, 9, PITCH)
+        reach = int(max(self.type_size, 0.5) * PITCH / 2)
+        rows, cols = (slice(PITCH // 2 - half, PITCH // 2 + half) for half in (reach, reach * 3 // 4))
+        self.inks[mask[:, rows, :, cols].mean(axis=(1, 3)).ravel() > 0.25 * 255] = Ink.OTHER

@@ -15,7 +15,7 @@ from edge.vision.lattice import fit
 from edge.vision.proposals import GRID_CORNERS
 from edge.vision.types import Floats, Image
 from models.training import camera
-from models.training.rendered import Batch, roughly_cut
+from models.training.rendered import Batch, harvest
 
 VARIANTS = 10  # of each training photo
 Label = dict[str, Any]
@@ -49,11 +49,10 @@ def training(data: Path) -> Iterator[Batch]:
     for image, crossings, label in _grids(data, "train"):
         digits, inks, usable = _truth(label)
         for _ in range(VARIANTS):
-            pitch = int(rng.uniform(22, 44))
+            pitch = int(rng.uniform(24, 52))
             flat, at = flatten(image, crossings, pitch, pitch), (FLAT_CROSSINGS + 1) * pitch - 0.5
-            spoiled = camera.degrade(rng, flat, at, max(0, rng.uniform(-0.2, 0.6)))
-            keep = usable & ((inks != Ink.BLANK) | (rng.random(81) < 0.5))
-            yield roughly_cut(rng, spoiled, at)[keep], digits[keep], inks[keep]
+            spoiled = camera.degrade(rng, flat, at, max(0, rng.uniform(-0.25, 0.5)))
+            yield harvest(rng, spoiled, at, digits, inks, usable)
 
 
 def held_out(data: Path) -> Iterator[Batch]:

@@ -16,11 +16,19 @@ Batch = tuple[Image, Image, Image]
 """Tiles, their digits (0 for none) and their inks."""
 
 
-def roughly_cut(rng: np.random.Generator, image: Image, crossings: Floats) -> Image:
-    """The production cut, from crossings that are a little off."""
+def harvest(
+    rng: np.random.Generator, image: Image, crossings: Floats, digits: Image, inks: Image, usable: Image
+) -> Batch:
+    """The production cut, from crossings that are a little off; with fewer blanks, and some close-ups."""
     error = rng.normal(0, rng.uniform(0, 0.035), (10, 10, 2)) + rng.normal(0, 0.025, 2)
-    tiles = cells.cut(flatten(grey_of(image), crossings + error * cell_size(crossings), cells.PITCH, cells.MARGIN))
-    return cells.normalise(tiles)
+    grey, crossings = grey_of(image), crossings + error * cell_size(crossings)
+    tiles = cells.normalise(cells.cut(flatten(grey, crossings, cells.PITCH, cells.MARGIN)))
+    shapes = cells.glyphs(tiles)
+    close = cells.close_ups(flatten(grey, crossings, cells.CLOSE_PITCH, cells.CLOSE_MARGIN), shapes)
+    kept = usable & ((inks != Ink.BLANK) | (rng.random(81) < 0.45))
+    near = usable & (digits > 0) & (shapes[:, 3] < cells.SMALL_GLYPH) & (rng.random(81) < 0.3)
+    order = np.r_[np.flatnonzero(kept), np.flatnonzero(near)]
+    return np.concatenate([tiles[kept], close[near]]), digits[order].astype(np.uint8), inks[order].astype(np.uint8)
 
 
 def _content(rng: np.random.Generator) -> Content:
@@ -36,7 +44,7 @@ def _content(rng: np.random.Generator) -> Content:
         "".join(rng.permutation(list(BOXES))) if rng.random() < 0.1 else BOXES,
         rng.random() < 0.12,
         frozenset(np.flatnonzero(draw[2] < rng.choice([0, 0.6])).tolist()),
-        frozenset(np.flatnonzero((draw[3] < rng.choice([0, 0, 0, 0, 0.12])) & (givens + entries == 0)).tolist()),
+        frozenset(np.flatnonzero(draw[3] < rng.choice([0, 0, 0, 0.05])).tolist()),
     )
 
 
@@ -48,7 +56,6 @@ def render(seed: int, mnist: Path | None, role: str = "print") -> Batch:
     image, crossings = camera.pose(rng, page.image, cell, rng.normal(0, 0.05), room=1.08)
     harm = 0 if page.app and rng.random() < 0.6 else rng.uniform(0.1, 1.1)
     image = camera.degrade(rng, image, crossings, harm, min(page.type_size, 0.62))
-    tiles = roughly_cut(rng, 255 - image if page.dark else image, crossings)
     digits = np.array([int(given) + int(entry) for given, entry in zip(content.givens, content.entries, strict=True)])
-    keep = (page.inks != Ink.BLANK) | (rng.random(81) < 0.45)  # blanks are many and easy
-    return tiles[keep], digits[keep].astype(np.uint8), page.inks[keep].astype(np.uint8)
+    digits[page.inks == Ink.OTHER] = 0
+    return harvest(rng, 255 - image if page.dark else image, crossings, digits, page.inks, np.ones(81, bool))

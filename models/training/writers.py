@@ -28,7 +28,7 @@ def load_mnist(path: Path) -> list[Image]:
 
 
 def _from_mnist(rng: np.random.Generator, images: Image, thin: bool) -> Image:
-    mask = cv2.resize(images[rng.integers(len(images))], (64, 64), interpolation=cv2.INTER_CUBIC)
+    mask: Image = cv2.resize(images[rng.integers(len(images))], (64, 64), interpolation=cv2.INTER_CUBIC)
     if not thin:
         return mask
     depth = cv2.distanceTransform((mask > 90).astype(np.uint8), cv2.DIST_L2, 3)  # keep the middle of each stroke
@@ -40,10 +40,10 @@ def hand(rng: np.random.Generator, mnist: Path | None) -> Writer:
     style, weight, face = rng.random(), rng.uniform(0.045, 0.14), fonts.pick(rng, "hand")
 
     def write(digit: int) -> Image:
-        if style < 0.12:
+        if style < 0.1:
             return face[str(digit)]
-        if style < 0.62 and mnist:
-            return _cropped(_from_mnist(rng, load_mnist(mnist)[digit], thin=style < 0.34))
+        if style < 0.68 and mnist:
+            return _cropped(_from_mnist(rng, load_mnist(mnist)[digit], thin=style < 0.3))
         return _cropped(strokes.draw(rng, digit, weight))
 
     return write
