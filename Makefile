@@ -2,19 +2,67 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-system lint bench
+# Debian packages that the tests use for real.
+TEST_PACKAGES := chromium e2fsprogs fdisk gcc iproute2 libsystemd-dev mosquitto mtools openssl pkg-config shellcheck xz-utils
+FONT_PACKAGES = $(addprefix fonts-,$(shell grep -v '^\#' models/training/fonts.txt | cut -d' ' -f2-))
 
-run: $(VENV)/.run ## Start the demo: broker, daemon and dashboard, with no hardware
-	$(BIN)/sudoku-edge demo
+# Training. DATA is a folder of labelled photos and mnist.npz: see models/README.md.
+TRAIN := TF_ENABLE_ONEDNN_OPTS=1 TF_CPP_MIN_LOG_LEVEL=2 $(VENV)-train/bin/python -m models.training
+WORK ?= build/training
+MODEL ?= models/cells.tflite
 
-test: $(VENV)/.dev ## Run the tests
-	$(BIN)/pytest
+.PHONY: run test test-system test-packages lint bench bench-pages soak fonts model model-report
+
+run: $(VENV)/.run
+	$(BIN)/sudoku-edge demo $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest $(ARGS)
+
+test-system: $(VENV)/.dev
+	$(BIN)/pytest -m system $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.run
+	$(BIN)/sudoku-edge bench $(ARGS)
+
+bench-pages: $(VENV)/.run fonts
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m models.training.pages_benchmark $(ARGS)
+
+soak: $(VENV)/.dev
+	$(BIN)/python -m scripts.soak $(ARGS)
+
+model: $(VENV)-train/.train fonts
+	$(TRAIN).dataset $(WORK) $(if $(DATA),--data "$(DATA)") $(if $(PAGES),--pages $(PAGES))
+	$(TRAIN).train $(WORK) --out $(MODEL) $(if $(ROUNDS),--rounds $(ROUNDS))
+
+model-report: $(VENV)-train/.train
+	$(TRAIN).report $(WORK) --model $(MODEL) --data "$(or $(DATA),$(error name the data: make model-report DATA=DIR))"
+
+fonts:
+	@scripts/need-packages.sh $(FONT_PACKAGES)
+
+test-packages:
+	@scripts/need-packages.sh $(TEST_PACKAGES)
 
 $(VENV)/.run: setup.cfg
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q edge
 	touch $@
 
-$(VENV)/.dev: $(VENV)/.run
+# picamera2 comes without its dependencies, which need a Pi: the tests check our calls against its real class.
+$(VENV)/.dev: $(VENV)/.run | test-packages
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-deps picamera2==0.3.38
+	touch $@
+
+$(VENV)-train/.train: setup.cfg
+	$(PYTHON) -m venv $(VENV)-train
+	$(VENV)-train/bin/pip install --quiet --editable '.[train]'
 	touch $@
