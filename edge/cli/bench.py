@@ -69,8 +69,8 @@ def table(figures: Figures, stages: Figures) -> str:
 
 
 def _measure(args: argparse.Namespace, scratch: Path) -> tuple[Figures, Figures]:
-    puzzles = _read_puzzles(args.puzzles) if args.puzzles else bench.render_puzzles()
     photos = _list_photos(args.folder) if args.folder else bench.render_photos(scratch / "photos")
+    puzzles = _read_puzzles(args.puzzles) if args.puzzles else bench.render_puzzles()
     print(f"Timing {len(photos)} photos and {len(puzzles)} puzzles; rounds: {args.rounds}", file=sys.stderr)
     sizes = bench.save_in_two_sizes(photos[0], scratch)
     with closing(bench.LiveBench(bench.blank_screen(scratch / "screen"))) as live:

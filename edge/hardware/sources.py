@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import cv2
+
 from edge.hardware.frames import Source, SourceError
 from edge.hardware.picamera import PiCamera
 from edge.hardware.playback import Slideshow, Video
@@ -10,10 +12,12 @@ from edge.hardware.webcam import Webcam
 
 VIDEO_SUFFIXES = {".3gp", ".avi", ".h264", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpg", ".ts", ".webm"}
 DEVICE_PREFIXES = ("/dev/video", "/dev/v4l/")  # a camera, even while it is unplugged
+OPENCV_SILENT = 0
 
 
 def open_source(settings: CameraSettings) -> Source:
     """A source, not yet opened. Raises SourceError at once for a bad file; a camera may turn up later."""
+    cv2.setLogLevel(OPENCV_SILENT)  # we say what is wrong once; it would say so at every retry
     path = Path(settings.source)
     if settings.source == "picamera":
         return PiCamera(settings)

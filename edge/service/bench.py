@@ -30,7 +30,7 @@ Item = TypeVar("Item")
 
 SCREEN = 1280, 720
 SMALL_PHOTO, LARGE_PHOTO = (1280, 960), (4000, 3000)
-RENDERED_PHOTOS, RENDERED_PUZZLES = 8, 20
+RENDERED_PHOTOS, RENDERED_PUZZLES = 8, 8
 SWAY_FRAMES = 20  # one whole sway of the page; between two frames it moves by up to a third of a cell
 REPEATS = 3  # of a list of frames, which alone is over too soon to time
 

@@ -6,7 +6,7 @@ import numpy as np
 from edge.vision.types import Floats, Image
 
 SHARP_ENOUGH = 0.4  # about 1.7 pixels of blur, which print of any readable size survives
-WINDOW_PX = 384  # the side of the part that is measured
+WINDOW_PX = 256  # the side of the part that is measured
 FINE_PX, COARSE_PX = 1.0, 3.0  # the two smoothings; the fine one keeps sensor noise from passing for detail
 EDGE_SHARE = 0.01  # of the window's pixels: the strongest edges stand for the rest
 FAINTEST_SLOPE = 0.6  # grey levels a pixel, after coarse smoothing; below it there is nothing to focus on
