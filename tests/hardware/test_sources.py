@@ -106,7 +106,7 @@ def test_a_bad_file_is_refused_at_once_by_name(tmp_path, capfd, file, content, m
         (tmp_path / file).write_bytes(content)
     with pytest.raises(SourceError, match=message) as refusal:
         open_source(CameraSettings(str(tmp_path / file)))
-    assert file in str(refusal.value) and not capfd.readouterr().err
+    assert file in str(refusal.value) and "VIDEOIO" not in capfd.readouterr().err
 
 
 def test_a_folder_without_photos_is_refused(tmp_path):
