@@ -25,7 +25,11 @@ def default_state_dir() -> Path:
         return Path(from_systemd.split(":")[0])
     if os.access(INSTALLED_STATE, os.W_OK) and INSTALLED_STATE.stat().st_uid == os.getuid():
         return INSTALLED_STATE  # not for root, whose files the service could not open afterwards
-    return Path(os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")) / "sudoku-edge"  # noqa: PTH111
+    return expanded(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "sudoku-edge"
+
+
+def expanded(path: str) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for a user with no home
 
 
 def temperature_c() -> float | None:

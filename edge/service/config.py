@@ -84,7 +84,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def state_dir(self) -> Path:
-        return Path(self.device.state_dir).expanduser() if self.device.state_dir else board.default_state_dir()
+        return board.expanded(self.device.state_dir) if self.device.state_dir else board.default_state_dir()
 
 
 def load_config(path: Path | str | None = None, overrides: Mapping[str, object] | None = None) -> Config:

@@ -45,7 +45,8 @@ class Daemon:
         heap.share_between_threads()
         self._config = config
         self._topics = topics.Topics(config.mqtt.prefix, config.device_id)
-        self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        # Not a SimpleQueue: its `get` waits for ever if a signal carries it past its timeout (seen on Python 3.11).
+        self._jobs: queue.Queue[Callable[[], object]] = queue.Queue()
         self._lookout = Lookout(config, self._deliver, lambda: self._post(self._controls.step_reveal), source)
         self._link = self._make_link()
         self._store = Store(config.state_dir, config.device_id, config.history.max_results)

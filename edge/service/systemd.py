@@ -57,7 +57,7 @@ def start_logging(level: int = logging.INFO) -> None:
     handler = _journal_handler() or logging.StreamHandler()
     if isinstance(handler, logging.StreamHandler):
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[handler])
     logging.getLogger("edge").setLevel(level)
 
 

@@ -1,7 +1,9 @@
 """The notify protocol, through systemd-python to a socket of our own."""
 
+import signal
 import socket
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -11,7 +13,7 @@ from edge.hardware.frames import CameraError, Frame
 from edge.hardware.settings import CameraSettings
 from edge.service import live_loop
 from edge.service.config import Config, DeviceSettings
-from edge.service.daemon import Daemon
+from edge.service.daemon import IDLE_TICK_S, Daemon
 from tests.support.waiting import DEADLINE_S, wait_until
 
 
@@ -91,3 +93,22 @@ def test_the_watchdog_starves_while_the_camera_hangs(broker, tmp_path, said, mon
         assert said().count("WATCHDOG=1") == fed
         camera.answering.set()
         wait_until(lambda: said().count("WATCHDOG=1") > fed)
+
+
+def test_a_signal_whose_handler_outlasts_the_loop_s_wait_still_stops_it(broker, tmp_path):
+    stop, config = threading.Event(), Config(DeviceSettings("test", state_dir=str(tmp_path)), broker.settings)
+    broker.stop()  # so that no message wakes the loop
+    daemon, main = Daemon(config, Camera()), threading.get_ident()
+
+    def slow_handler(*_):
+        time.sleep(2 * IDLE_TICK_S)
+        stop.set()
+
+    before = signal.signal(signal.SIGUSR1, slow_handler)
+    rescue = threading.Timer(DEADLINE_S, daemon._post, [stop.set])
+    rescue.start()
+    threading.Timer(1.5 * IDLE_TICK_S, signal.pthread_kill, [main, signal.SIGUSR1]).start()
+    daemon.run(stop)
+    signal.signal(signal.SIGUSR1, before)
+    assert not rescue.finished.is_set()
+    rescue.cancel()
