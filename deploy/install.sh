@@ -104,7 +104,7 @@ set_up_broker() {
     mosquitto_passwd -U "$WORK/users"
     install -m 600 -o mosquitto -g mosquitto "$WORK/users" "$BROKER_USERS"
     install -m 644 "$DEPLOY/lib/mosquitto.conf" "$BROKER_CONFIG"
-    systemctl --quiet enable mosquitto
+    is_enabled mosquitto.service || systemctl --quiet enable mosquitto
     if systemd_is_running; then systemctl restart mosquitto; fi
 }
 
@@ -130,7 +130,7 @@ say_where_to_go() {
 
 install_all() {
     local packages=(python3-pip python3-numpy python3-picamera2 python3-systemd kbd)
-    if [[ -e $CURRENT && -L /etc/systemd/system/multi-user.target.wants/${UNITS[0]} ]]; then UPDATING=true; fi
+    if [[ -e $CURRENT ]] && is_enabled "${UNITS[0]}"; then UPDATING=true; fi
     if [[ ! -e $CONFIG ]] && ! was_given --broker; then
         refuse_foreign_broker
         OWN_BROKER=true packages+=(mosquitto)

@@ -51,7 +51,7 @@ update() {
     folder=$("${SSH[@]}" -- "$1" "$RECEIVE" <"$WORK/release.tar.gz" | tail -n 1) || return
     [[ $folder =~ ^/var/tmp/sudoku-edge\.[[:alnum:]]+$ ]] || return
     "${SSH[@]}" $terminal -- "$1" "trap 'rm -rf $folder' EXIT
-        \$([ \$(id -u) = 0 ] || echo sudo) bash $folder/deploy/install.sh --wheel $folder/*.whl ${INSTALL_OPTIONS[*]}"
+        \$([ \$(id -u) = 0 ] || echo sudo) bash $folder/deploy/install.sh --wheel $folder/*.whl ${INSTALL_OPTIONS[*]:-}"
 }
 
 main() {

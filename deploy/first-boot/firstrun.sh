@@ -20,14 +20,13 @@ set_user() {
         usermod --login "$PI_USER" --home "/home/$PI_USER" --move-home "$old"
         groupmod --new-name "$PI_USER" "$old"
     fi
-    usermod --shell /bin/bash --append --groups sudo,adm "$PI_USER"
+    usermod --append --groups sudo,adm "$PI_USER"
     rm -f /etc/sudoers.d/010_pi-nopasswd
     if [[ -n $PASSWORD_HASH ]]; then
         echo "$PI_USER:$PASSWORD_HASH" | chpasswd --encrypted
     else
         install -m 440 /dev/stdin /etc/sudoers.d/010_pi-nopasswd <<<"$PI_USER ALL=(ALL) NOPASSWD: ALL"
     fi
-    if command -v cancel-rename >/dev/null; then cancel-rename "$PI_USER"; fi # or a wizard asks for a name again
 }
 
 set_ssh_keys() {

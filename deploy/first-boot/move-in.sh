@@ -5,7 +5,7 @@ set -euo pipefail
 BOOT=/boot/firmware
 PAYLOAD=$BOOT/sudoku-edge
 SETUP=/var/lib/sudoku-edge-setup
-COUNTRY=
+PI_USER='' COUNTRY=''
 
 schedule_setup() {
     install -d -m 700 "$SETUP"
@@ -13,6 +13,12 @@ schedule_setup() {
     install -m 644 "$SETUP/deploy/first-boot/sudoku-edge-setup.service" /etc/systemd/system
     systemctl --quiet enable sudoku-edge-setup ssh
     sync
+}
+
+# The image's own user has no shell, and a wizard would ask for a name again.
+open_login() {
+    usermod --shell /bin/bash "$PI_USER" || true
+    if command -v cancel-rename >/dev/null; then cancel-rename "$PI_USER" || true; fi
 }
 
 # Raspberry Pi OS keeps the radio off until this is done.
@@ -37,6 +43,7 @@ main() {
     # shellcheck source=/dev/null
     source "$PAYLOAD/settings"
     schedule_setup
+    open_login
     set_country
     wipe_secrets
     if [[ ${1:-} == --now ]]; then systemctl start --no-block ssh sudoku-edge-setup; fi

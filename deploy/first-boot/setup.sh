@@ -9,5 +9,5 @@ source "$SETUP/settings"
 export BROKER_PASSWORD DASHBOARD_PASSWORD
 bash "$SETUP/deploy/install.sh" --wheel "$SETUP"/*.whl "${INSTALL_OPTIONS[@]}"
 
-systemctl --quiet --no-reload disable sudoku-edge-setup
+systemctl --quiet disable sudoku-edge-setup
 rm -rf /etc/systemd/system/sudoku-edge-setup.service "$SETUP"

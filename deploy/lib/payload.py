@@ -100,6 +100,7 @@ def assignments(**values: str) -> str:
 def write_settings(args: argparse.Namespace, boot: Path) -> None:
     """What the scripts in first-boot/ read."""
     text = assignments(
+        PI_USER=args.user,
         COUNTRY=args.country,
         BROKER_PASSWORD=secret("BROKER_PASSWORD"),
         DASHBOARD_PASSWORD=secret("DASHBOARD_PASSWORD"),

@@ -18,6 +18,8 @@ DOCTOR_TRIES=6  # the camera and the broker may take a moment to come back
 HEALTH=camera,broker,service
 
 systemd_is_running() { [[ -d /run/systemd/system ]]; }
+is_on_trial() { [[ -e $TRIAL_FOLDER/${UNITS[0]} ]]; }
+is_enabled() { [[ -L /etc/systemd/system/multi-user.target.wants/$1 ]]; }
 property() { systemctl show --value --property "$2" "$1"; }
 
 # Sets RELEASE to a new environment. picamera2 must match the system's libcamera, so it and its numpy stay apt's.
@@ -82,7 +84,7 @@ runs() { systemctl show --value --property InvocationID,SubState "${WANTED[@]}";
 # Sets WANTED: an owner may have disabled the dashboard.
 restart_services() {
     WANTED=("${UNITS[0]}")
-    if [[ -L /etc/systemd/system/multi-user.target.wants/${UNITS[1]} ]]; then WANTED+=("${UNITS[1]}"); fi
+    if is_enabled "${UNITS[1]}"; then WANTED+=("${UNITS[1]}"); fi
     systemctl restart "${WANTED[@]}"
 }
 
@@ -128,7 +130,7 @@ end_trial() {
 
 # Undoes whatever has not been switched to. After a switch, that is nothing.
 roll_back() {
-    if [[ -e $TRIAL_FOLDER/${UNITS[0]} ]]; then
+    if is_on_trial; then
         end_trial
         restart_services || true
     fi
@@ -146,8 +148,8 @@ switch_release() {
     mv "$NEW_CONFIG" "$CONFIG"
     for unit in "${UNITS[@]}"; do mv "$UNIT_FOLDER/.$unit" "$UNIT_FOLDER/$unit"; done
     ln -sfn "$CURRENT/bin/sudoku-edge" /usr/local/bin/sudoku-edge
-    if systemd_is_running; then end_trial; fi
-    $UPDATING || systemctl --quiet enable "${UNITS[@]}"
+    $UPDATING || systemctl --quiet --no-reload enable "${UNITS[@]}"
+    if is_on_trial; then end_trial; fi
     sync --file-system "$RELEASE"
     remove_other_releases
 }

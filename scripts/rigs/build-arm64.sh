@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Usage: build-arm64.sh bookworm|trixie WHEEL
+# Installs WHEEL with the real aarch64 libraries for that release's Python.
+# Prints the path of a `sudoku-edge` that runs it on an emulated Cortex-A53, the processor of a Zero 2 W.
+set -euo pipefail
+# shellcheck source=scripts/rigs/common.sh
+source "$(dirname "$0")/common.sh"
+
+RELEASE=${1:?bookworm or trixie} WHEEL=${2:?a wheel}
+ROOT=$RIGS/arm64-$RELEASE
+case $RELEASE in # the versions that apt gives a Pi
+bookworm) PYTHON=3.11 NUMPY=1.24.2 ;;
+trixie) PYTHON=3.13 NUMPY=2.2.4 ;;
+esac
+
+extract_python() {
+    bootstrap --variant=extract --arch=arm64 --hook-dir=/usr/share/mmdebstrap/hooks/merged-usr \
+        --include=python3,libstdc++6,zlib1g "$RELEASE" "$1" "$(mirror)"
+}
+
+{
+    need qemu-user-static
+    cached "${ROOT##*/}" extract_python
+    uv pip install --target "$ROOT/site" --python-version $PYTHON --python-platform aarch64-manylinux_2_36 \
+        --only-binary :all: --reinstall-package sudoku-edge "$WHEEL" "numpy==$NUMPY" 'gpiod>=2.1'
+} >&2
+cat >"$ROOT/sudoku-edge" <<EOF
+#!/bin/sh
+PYTHONPATH="$ROOT/site" exec qemu-aarch64-static -cpu cortex-a53 -L "$ROOT" "$ROOT/usr/bin/python$PYTHON" -P -m edge "\$@"
+EOF
+chmod +x "$ROOT/sudoku-edge"
+echo "$ROOT/sudoku-edge"

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Shared by the rig builders. Everything they make is cached under $RIGS.
+
+RIGS=${RIG_CACHE:-$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")/build/rigs}
+mkdir -p "$RIGS"
+[[ $EUID == 0 ]] || { echo "The rigs build Debian roots, which needs root." >&2; exit 1; }
+
+# Installs those of the named Debian packages that this computer lacks.
+need() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed || return 0
+    apt-get update -qq || true # an unrelated source may be down
+    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "$@"
+}
+
+# The Debian mirror in this computer's apt configuration, unless DEBIAN_MIRROR names another.
+mirror() {
+    # shellcheck disable=SC2016 # apt expands the field
+    local found=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
+    echo "${found:?no Debian source found: run apt-get update, or set DEBIAN_MIRROR}"
+}
+
+# bootstrap OPTION... SUITE FOLDER SOURCE...
+bootstrap() {
+    need mmdebstrap debian-archive-keyring
+    mmdebstrap --mode=root --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' \
+        --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*' "$@"
+}
+
+# cached NAME COMMAND...: runs COMMAND with the path to make. Only a finished result gets the name.
+cached() {
+    local target=$RIGS/$1
+    shift
+    [[ ! -e $target ]] || return 0
+    rm -rf --one-file-system "$target.part"
+    "$@" "$target.part"
+    mv "$target.part" "$target"
+}
+
+# Runs uv, which can resolve wheels for another Python and processor.
+uv() {
+    if [[ ! -x $RIGS/uv/bin/uv ]]; then
+        python3 -m venv "$RIGS/uv"
+        "$RIGS/uv/bin/pip" install --quiet uv
+    fi
+    "$RIGS/uv/bin/uv" --quiet "$@"
+}
