@@ -16,7 +16,7 @@ from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph, played
 from edge.render.screen import Painter
 from edge.service.config import Config
-from edge.service.lookout import Lookout
+from edge.service.live.lookout import Lookout
 
 SCREEN = 1280, 720
 PATIENCE_S = 60

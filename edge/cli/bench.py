@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 
 from edge.reading.files import scan
-from edge.service import bench, bench_processes
+from edge.service.bench import processes, work
 from edge.vision.loading import ImageError
 
 USAGE_ERROR = 2
@@ -46,9 +46,9 @@ def run(args: argparse.Namespace) -> int:
     if sys.platform != "linux":
         return _refuse("it runs on Linux only")
     try:
-        with tempfile.TemporaryDirectory() as scratch, bench.one_core():
+        with tempfile.TemporaryDirectory() as scratch, work.one_core():
             figures, stages = _measure(args, Path(scratch))
-    except (OSError, ImageError, bench.BenchError) as error:
+    except (OSError, ImageError, work.BenchError) as error:
         return _refuse(error)
     print(json.dumps({**figures, "stages": stages}) if args.json else table(figures, stages))
     return 0
@@ -69,25 +69,25 @@ def table(figures: Figures, stages: Figures) -> str:
 
 
 def _measure(args: argparse.Namespace, scratch: Path) -> tuple[Figures, Figures]:
-    photos = _list_photos(args.folder) if args.folder else bench.render_photos(scratch / "photos")
-    puzzles = _read_puzzles(args.puzzles) if args.puzzles else bench.render_puzzles()
+    photos = _list_photos(args.folder) if args.folder else work.render_photos(scratch / "photos")
+    puzzles = _read_puzzles(args.puzzles) if args.puzzles else work.render_puzzles()
     print(f"Timing {len(photos)} photos and {len(puzzles)} puzzles; rounds: {args.rounds}", file=sys.stderr)
-    sizes = bench.save_in_two_sizes(photos[0], scratch)
-    with closing(bench.LiveBench(bench.blank_screen(scratch / "screen"))) as live:
+    sizes = work.save_in_two_sizes(photos[0], scratch)
+    with closing(work.LiveBench(work.blank_screen(scratch / "screen"))) as live:
         rounds = [_round(photos, puzzles, live, sizes) for _ in range(args.rounds)]
     figures = {name: statistics.median(one[name] for one in rounds) for name in rounds[0]}
-    return {**figures, "peak_mb": bench_processes.daemon_peak_mb(photos[0].parent, scratch)}, bench.stage_ms(photos)
+    return {**figures, "peak_mb": processes.daemon_peak_mb(photos[0].parent, scratch)}, work.stage_ms(photos)
 
 
-def _round(photos: list[Path], puzzles: list[str], live: bench.LiveBench, sizes: tuple[Path, Path]) -> Figures:
+def _round(photos: list[Path], puzzles: list[str], live: work.LiveBench, sizes: tuple[Path, Path]) -> Figures:
     return {
-        "yardstick": bench.cpu_ms(bench.yardstick, photos),
-        "scan": bench.cpu_ms(scan, photos),
+        "yardstick": work.cpu_ms(work.yardstick, photos),
+        "scan": work.cpu_ms(scan, photos),
         "tracked": live.tracked_ms(),
         "unchanged": live.unchanged_ms(),
-        "solving": bench.solving_ms(puzzles),
-        "first_answer": bench_processes.first_answer_ms(photos[0]),
-        "large_photo": bench.large_photo_ratio(*sizes),
+        "solving": work.solving_ms(puzzles),
+        "first_answer": processes.first_answer_ms(photos[0]),
+        "large_photo": work.large_photo_ratio(*sizes),
     }
 
 
@@ -96,14 +96,14 @@ def _list_photos(folder: Path) -> list[Path]:
     files = (path for path in sorted(folder.iterdir()) if path.is_file() and cv2.haveImageReader(str(path)))
     photos = [path for path in files if cv2.imread(str(path)) is not None]
     if not photos:
-        raise bench.BenchError(f"there are no photos in {folder}")
+        raise work.BenchError(f"there are no photos in {folder}")
     return photos
 
 
 def _read_puzzles(path: Path) -> list[str]:
     puzzles = re.findall(r"[0-9]{81}", path.read_text(errors="replace").replace(".", "0"))
     if not puzzles:
-        raise bench.BenchError(f"{path} has no line of 81 digits or dots")
+        raise work.BenchError(f"{path} has no line of 81 digits or dots")
     return puzzles
 
 

@@ -12,8 +12,8 @@ from edge.mqtt.connection import MqttSettings
 from edge.mqtt.topics import DEVICE_ID
 from edge.reading.reveal import Reveal
 from edge.service import board
-from edge.service.auto import AutoSettings
 from edge.service.config_file import ConfigError, build, read_toml
+from edge.service.live.auto import AutoSettings
 
 __all__ = ["INSTALLED_CONFIG", "Config", "ConfigError", "DashboardSettings", "load_config"]
 

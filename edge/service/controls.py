@@ -13,7 +13,7 @@ from edge.reading.result import Result
 from edge.reading.reveal import next_reveal
 from edge.service import answers
 from edge.service.database import Pictures
-from edge.service.lookout import Lookout
+from edge.service.live.lookout import Lookout
 from edge.service.modes import Modes
 from edge.service.outbox import Outbox
 from edge.service.reporter import Reporter

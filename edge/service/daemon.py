@@ -20,7 +20,7 @@ from edge.reading.result import Result
 from edge.service import heap, pictures
 from edge.service.config import Config
 from edge.service.controls import Controls
-from edge.service.lookout import Health, Lookout
+from edge.service.live.lookout import Health, Lookout
 from edge.service.modes import Modes
 from edge.service.outbox import Outbox
 from edge.service.reporter import Reporter

@@ -9,7 +9,7 @@ from edge.mqtt.topics import PREVIEW, STATUS
 from edge.service import board, pictures
 from edge.service.config import Config
 from edge.service.database import Database
-from edge.service.lookout import Health, Lookout
+from edge.service.live.lookout import Health, Lookout
 from edge.service.store import Store
 
 STATUS_EVERY_S = 10.0

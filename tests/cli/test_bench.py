@@ -7,12 +7,12 @@ import pytest
 
 from edge.cli.bench import OTHERS, TIMES, table
 from edge.cli.main import main
-from edge.service import bench_processes
+from edge.service.bench import processes
 from tests.support.live import FIRST, shot
 
 
 def test_it_measures_every_row(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(bench_processes, "SLIDES", 1)
+    monkeypatch.setattr(processes, "SLIDES", 1)
     cv2.imwrite(str(tmp_path / "photo.jpg"), shot())
     (tmp_path / "puzzles.txt").write_text(FIRST.givens.replace("0", "."))
     assert main(["bench", str(tmp_path), "--puzzles", str(tmp_path / "puzzles.txt"), "--rounds", "1", "--json"]) == 0

@@ -15,7 +15,7 @@ from edge.service import pictures
 from edge.service.config import Config, RevealSettings
 from edge.service.controls import Controls
 from edge.service.database import Database
-from edge.service.lookout import Lookout
+from edge.service.live.lookout import Lookout
 from edge.service.modes import Modes
 from edge.service.outbox import Outbox
 from edge.service.reporter import Reporter

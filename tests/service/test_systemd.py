@@ -11,9 +11,9 @@ import pytest
 
 from edge.hardware.frames import CameraError, Frame
 from edge.hardware.settings import CameraSettings
-from edge.service import live_loop
 from edge.service.config import Config, DeviceSettings
 from edge.service.daemon import IDLE_TICK_S, Daemon
+from edge.service.live import loop
 from tests.support.waiting import DEADLINE_S, wait_until
 
 
@@ -85,7 +85,7 @@ def test_the_watchdog_starves_while_the_camera_hangs(broker, tmp_path, said, mon
         wait_until(lambda: "WATCHDOG=1" in said())
         recorder.wait("sudoku/test/availability")
         camera.answering.clear()
-        monkeypatch.setattr(live_loop, "STUCK_S", 2.0)
+        monkeypatch.setattr(loop, "STUCK_S", 2.0)
         wait_until(lambda: "Stuck: camera" in caplog.text)
         fed, since = said().count("WATCHDOG=1"), recorder.mark()
         recorder.publish("sudoku/test/cmd/preview")  # now a status comes at every check

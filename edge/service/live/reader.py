@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from edge.hardware.frames import Frame
 from edge.reading.live import Evidence
 from edge.reading.result import Result, Trigger
-from edge.service.auto import AutoPublisher, AutoSettings
-from edge.service.live_camera import CameraLoop
-from edge.service.live_correction import Corrections
-from edge.service.live_loop import Loop
-from edge.service.live_view import LiveView
+from edge.service.live.auto import AutoPublisher, AutoSettings
+from edge.service.live.camera import CameraLoop
+from edge.service.live.corrections import Corrections
+from edge.service.live.loop import Loop
+from edge.service.live.view import LiveView
 from edge.vision.types import Image
 
 log = logging.getLogger(__name__)

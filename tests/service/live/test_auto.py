@@ -6,7 +6,7 @@ import pytest
 
 from edge.puzzle.rules import BLANK, with_digits
 from edge.reading.result import Cell
-from edge.service.auto import AutoPublisher, AutoSettings
+from edge.service.live.auto import AutoPublisher, AutoSettings
 from tests.support.live import FIRST, REST, SECOND, puzzle_of, result_of
 
 STEP_S = 0.2

@@ -20,11 +20,11 @@ from edge.reading.reveal import Reveal, redact
 from edge.render.screen import Placed, Sight, outlined
 from edge.render.screen_words import status_line, welcome
 from edge.service.config import Config, DashboardSettings
-from edge.service.live_camera import CameraLoop, CameraState
-from edge.service.live_loop import Loop
-from edge.service.live_panel import ButtonLoop, LedLoop, ScreenLoop
-from edge.service.live_reader import Deliver, ReaderLoop
-from edge.service.live_view import LiveView, Scene
+from edge.service.live.camera import CameraLoop, CameraState
+from edge.service.live.loop import Loop
+from edge.service.live.panel import ButtonLoop, LedLoop, ScreenLoop
+from edge.service.live.reader import Deliver, ReaderLoop
+from edge.service.live.view import LiveView, Scene
 from edge.vision.focus import focus_score
 from edge.vision.types import Image
 

@@ -11,10 +11,10 @@ from edge.hardware.settings import ButtonSettings, CameraSettings, DisplaySettin
 from edge.puzzle.hints import Hint
 from edge.puzzle.rules import BLANK, with_digits
 from edge.render.marks import GREEN
-from edge.service import live_camera, live_loop, live_panel, live_reader
-from edge.service.auto import AutoSettings
 from edge.service.config import Config, DashboardSettings
-from edge.service.lookout import Lookout, dashboard_address
+from edge.service.live import camera, loop, panel, reader
+from edge.service.live.auto import AutoSettings
+from edge.service.live.lookout import Lookout, dashboard_address
 from tests.support.live import (
     FIRST,
     SECOND,
@@ -63,7 +63,7 @@ class Watch:
 
 @pytest.fixture
 def watch(monkeypatch):
-    monkeypatch.setattr(live_loop, "RETRY_S", (0.05,))
+    monkeypatch.setattr(loop, "RETRY_S", (0.05,))
     with ExitStack() as stack:
 
         def start(source, auto_on=True, **sections):
@@ -87,7 +87,7 @@ def test_a_still_photo_is_published_once_and_then_costs_no_reading(watch, monkey
     assert (watching.pictures[0] == shot()).all()
     wait_until(lambda: watching.lookout.mood() == "solved")
     readings = []
-    monkeypatch.setattr(live_reader.Evidence, "read", lambda *_: readings.append(1))
+    monkeypatch.setattr(reader.Evidence, "read", lambda *_: readings.append(1))
     watching.pass_frames(75)
     assert (len(watching.results), readings) == (1, [])
     health = watching.lookout.health()
@@ -143,12 +143,12 @@ def test_a_hung_camera_is_reported_then_starves_the_watchdog_and_cannot_block_a_
     watching = watch(empty_desk())
     watching.pass_frames(2)
     watching.camera.running.clear()
-    monkeypatch.setattr(live_camera, "SILENT_S", 0.3)
+    monkeypatch.setattr(camera, "SILENT_S", 0.3)
     wait_until(lambda: watching.lookout.health().camera == "down")
     assert watching.capture().reason_code == "camera_down" and watching.lookout.health().advancing
-    monkeypatch.setattr(live_loop, "STUCK_S", 0.3)
+    monkeypatch.setattr(loop, "STUCK_S", 0.3)
     assert not watching.lookout.health().advancing
-    monkeypatch.setattr("edge.service.lookout.STOP_S", 0.1)
+    monkeypatch.setattr("edge.service.live.lookout.STOP_S", 0.1)
     watching.lookout.stop()
     watching.camera.running.set()
 
@@ -164,7 +164,7 @@ def test_captures_beyond_the_limit_are_refused_and_the_rest_all_answered(watch):
 
 def test_a_fault_in_the_reader_still_answers_a_capture(watch, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(live_reader.Evidence, "read", lambda *_: 1 / 0)
+        patch.setattr(reader.Evidence, "read", lambda *_: 1 / 0)
         watching = watch(shot())
         assert watching.capture().status == "error"
     assert watching.result(2).status == "solved"
@@ -184,7 +184,7 @@ def test_the_screen_may_come_late_go_and_change_depth(watch, tmp_path):
 
 
 def test_a_drawing_error_does_not_stop_scanning(watch, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(live_panel.Painter, "paint", lambda *_: 1 / 0)
+    monkeypatch.setattr(panel.Painter, "paint", lambda *_: 1 / 0)
     watching = watch(shot(), display=DisplaySettings(str(plain_screen(tmp_path / "fb"))))
     assert watching.result(1).status == "solved" and watching.lookout.health().advancing
     wait_until(lambda: "Screen: division by zero" in caplog.text)
@@ -244,7 +244,7 @@ def test_a_tap_captures_and_a_hold_steps_the_mode(watch, monkeypatch):
         def close(self):
             pass
 
-    monkeypatch.setattr(live_panel, "Button", Button)
+    monkeypatch.setattr(panel, "Button", Button)
     watching = watch(empty_desk(), button=ButtonSettings(enabled=True, long_press_s=0.3))
     wait_until(lambda: watching.long_presses)
     watching.capture()

@@ -7,7 +7,7 @@ from edge.hardware.framebuffer import Framebuffer
 from edge.hardware.gpio import BLINK_S, Button, Gesture, Led, Mood, Presses, is_lit
 from edge.hardware.settings import ButtonSettings, LedSettings
 from edge.render.screen import Painter, Sight
-from edge.service.live_loop import Loop
+from edge.service.live.loop import Loop
 
 REPAINT_S = 1.0  # even if nothing changed: covers what the console printed, and notices a new mode
 BUTTON_POLL_S = 0.1  # how late a long press or a stop may be noticed; presses themselves are queued by the kernel

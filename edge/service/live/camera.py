@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from edge.hardware.frames import CameraError, Frame, Source, SourceError
-from edge.service.live_loop import Loop
-from edge.service.live_view import LiveView
+from edge.service.live.loop import Loop
+from edge.service.live.view import LiveView
 
 CameraState = Literal["ok", "starting", "down"]
 

@@ -23,7 +23,7 @@ from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
 from edge.render.screen import Painter, Sight
 from edge.render.screen_words import status_line
-from edge.service.live_view import LiveView
+from edge.service.live.view import LiveView
 from edge.vision.types import Image
 
 Item = TypeVar("Item")

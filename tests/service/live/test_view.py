@@ -3,7 +3,7 @@ import pytest
 
 from edge.puzzle.rules import BLANK
 from edge.reading.result import Cell
-from edge.service.live_view import LiveView
+from edge.service.live.view import LiveView
 from tests.support.live import FIRST, SECOND, SIZE, crossings_at, frame_of, puzzle_of, result_of, shot, swaying
 
 

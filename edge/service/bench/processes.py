@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from edge.service.bench import BenchError, blank_screen
+from edge.service.bench.work import BenchError, blank_screen
 
 COMMAND = (sys.executable, "-m", "edge")
 SLIDE_S = 1.0

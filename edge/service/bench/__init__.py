@@ -1,0 +1,1 @@
+"""What `sudoku-edge bench` measures."""
