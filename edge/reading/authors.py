@@ -47,7 +47,9 @@ def _printed(sighting: Sighting, features: Floats) -> Floats:
         printed, written = chance * sighting.filled, (1 - chance) * sighting.filled
         prior = np.log((printed.sum() - printed + 0.3) / (written.sum() - written + 0.3))  # from the other cells
         odds = opinion + prior.clip(-3, 3)
-        if printed.sum() >= FEWEST_PRINTED and written.sum() >= 0.2:
+        if written.sum() < 0.2:
+            break
+        if printed.sum() >= FEWEST_PRINTED:
             likeness = _likeness(features, printed, 1) - _likeness(features, written, 1 + 3 / (1 + written.sum() / 3))
             odds = odds + (likeness + print_odds(sighting, chance)).clip(-MOST_SAY, MOST_SAY)
     return _chance(odds)
@@ -82,6 +84,8 @@ def _inks(hues: Floats, members: Floats, selected: Floats) -> list[Floats]:
     """
     left = members & ~selected
     answers: list[Floats] = []
+    if not left.any() or np.linalg.norm(np.ptp(hues[left], axis=0)) < OTHER_HUE:
+        return [np.full(81, SURE)]
     while left.sum() >= FEWEST_GIVENS and len(answers) < 2:
         apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
         radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]

@@ -4,7 +4,7 @@ import numpy as np
 
 from edge.puzzle.rules import BOXES, Rules, rules_for
 from edge.reading import advice
-from edge.reading.authors import setter_chances
+from edge.reading.authors import FEWEST_GIVENS, setter_chances
 from edge.reading.entries import read_entries
 from edge.reading.result import Cell, Puzzle, Repair
 from edge.reading.search import Choice, choose
@@ -14,6 +14,7 @@ from edge.reading.verdict import refuse, settle
 from edge.vision.finder import MOST_OUTSIDE
 from edge.vision.flatten import corners_of
 from edge.vision.labels import Ink
+from edge.vision.lattice import LEAST_SUPPORT
 from edge.vision.regions import find_regions
 from edge.vision.types import Floats
 
@@ -23,8 +24,10 @@ FEWEST_DIGITS = 4  # a grid with fewer is an empty one
 MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is something else
 
 
-def is_sudoku(sighting: Sighting) -> bool:
-    """False for what is only ruled like one: a crossword, a form, a board game."""
+def is_sudoku(sighting: Sighting, support: float) -> bool:
+    """False for what is only ruled like one: a crossword, a form, a board game. Digits must vouch for faint lines."""
+    if support < LEAST_SUPPORT and _plain_digits(sighting) < max(FEWEST_GIVENS - 2, 0.7 * sighting.filled.sum()):
+        return False
     foreign = sighting.inks[~sighting.outside, Ink.OTHER].sum()
     return bool(foreign < min(MOST_FOREIGN, 3 + 1.5 * _plain_digits(sighting)))
 

@@ -64,7 +64,7 @@ def scan_photo(photo: Photo, stages: Witness | None = None) -> Result:
 
 
 def _sightings(image: Image, grids: list[Lattice]) -> list[Sighting]:
-    return [sighting for grid in grids if is_sudoku(sighting := sight(image, grid))]
+    return [sighting for grid in grids if is_sudoku(sighting := sight(image, grid), grid.support)]
 
 
 def _scaled(puzzle: Puzzle, scale: float) -> Puzzle:

@@ -8,6 +8,7 @@ from edge.vision.twins import UNLIKE
 from edge.vision.types import Floats
 
 SURE = 0.98  # the chance at which a given becomes an example of its digit
+NO_DOUBT = 0.002  # when no given has a greater chance of being another digit, the comparison is skipped
 FEWEST_TWINS = 8  # examples with a twin, for the page to show how alike its twins are
 CLOSE_TWINS = -2.5  # where twins are less alike than this, noise or handwriting has made the comparison useless
 TOLERANCE = 0.8  # how much less alike than is usual a digit and its twin may be, for nothing
@@ -24,7 +25,8 @@ def distances(sighting: Sighting, printed: Floats) -> tuple[Floats, float] | Non
 
 def printed_shapes(sighting: Sighting, printed: Floats) -> Floats:
     """(81, 9): the chance of each digit, supposing that it is printed. A digit unlike its examples loses."""
-    if not (known := distances(sighting, printed)):
+    in_doubt = sighting.filled * printed * (1 - sighting.shapes.max(axis=1)) > NO_DOUBT
+    if not in_doubt.any() or not (known := distances(sighting, printed)):
         return sighting.shapes
     table, usual = known
     against = np.where(table < UNLIKE, SAY * (table - usual - TOLERANCE), 0).clip(0, MOST_SAY)

@@ -36,7 +36,8 @@ def levels(tiles: Image) -> tuple[Floats, Floats, Floats]:
 
 def is_dark_theme(tiles: Image, light_lines: bool) -> bool:
     """Whether the digits are lighter than their cells. They go with the lines, unless they clearly do not."""
-    darkest, paper, lightest = levels(tiles)
+    middles = np.sort(tiles[:, 7:-7:2, 7:-7:2].reshape(81, -1), axis=1, kind="stable")
+    darkest, paper, lightest = middles[:, [1, 40, -2]].T.astype(np.float32)
     return bool(np.square(lightest - paper).sum() > np.square(paper - darkest).sum() * (0.4 if light_lines else 2.5))
 
 
@@ -52,17 +53,18 @@ def normalise(tiles: Image) -> Image:
     page = max(float(np.sort(own)[-10]), LEAST_CONTRAST)  # a puzzle has 17 digits or more
     scale = np.maximum(np.sqrt(page * np.maximum(own, FAINTEST * page)), own * 0.8) * light
     scale = np.maximum(scale, np.maximum(paper - darkest, lightest - paper) * 0.8)
-    ink = (paper[:, None, None] - tiles) * (GAIN / scale)[:, None, None]
-    normal: Image = np.rint(ink.clip(-127, 127)).astype(np.int8)
+    ink = (paper[:, None] - tiles.reshape(len(tiles), -1).astype(np.float32)) * (GAIN / scale)[:, None]
+    normal: Image = np.rint(ink.clip(-127, 127, ink), ink).astype(np.int8).reshape(tiles.shape)
     return normal
 
 
 def glyphs(normal: Image) -> Floats:
     """(81, 4): the x and y of each tile's ink from the tile's middle, and its spread in x and y, all in px."""
-    steps = np.arange(TILE, dtype=np.float32)[5:-5] - (TILE - 1) / 2
-    ink = np.maximum(normal[:, 5:-5, 5:-5], 0).astype(np.float32)
-    ink = np.maximum(ink - 0.3 * ink[:, 2:-2, 2:-2].max(axis=(1, 2), keepdims=True), 0) + 1e-4
-    profiles = np.stack([ink.sum(axis=1), ink.sum(axis=2)], axis=1) / ink.sum(axis=(1, 2))[:, None, None]
+    steps, ones = np.arange(TILE, dtype=np.float32)[5:-5] - (TILE - 1) / 2, np.ones(TILE - 10, np.float32)
+    floor = 0.3 * normal[:, INNER, INNER].reshape(81, -1).max(axis=1).clip(0).astype(np.float32)
+    ink = np.maximum(normal[:, 5:-5, 5:-5].astype(np.float32) - floor[:, None, None], np.float32(1e-4))
+    profiles = np.stack([ones @ ink, ink @ ones], axis=1)
+    profiles /= profiles.sum(axis=2, keepdims=True)
     middle = profiles @ steps
     return np.hstack([middle, np.sqrt(np.maximum(profiles @ np.square(steps) - np.square(middle), 0.1))])
 

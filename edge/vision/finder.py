@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 import cv2
 import numpy as np
 
 from edge.vision.flatten import cell_size, corners_of, halved
 from edge.vision.lattice import PITCH, Lattice, fit, outside
-from edge.vision.proposals import ink_of, propose
+from edge.vision.lines import propose_from_lines
+from edge.vision.proposals import SMALLEST_CELL, ink_of, propose
 from edge.vision.types import Floats, Image
 
 COARSEST, FINEST = 420, 1700  # px: the longest side of the first halving searched, and of the last
 SMALL_CELL = 16  # px; where a grid's cells are smaller than this, its neighbours may have been missed
 FILLS_VIEW = 0.25  # the share of the picture in grids at which the first, coarse search is enough
 CERTAIN, GOOD = 0.9, 0.75  # the support at which other guesses for the same place, and other views, are not tried
+MOST_MISSES = 8  # wrong guesses from shapes in one view, and as many again for each grid found
 MOST_GRIDS = 12
 MOST_OUTSIDE = 2  # cells that may lie out of the picture in a grid that counts as whole
 
@@ -23,6 +26,8 @@ def find_grids(grey: Image) -> list[Lattice]:
     """Largest first. Grids that the frame cuts off are given only when there is no whole one."""
     found: list[Lattice] = []
     whole: list[Lattice] = []
+    if min(grey.shape) < 9 * SMALLEST_CELL:
+        return found
     for levels, index, light_lines in _views(grey):
         _search(levels, index, light_lines, found)
         whole = [grid for grid in found if not is_cut_off(grid.crossings, grey.shape)]
@@ -46,12 +51,14 @@ def pyramid(grey: Image) -> list[Image]:
 
 
 def _views(grey: Image) -> Iterator[tuple[list[Image], int, bool]]:
-    """Coarse to fine, since coarse is cheap and sees through blur and noise; then the negative, for dark themes."""
+    """Coarse to fine, since coarse is cheap and sees through blur and noise; each also as a negative, for dark themes."""
     levels = pyramid(grey)
     indexes = [index for index, level in enumerate(levels) if max(level.shape) <= FINEST][::-1]
-    yield from ((levels, index, False) for index in indexes)
+    yield from ((levels, index, False) for index in indexes[:2])
     negatives = [255 - level for level in levels]
-    yield from ((negatives, index, True) for index in indexes)
+    yield from ((negatives, index, True) for index in indexes[:2])
+    for index in indexes[2:]:
+        yield from ((levels, index, False), (negatives, index, True))
 
 
 def _rescaled(points: Floats, halvings: int) -> Floats:
@@ -63,12 +70,21 @@ def _search(levels: list[Image], index: int, light_lines: bool, found: list[Latt
     """Adds to `found`. Where two grids overlap, the one with better support stays."""
     certain = [_rescaled(corners_of(grid.crossings), index) for grid in found if grid.support >= CERTAIN]
 
+    misses = 0
+
     def taken(point: Floats) -> bool:
         return any(cv2.pointPolygonTest(outline, point.tolist(), False) >= 0 for outline in certain)
 
-    for guess in propose(ink_of(levels[index]), taken):
+    def guesses() -> Iterator[Floats]:
+        shapes = propose(ink_of(levels[index]), taken)
+        yield from takewhile(lambda _: misses < MOST_MISSES * (1 + len(certain)), shapes)
+        if not certain and max(levels[index].shape) <= 2 * COARSEST:
+            yield from propose_from_lines(levels[index])
+
+    for guess in guesses():
         sharp = int(np.clip(index + np.floor(np.log2(cell_size(guess) / PITCH + 1e-3)), 0, len(levels) - 1))
         if not (grid := fit(levels[sharp], _rescaled(guess, sharp - index))):
+            misses += 1
             continue
         grid = replace(grid, crossings=_standing(_rescaled(grid.crossings, -sharp)), light_lines=light_lines)
         rivals = [other for other in found if _overlap(grid.crossings, other.crossings)]

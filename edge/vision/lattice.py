@@ -21,15 +21,17 @@ BEND_COST = 0.04  # per squared px between neighbouring segments, where a clear 
 STIFFNESS_ALONG, STIFFNESS_ACROSS = 0.6, 0.06  # lines are smoother than their spacing: box lines take room
 BORDER_SLACK = 3.5  # px from where the inner lines put the border; a line further off belongs to the page
 SETTLED = 0.2  # cells; after a smaller move than this, another round would change little
+SETTLED_IF_WHOLE = 0.35  # the same, once nearly every segment has been found
 MOST_ROUNDS, MOST_REFITS = 9, 2  # rounds in all, and those that do not step to another cell
 MOST_UNEVEN = 0.3  # cells by which a step from one crossing to the next may differ from the step before
 LEAST_SUPPORT = 0.55  # the share of inner segments that a grid must show
-HOPELESS = 0.25  # a guess with less is dropped at once
+HOPELESS = 0.2  # ...or, inside a border, this much: the box lines alone are a quarter
 UNSEEN = 0.35  # what a row of cells outside the picture counts for: more than bare paper, less than a ruled row
 
 OFFSETS = np.arange(-REACH, REACH + 1)
 _ROWS = PITCH * np.arange(1, 11)[:, None] + OFFSETS
 _BORDERS, _INWARD = np.array([0, 9, 10, 19]), np.array([1, -1, 1, -1])  # among the lines of both directions
+_SLOPE = np.gradient(np.eye(10, dtype=np.float32), axis=0)
 _BEND = (BEND_COST * np.square(OFFSETS[:, None] - OFFSETS)).astype(np.float32)
 
 
@@ -54,14 +56,18 @@ def fit(grey: Image, guess: Floats) -> Lattice | None:
         present = _present(ridges, profiles, offsets) & seen
         ruled = np.where(seen, present, UNSEEN)
         support = float(ruled[:, 1:-1, 1:-1].mean(axis=(1, 2)).min())
-        if support < min(HOPELESS + 0.1 * attempt, LEAST_SUPPORT):
+        framed = support >= HOPELESS and np.sort(present[:, [0, -1], 1:-1].mean(axis=2).ravel())[1] > 0.75
+        if not framed and support < min(HOPELESS + 0.12 * (attempt + 0.5), LEAST_SUPPORT):
             return None
         bands = ruled[:, 1:-1].mean(axis=1)  # how well ruled each column, then row, is
         if any(step := [_better_step(band) for band in bands]):
             crossings = _shifted(crossings, step)
-        elif abs(offsets).max() < SETTLED * PITCH or (refits := refits + 1) > MOST_REFITS:
+        elif (
+            abs(offsets).max() < (SETTLED_IF_WHOLE if support > 0.97 else SETTLED) * PITCH
+            or (refits := refits + 1) > MOST_REFITS
+        ):
             break
-    is_grid = support >= LEAST_SUPPORT and _is_nine_by_nine(bands, present) and _is_even(crossings)
+    is_grid = (framed or support >= LEAST_SUPPORT) and _is_nine_by_nine(bands, present) and _is_even(crossings)
     return Lattice(crossings, support) if is_grid else None
 
 
@@ -89,12 +95,11 @@ def _ridges(flat: Image) -> Floats:
 
     Taking the weakest fifth of the cell is what keeps the bars of digits out.
     """
-    both = np.vstack([flat, flat.T]).astype(np.float32)
-    parts = cv2.resize(both, (55, len(both)), interpolation=cv2.INTER_AREA)
-    depth = cv2.morphologyEx(parts, cv2.MORPH_BLACKHAT, np.ones((WIDEST_LINE, 1), np.uint8))
-    depth = cv2.GaussianBlur(depth, (1, 7), 1.1)
-    weakest = np.minimum.reduce([depth[:, part::5] for part in range(5)])
-    ridges: Floats = weakest.reshape(2, len(flat), 11)
+    both = np.vstack([cv2.transpose(flat), flat]).reshape(-1, PITCH // 5, len(flat))
+    parts = both.sum(axis=1, dtype=np.uint16).astype(np.float32) * np.float32(5 / PITCH)
+    depth = cv2.morphologyEx(parts, cv2.MORPH_BLACKHAT, np.ones((1, WIDEST_LINE), np.uint8))
+    depth = cv2.GaussianBlur(depth, (7, 1), 1.1, sigmaY=1.1)
+    ridges: Floats = depth.reshape(2, 11, 5, len(flat)).min(axis=2).transpose(0, 2, 1)
     return ridges
 
 
@@ -110,13 +115,15 @@ def _trace(gain: Floats) -> Floats:
 
 
 @cache
-def _system() -> tuple[Floats, Floats]:
-    """How a segment's offset follows from its two crossings', and the cost of bending the whole sheet."""
+def _stiffness() -> Floats:
+    """The cost of bending the sheet, as a quadratic form in the offsets of its 100 crossings."""
     curve, same = np.diff(np.eye(10), 2, axis=0), np.eye(10)
     along, across = np.kron(same, curve), np.kron(curve, same)
     twist = np.kron(np.diff(same, axis=0), np.diff(same, axis=0))
-    stiffness = STIFFNESS_ALONG * (along.T @ along + 0.3 * twist.T @ twist) + STIFFNESS_ACROSS * across.T @ across
-    return np.kron(same, (same[1:] + same[:-1]) / 2), stiffness + 1e-4 * np.eye(100)
+    stiffness: Floats = (
+        STIFFNESS_ALONG * (along.T @ along + 0.3 * twist.T @ twist) + STIFFNESS_ACROSS * across.T @ across
+    )
+    return stiffness + 1e-4 * np.eye(100)
 
 
 def _offsets(profiles: Floats) -> Floats:
@@ -131,26 +138,36 @@ def _offsets(profiles: Floats) -> Floats:
     path = path.clip(1, 2 * REACH - 1)[..., None]
     before, at, after = np.take_along_axis(profiles, path + np.array([-1, 0, 1]), axis=2).transpose(2, 0, 1)
     peak = ((after - before) / np.maximum(4 * at - 2 * (before + after), 1e-3)).clip(-1, 1)
-    measured = (path[..., 0] - REACH + 0.5 + peak).reshape(2, 90)
-    trust = np.minimum(2 * np.take_along_axis(gain, path, axis=2), 1).reshape(2, 90) ** 2
+    measured = (path[..., 0] - REACH + 0.5 + peak).reshape(2, 10, 9)
+    trust = np.minimum(2 * np.take_along_axis(gain, path, axis=2), 1).reshape(2, 10, 9) ** 2
     return np.stack([_smoothed(*pair) for pair in zip(measured, trust, strict=True)])
 
 
 def _smoothed(measured: Floats, trust: Floats) -> Floats:
     """The sheet nearest to the measured segments. A second pass ignores those that followed something else."""
-    middle, stiffness = _system()
     weights = trust
     for _ in range(2):
-        sheet = np.linalg.solve((middle.T * weights) @ middle + stiffness, middle.T @ (weights * measured))
-        misfit = np.square((middle @ sheet - measured) / 0.8)
+        sheet = _least_squares(measured, weights)
+        misfit = np.square(((sheet[:, 1:] + sheet[:, :-1]) / 2 - measured) / 0.8)
         if (trust * misfit).max() < 1:
             break
         weights = trust / (1 + misfit)
-    return sheet.reshape(10, 10)
+    return sheet
+
+
+def _least_squares(measured: Floats, weights: Floats) -> Floats:
+    """A segment's offset is the mean of its two crossings', so each measurement ties a crossing to the next."""
+    ties, pulls = np.zeros((2, 10, 10))
+    ties[:, :9], pulls[:, :9] = weights / 4, weights * measured / 2
+    ties, pulls, system = ties.ravel(), pulls.ravel(), _stiffness().copy()
+    for start in (0, 1, 100, 101):
+        system.ravel()[start::101][:99] += ties[:99]
+    pulls[1:] += pulls[:-1].copy()
+    return cv2.solve(system, pulls, flags=cv2.DECOMP_CHOLESKY)[1].reshape(10, 10)
 
 
 def _moved(crossings: Floats, offsets: Floats) -> Floats:
-    down, across = np.gradient(crossings, axis=(0, 1))
+    down, across = (_SLOPE @ crossings.reshape(10, 20)).reshape(10, 10, 2), _SLOPE @ crossings
     moved: Floats = crossings + down * offsets[0, :, :, None] + across * offsets[1].T[:, :, None]
     return moved.astype(np.float32)
 

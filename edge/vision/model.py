@@ -1,8 +1,12 @@
 """Runs the int8 cell model."""
 
+import os
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,15 +15,29 @@ from edge.vision.cells import TILE
 from edge.vision.labels import OUTPUTS
 from edge.vision.types import Floats, Image
 
+_LOADING = threading.Lock()
+
 
 def _interpreter(content: bytes) -> Any:
     try:
-        from tflite_runtime.interpreter import Interpreter, OpResolverType
+        from tflite_runtime.interpreter import Interpreter
     except ImportError:
-        from ai_edge_litert.interpreter import Interpreter, OpResolverType  # type: ignore[no-redef,unused-ignore]
-    # With no delegate the batch can change size freely, and both runtimes use the same kernels.
-    plain = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    return Interpreter(model_content=content, num_threads=1, experimental_op_resolver_type=plain)
+        from ai_edge_litert.interpreter import Interpreter  # type: ignore[no-redef,unused-ignore]
+    with _hushed():
+        runner = Interpreter(model_content=content, num_threads=1)
+        runner.allocate_tensors()
+    return runner
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """LiteRT announces its XNNPACK delegate on standard error, from C++, and has no switch for that."""
+    with ExitStack() as undo:
+        with suppress(OSError):  # there may be no standard error
+            undo.callback(os.close, stderr := os.dup(2))
+            undo.callback(os.dup2, stderr, 2)
+            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
+        yield
 
 
 class CellModel:
@@ -45,8 +63,13 @@ class CellModel:
         return logits
 
 
-@cache
 def shipped() -> CellModel:
+    with _LOADING:
+        return _load()
+
+
+@cache
+def _load() -> CellModel:
     return CellModel(resources.files("edge.models").joinpath("cells.tflite").read_bytes())
 
 

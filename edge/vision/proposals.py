@@ -11,9 +11,10 @@ from edge.vision.types import Floats, Image
 INK_WINDOW = 15  # px; ink is what is darker than the mean of this window...
 INK_DEPTH = 2  # ...by this many grey levels, which is about what a defocused thin line keeps
 SMALLEST_CELL = 7  # px between the lines
+LEAST_FILL = 0.8  # of the quadrilateral around it; blur rounds a cell, and a circle fills 0.785
 LEAST_PATCH = 4  # cells
 BENT_PATCH = 40  # cells; enough to show how the page is bent
-MOST_OUTLINES, MOST_PATCHES, MOST_SHAPES = 5, 8, 700  # bound the work on a busy picture
+MOST_OUTLINES, MOST_PATCHES, MOST_HOLES, MOST_SHAPES = 5, 8, 2, 700  # bound the work on a busy picture
 GRID_CORNERS = np.array([[0, 0], [9, 0], [9, 9], [0, 9]], np.float32)
 
 Taken = Callable[[Floats], bool]
@@ -35,7 +36,9 @@ def propose(ink: Image, taken: Taken) -> Iterator[Floats]:
     quads = [quad for hole in holes if not taken(hole[0, 0]) and (quad := _quad(hole)) is not None]
     for centres, places in _patches(np.array(quads))[:MOST_PATCHES] if len(quads) >= LEAST_PATCH else ():
         if not taken(centres.mean(axis=0)):
-            yield from _extend(centres, places)
+            yield from grids_around(centres, places)
+    roomy = [hole for hole in holes[:MOST_HOLES] if cv2.contourArea(hole) > (9 * SMALLEST_CELL) ** 2]
+    yield from _outlines(roomy, taken)  # the inside of a border, where the inner lines do not reach it
 
 
 def _outlines(contours: list[Floats], taken: Taken) -> Iterator[Floats]:
@@ -45,13 +48,13 @@ def _outlines(contours: list[Floats], taken: Taken) -> Iterator[Floats]:
 
 
 def _quad(contour: Floats) -> Floats | None:
-    """The contour's four corners, clockwise on the screen, if it is roughly a square seen at a slant."""
-    hull = cv2.convexHull(contour)
-    perimeter, area = cv2.arcLength(hull, True), cv2.contourArea(hull)
-    if area < perimeter**2 / 22:  # a square has 16
+    """The four corners around a contour, clockwise on the screen, if it is roughly a square seen at a slant."""
+    hull = cv2.convexHull(contour).astype(np.float32)
+    area = cv2.contourArea(hull)
+    if len(hull) < 4 or area < cv2.arcLength(hull, True) ** 2 / 22:  # a square has 16
         return None
-    corners = cv2.approxPolyDP(hull, 0.045 * perimeter, True)
-    return corners[:, 0].astype(np.float32) if len(corners) == 4 and cv2.contourArea(corners) > 0.78 * area else None
+    corners = cv2.approxPolyN(hull, 4).reshape(-1, 2)
+    return corners if len(corners) == 4 and area > LEAST_FILL * cv2.contourArea(corners) else None
 
 
 def _patches(quads: Floats) -> list[tuple[Floats, Floats]]:
@@ -92,8 +95,11 @@ def _walk(start: int, beside: Floats, side: Floats, seen: set[int]) -> dict[int,
     return places
 
 
-def _extend(centres: Floats, places: Floats) -> Iterator[Floats]:
-    """The grid around a patch of cells; and if the patch is three by three, the grid of which they are the boxes."""
+def grids_around(centres: Floats, places: Floats, on_lines: bool = False) -> Iterator[Floats]:
+    """The grid around a patch of cells; and if the patch is three by three, the grid of which they are the boxes.
+
+    With `on_lines` the points are crossings, not the centres of cells.
+    """
     places = places - places.min(axis=0)
     span = places.max(axis=0) + 1
     if span.min() < 2 or span.max() > 12:
@@ -102,9 +108,10 @@ def _extend(centres: Floats, places: Floats) -> Iterator[Floats]:
     if homography is None:
         affine = np.linalg.lstsq(np.column_stack([places, np.ones(len(places))]), centres, rcond=None)[0]
         homography = np.vstack([affine.T, [0, 0, 1]])
-    if (span == 3).all():
-        yield project(FLAT_CROSSINGS / 3 - 0.5, homography)
-    wanted = FLAT_CROSSINGS - 0.5 - (9 - span) // 2
+    cells, half = (span - 1, 0.0) if on_lines else (span, 0.5)
+    if (cells == 3).all():
+        yield project(FLAT_CROSSINGS / 3 - half, homography)
+    wanted = FLAT_CROSSINGS - half - (9 - cells) // 2
     crossings = project(wanted, homography)
     if len(places) >= BENT_PATCH and span.min() >= 8:
         bend = np.linalg.lstsq(_cubic(places), centres - project(places, homography), rcond=None)[0]

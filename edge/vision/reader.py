@@ -9,9 +9,10 @@ from edge.vision.flatten import halved
 from edge.vision.labels import DIGIT, INK, OUTPUTS, TURN, Ink
 from edge.vision.types import Floats, Image
 
-BARE = 20  # int8 steps; a tile whose middle varies less, a slope apart, is blank and not worth the model's time
-_PLANE = np.column_stack([np.ones(81), *np.mgrid[:9, :9].reshape(2, -1)])
-_LESS_PLANE = (np.eye(81) - _PLANE @ np.linalg.pinv(_PLANE)).astype(np.float32)
+BARE = 24  # int8 steps; a tile whose middle varies less, shading apart, is blank and not worth the model's time
+_Y, _X = np.mgrid[-4:5, -4:5].reshape(2, -1)
+_SHADING = np.column_stack([np.ones(81), _X, _Y, _X**4, _Y**4])  # a slope of light, and the skirts of blurred lines
+_LESS_SHADING = (np.eye(81) - _SHADING @ np.linalg.pinv(_SHADING)).astype(np.float32)
 BARE_LOGITS = np.zeros(OUTPUTS, np.float32)
 BARE_LOGITS[INK.start + Ink.BLANK] = 12
 DOUBT = 0.97  # a cell read with less certainty gets a second look
@@ -26,7 +27,7 @@ def read(tiles: Image, upright: bool = False) -> tuple[int, Floats]:
     """The quarter turns, anticlockwise, by which the digits lie; and the logits, which count only if that is none."""
     logits = np.tile(BARE_LOGITS, (81, 1))
     middles = halved(tiles[:, 7:-7, 7:-7].reshape(-1, 18).astype(np.float32)).reshape(81, 81)
-    relief = np.ptp(middles @ _LESS_PLANE, axis=1)
+    relief = np.ptp(middles @ _LESS_SHADING, axis=1)
     marked = np.argsort(-relief)[: (relief > BARE).sum()]
     for part in (marked[:TURN_SAMPLE], marked[TURN_SAMPLE:]):
         logits[part] = model.shipped().logits(tiles[part])
