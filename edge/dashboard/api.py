@@ -10,7 +10,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from edge.dashboard.page import Page
 from edge.dashboard.relay import Relay
 from edge.mqtt import topics
-from edge.mqtt.messages import LIMITS, MAX_COMMAND_BYTES
+from edge.mqtt.messages import LIMITS, MAX_COMMAND_BYTES, Limit
 from edge.mqtt.topics import Topics
 
 MAX_PAGES = 64
@@ -68,8 +68,8 @@ class Api:
     async def _command(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
         topic = self._topic(request.match_info["device"], name, request.query.get("request"))
-        limit = LIMITS[SETTINGS.get(name, name)].max_bytes
-        async with self._uploading if limit > MAX_COMMAND_BYTES else asyncio.Lock():
+        limit = LIMITS[SETTINGS.get(name, name)]
+        async with self._uploading if limit.max_bytes > MAX_COMMAND_BYTES else asyncio.Lock():
             if not await self._relay.link.publish(topic, await _body(request, limit)):
                 raise web.HTTPServiceUnavailable(text="The broker did not take the command.")
         return web.Response(status=202)
@@ -91,16 +91,16 @@ class Api:
 async def _send(page: Page, socket: web.WebSocketResponse) -> None:
     with suppress(ConnectionError):
         async for message in page.messages():
-            await socket.send_frame(message, WSMsgType.TEXT)
+            await socket.send_str(message.decode())
 
 
-async def _body(request: web.Request, limit: int) -> bytes:
-    size = f"{limit / 2**20:g} MiB" if limit >= 2**20 else f"{limit / 2**10:g} KiB"
-    too_large = web.HTTPRequestEntityTooLarge(limit, 0, text=f"That is too large: a device takes up to {size}.")
-    if (request.content_length or 0) > limit:
+async def _body(request: web.Request, limit: Limit) -> bytes:
+    why = f"That is too large: a device takes up to {limit.size_in_words}."
+    too_large = web.HTTPRequestEntityTooLarge(limit.max_bytes, 0, text=why)
+    if (request.content_length or 0) > limit.max_bytes:
         raise too_large
     try:
-        return await asyncio.wait_for(request.clone(client_max_size=limit + 1).read(), UPLOAD_S)
+        return await asyncio.wait_for(request.clone(client_max_size=limit.max_bytes + 1).read(), UPLOAD_S)
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except (TimeoutError, ConnectionError):

@@ -9,12 +9,18 @@ from collections.abc import Callable, Iterable
 from paho.mqtt.client import MQTTMessage
 from paho.mqtt.reasoncodes import ReasonCode
 
+from edge.dashboard.payloads import FORMATS
+from edge.mqtt.bounded import BoundedClient
 from edge.mqtt.connection import MqttSettings, explain_failure, make_client, parse_broker, unique_client_id
 
 log = logging.getLogger(__name__)
 
 MAX_UNHANDLED = 16  # messages; past this the socket is not read, and a flood waits at the broker
 SEND_S = 30.0  # the largest upload over poor Wi-Fi
+
+
+class _Client(BoundedClient):
+    max_payload_bytes = max(form.max_bytes for form in FORMATS.values())
 
 
 class Link:
@@ -27,7 +33,7 @@ class Link:
         self._on_state, self._on_message = on_state, on_message
         self._room = threading.Semaphore(MAX_UNHANDLED)
         self._address, self._last_report = parse_broker(settings.broker), ""
-        self._client = make_client(settings, unique_client_id("dashboard"))
+        self._client = make_client(settings, unique_client_id("dashboard"), _Client)
         self._client.on_connect = lambda _client, _data, _flags, code, _properties: self._answered(code)
         self._client.on_connect_fail = lambda *_: self._failed(sys.exception())
         self._client.on_disconnect = lambda *_: self._set_state(False)
@@ -77,9 +83,10 @@ class Link:
         self._loop.call_soon_threadsafe(self._on_state, connected)
 
     def _received(self, message: MQTTMessage) -> None:
-        topic = message.topic
-        self._room.acquire()
-        self._loop.call_soon_threadsafe(self._handle, topic, bytes(message.payload))
+        topic, payload = message.topic, self._client.payload_of(message)
+        if payload is not None:
+            self._room.acquire()
+            self._loop.call_soon_threadsafe(self._handle, topic, payload)
 
     def _handle(self, topic: str, payload: bytes) -> None:
         self._room.release()

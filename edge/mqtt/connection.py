@@ -3,7 +3,7 @@
 import secrets
 import ssl
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, TypeVar, overload
 from urllib.parse import unquote, urlsplit
 
 from msgspec import Meta, Struct
@@ -16,6 +16,8 @@ KEEPALIVE_S = 20  # the broker announces a dead device after one and a half of t
 DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883}
 # The address is never quoted back: it may hold a password.
 URL_REMEDY = "the broker's address must look like mqtt://HOST:PORT, or mqtts://HOST:PORT for TLS"
+
+C = TypeVar("C", bound=Client)
 
 
 class MqttSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -85,6 +87,10 @@ def unique_client_id(role: str) -> str:
     return f"sudoku-edge-{role}-{secrets.token_hex(4)}"
 
 
+@overload
+def make_client(settings: MqttSettings, client_id: str) -> Client: ...
+@overload
+def make_client(settings: MqttSettings, client_id: str, kind: type[C]) -> C: ...
 def make_client(settings: MqttSettings, client_id: str, kind: type[Client] = Client) -> Client:
     """A client aimed at the broker: `loop_start()` connects and keeps trying, `reconnect()` tries once.
 

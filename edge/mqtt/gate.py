@@ -15,15 +15,14 @@ class Command:
     name: str
     request: str | None
     payload: bytes = b""
+    oversized: bool = False  # so large that the payload was not kept
 
     @classmethod
-    def parse(cls, topic_name: str, payload: bytes) -> "Command":
+    def parse(cls, topic_name: str, payload: bytes | None) -> "Command":
         """From a topic below the device: cmd/NAME, cmd/NAME/REQUEST-ID or SETTING/set."""
         first, _, rest = topic_name.partition("/")
-        if first != "cmd":
-            return cls(topic_name, None, payload)
-        name, _, request = rest.partition("/")
-        return cls(name, request or None, payload)
+        name, _, request = rest.partition("/") if first == "cmd" else (topic_name, "", "")
+        return cls(name, request or None, payload or b"", oversized=payload is None)
 
     @property
     def word(self) -> str:
@@ -74,11 +73,7 @@ class Gate:
             raise Refusal("unknown_command", f"There is no such command. Use one of: {known}")
         if len(command.request or "") > MAX_REQUEST_CHARS:
             raise Refusal("bad_request_id", f"The request id is too long. Use at most {MAX_REQUEST_CHARS} characters")
-        if len(command.payload) > limit.max_bytes:
-            raise Refusal("too_large", f"The payload is too large. Send at most {_size(limit.max_bytes)}")
+        if command.oversized or len(command.payload) > limit.max_bytes:
+            raise Refusal("too_large", f"The payload is too large. Send at most {limit.size_in_words}")
         if not self._buckets[command.name].take(now):
             raise Refusal("rate_limited", f"Too many at once. Send at most {limit.per_second:g} a second")
-
-
-def _size(size: int) -> str:
-    return f"{size >> 20} MiB" if size >> 20 else f"{size >> 10} KiB"

@@ -17,8 +17,8 @@ from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo
 from paho.mqtt.enums import MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
+from edge.mqtt.bounded import BoundedClient
 from edge.mqtt.connection import MqttSettings, explain_failure, make_client, parse_broker, unique_client_id
-from edge.mqtt.messages import MAX_UPLOAD_BYTES
 from edge.mqtt.topics import AVAILABILITY, OFFLINE, ONLINE, Topics
 
 log = logging.getLogger(__name__)
@@ -28,19 +28,6 @@ STUCK_AFTER_S = 120.0  # longer than a name lookup and a TLS handshake that both
 GOODBYE_S = 1.0
 MAX_BACKLOG_BYTES = 4 * 2**20  # unsent on a slow network, before what may be dropped is
 MESSAGE_OVERHEAD_BYTES = 2048  # what paho holds for a message beside its payload
-MAX_PACKET_BYTES = MAX_UPLOAD_BYTES + 2**17  # room for the longest topic, and still over the limit
-CHUNK_BYTES = 2**18
-
-
-class BoundedClient(Client):
-    """Drops the tail of an oversized packet as it arrives; paho would hold all 256 MB that MQTT allows.
-
-    What is left is still over every limit, so it is refused with a reason.
-    """
-
-    def _sock_recv(self, bufsize: int) -> bytes:
-        del self._in_packet["packet"][MAX_PACKET_BYTES:]
-        return super()._sock_recv(min(bufsize, CHUNK_BYTES))
 
 
 class Receipt:
@@ -55,7 +42,10 @@ class Receipt:
 
 
 class Link:
-    """`on_connect` and `on_message` are called on the link's thread; call `send` from one other thread."""
+    """`on_connect` and `on_message` are called on the link's thread; call `send` from one other thread.
+
+    `on_message` gets the topic, the payload or None if that was too large to keep, and whether it was retained.
+    """
 
     def __init__(
         self,
@@ -63,7 +53,7 @@ class Link:
         topics: Topics,
         filters: Sequence[str],
         on_connect: Callable[[], None],
-        on_message: Callable[[str, bytes, bool], None],
+        on_message: Callable[[str, bytes | None, bool], None],
     ) -> None:
         self._settings, self._topics, self._filters = settings, topics, filters
         self._on_connect, self._on_message = on_connect, on_message
@@ -157,7 +147,8 @@ class Link:
         client.will_set(self._topics.of(AVAILABILITY), OFFLINE, qos=1, retain=True)
         client.on_socket_open = _send_without_delay
         client.on_socket_register_write = lambda *_: None  # set, it makes paho leave all writing to `loop`
-        client.on_connect, client.on_subscribe, client.on_message = self._connected, self._subscribed, self._received
+        client.on_connect, client.on_subscribe = self._connected, self._subscribed
+        client.on_message = self._received  # type: ignore[assignment]  # paho hands back our own client
         return client
 
     def _connected(self, client: Client, _userdata: object, _flags: object, reason: ReasonCode, _more: object) -> None:
@@ -173,9 +164,9 @@ class Link:
         self._ready, self._trouble, self._retry_s = client, None, FIRST_RETRY_S
         self._on_connect()
 
-    def _received(self, client: Client, _userdata: object, message: MQTTMessage) -> None:
+    def _received(self, client: BoundedClient, _userdata: object, message: MQTTMessage) -> None:
         if message.topic != self._topics.of(AVAILABILITY):
-            self._on_message(message.topic, bytes(message.payload), bool(message.retain))
+            self._on_message(message.topic, client.payload_of(message), bool(message.retain))
         elif message.payload == OFFLINE.encode() and not message.retain and not self._stopping.is_set():
             # The will of a connection that died with the power comes only when its keep-alive runs out.
             client.publish(message.topic, ONLINE, qos=1, retain=True)

@@ -24,6 +24,10 @@ class Limit(NamedTuple):
     per_second: float
     max_bytes: int = MAX_COMMAND_BYTES
 
+    @property
+    def size_in_words(self) -> str:
+        return f"{self.max_bytes >> 20} MiB" if self.max_bytes >> 20 else f"{self.max_bytes >> 10} KiB"
+
 
 LIMITS = {
     "capture": Limit(20, 5),

@@ -28,9 +28,9 @@ class Switchboard:
         own = [self._topics.of(name) for name in ("cmd/#", REVEAL_SET, AUTO_SET, RESULT)]
         return [*own, HOME_ASSISTANT_STATUS] if home_assistant else own
 
-    def receive(self, topic: str, payload: bytes, retained: bool) -> None:
+    def receive(self, topic: str, payload: bytes | None, retained: bool) -> None:
         if topic == self._topics.of(RESULT):
-            if retained:
+            if retained and payload:
                 self._retained_result(payload)
         elif retained:
             return  # it would run again at every start

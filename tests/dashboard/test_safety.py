@@ -1,9 +1,11 @@
 """What the server refuses, asked over plain HTTP."""
 
 import base64
+import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -100,6 +102,18 @@ def test_an_offline_device_is_sent_nothing(dashboard, broker):
     wait_until(lambda: dashboard.devices().get("asleep", {}).get("online") is False)
     reply = dashboard.request("POST", "/api/devices/asleep/capture")
     assert (reply.status, reply.text) == (503, "The device is offline.")
+
+
+def test_a_huge_message_is_passed_over_without_being_held(dashboard, device, broker):
+    def peak_mb():
+        return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{dashboard.process.pid}/status").read_text())[1]) / 1024
+
+    dashboard.wait_for("pretend")
+    before = peak_mb()
+    device.say("result", bytes(32 * 2**20), retain=False)
+    device.say("status", {"name": "After"})
+    wait_until(lambda: dashboard.devices()["pretend"]["name"] == "After")
+    assert peak_mb() - before < 16
 
 
 def test_a_password_guards_everything_and_guessing_is_slowed(broker, tmp_path):

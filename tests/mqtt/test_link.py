@@ -1,13 +1,14 @@
 """The link by itself, against Mosquitto."""
 
 import signal
+import tracemalloc
 from contextlib import contextmanager
 
 import pytest
 from msgspec.structs import replace
 
 from edge.mqtt.connection import MqttSettings, parse_broker
-from edge.mqtt.link import MAX_PACKET_BYTES, Link
+from edge.mqtt.link import Link
 from edge.mqtt.messages import MAX_UPLOAD_BYTES
 from edge.mqtt.topics import Topics
 from tests.support.broker import Broker
@@ -104,16 +105,25 @@ def test_a_failing_handler_does_not_stop_the_client(broker):
         assert len(connections) == 1
 
 
-def test_an_oversized_message_is_not_held_in_memory(broker):
-    sizes, huge = [], bytes(8 * MAX_UPLOAD_BYTES)
-    with linked(broker.settings, lambda _, payload, __: sizes.append(len(payload))) as (link, connections):
+def test_an_oversized_message_is_not_held_in_memory(broker, tmp_path):
+    heard, huge = [], tmp_path / "huge"
+    huge.write_bytes(bytes(4 * MAX_UPLOAD_BYTES))
+    with linked(broker.settings, lambda topic, payload, _: heard.append((topic, payload))) as (link, connections):
         resume(link, connections)
+        tracemalloc.start()
+        try:
+            broker.publish_file("in/huge", huge)
+            wait_until(lambda: heard)
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
         sender = broker.record("nothing")
-        for payload in (huge, bytes(MAX_UPLOAD_BYTES), b"next"):
+        for payload in (bytes(MAX_UPLOAD_BYTES), b"next"):
             sender.publish("in/scan", payload)
-        wait_until(lambda: len(sizes) == 3)
-    assert MAX_UPLOAD_BYTES < sizes[0] < 1.1 * MAX_PACKET_BYTES
-    assert sizes[1:] == [MAX_UPLOAD_BYTES, 4]
+        wait_until(lambda: len(heard) == 3)
+    assert peak < MAX_UPLOAD_BYTES / 4
+    assert heard[0] == ("in/huge", None)
+    assert [len(payload) for _, payload in heard[1:]] == [MAX_UPLOAD_BYTES, 4]
 
 
 def test_what_a_dead_connection_held_is_not_sent_on_the_next(broker):

@@ -124,6 +124,7 @@ def test_history_pages_from_the_newest(remote):
         ("scan", b"", "empty"),
         ("scan", b"not a picture", "not_an_image"),
         pytest.param("scan", bytes(MAX_UPLOAD_BYTES + 1), "too_large", id="huge"),
+        pytest.param("capture", bytes(2 * MAX_UPLOAD_BYTES), "too_large", id="too huge to keep"),
         ("correct", b"{", "bad_payload"),
         ("correct", {"id": "x"}, "bad_payload"),
         ("correct", {"id": "x", "cells": [cell(81, 1)]}, "bad_payload"),

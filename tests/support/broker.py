@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import subprocess
+import sys
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +65,13 @@ class Broker:
         """A subscribed Recorder. A durable one misses nothing while a persistent broker restarts."""
         self._recorders.append(Recorder(self.settings, filters or ("#",), durable))
         return self._recorders[-1]
+
+    def publish_file(self, topic, path):
+        """From another process, so that this one never holds it."""
+        send = f"single({topic!r}, sys.stdin.buffer.read(), qos=1, hostname='127.0.0.1', port={self.port})"
+        program = f"import sys; from paho.mqtt.publish import single; {send}"
+        with path.open("rb") as file:
+            subprocess.run([sys.executable, "-c", program], stdin=file, check=True, timeout=DEADLINE_S)
 
     def retained(self, topic_filter="#"):
         """What a client that came now would be handed, as {topic: Message}."""
