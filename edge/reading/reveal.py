@@ -4,7 +4,8 @@ from typing import Literal, get_args
 
 from msgspec.structs import astuple, replace
 
-from edge.reading.result import Cube, Result
+from edge.puzzle.rules import with_digits
+from edge.reading.result import Cube, Puzzle, Result
 
 Reveal = Literal["solution", "check", "hint"]
 REVEALS: tuple[Reveal, ...] = get_args(Reveal)
@@ -19,8 +20,15 @@ def redact(result: Result, reveal: Reveal) -> Result:
     """The result as the mode allows it to be seen. Everything shown or sent is made from this."""
     if reveal == "solution":
         return result
-    puzzles = [replace(puzzle, solution=None) for puzzle in result.puzzles]
-    return replace(result, puzzles=puzzles, cube=_unsolved_cube(result))
+    return replace(result, puzzles=list(map(_unsolved, result.puzzles)), cube=_unsolved_cube(result))
+
+
+def _unsolved(puzzle: Puzzle) -> Puzzle:
+    """A doubtful mark is read as the solution's digit if it could be that, so its entry would give the cell away."""
+    if puzzle.solution is None:
+        return puzzle
+    entries = with_digits(puzzle.entries, ((cell.index, 0) for cell in puzzle.doubtful))
+    return replace(puzzle, solution=None, entries=entries)
 
 
 def _unsolved_cube(result: Result) -> Cube | None:

@@ -1,6 +1,7 @@
 import pytest
 
 from edge.puzzle.generator import generate
+from edge.puzzle.rules import BLANK, CELLS, with_digits
 from edge.reading.result import Cell, Cube, Result
 from edge.reading.reveal import next_reveal, redact
 from edge.render.page import page_crossings
@@ -23,6 +24,15 @@ def test_other_modes_hide_every_solution_and_keep_the_verdict(result, mode):
     assert not any(puzzle.solution in shown.to_json() for puzzle in result.puzzles)
     assert [(puzzle.status, puzzle.mistakes) for puzzle in shown.puzzles] == [("solved", [Cell(1, 2)])] * 3
     assert shown.cube == Cube(*(result.puzzles[face].givens for face in (2, 0, 1)))
+
+
+@pytest.mark.parametrize("mode", ["check", "hint"])
+def test_a_scribble_that_was_read_with_the_solution_s_help_does_not_give_its_cell_away(mode):
+    made = generate()
+    scribble, clear = [(cell, int(made.solution[cell])) for cell in CELLS if made.givens[cell] == "0"][:2]
+    marks = {"entries": with_digits(BLANK, [scribble, clear]), "doubtful": [Cell.at(scribble[0])]}
+    (shown,) = redact(Result(status="solved", puzzles=[known_puzzle(made, page_crossings(), **marks)]), mode).puzzles
+    assert (shown.entries, shown.doubtful) == (with_digits(BLANK, [clear]), marks["doubtful"])
 
 
 def test_long_presses_go_round_the_modes():
