@@ -83,8 +83,8 @@ class Controls:
     def _hint(self, command: Command) -> None:
         message, hint = answers.hint(self._store, command)
         self._link.offer(topics.HINT, message)
-        if self._on_screen and (message.result, message.puzzle) == (self._on_screen.id, 0):
-            self._lookout.hint = hint
+        if self._on_screen and message.result == self._on_screen.id:
+            self._lookout.show_hint((hint, self._on_screen.puzzles[message.puzzle]))
 
     def _preview(self, _command: Command) -> None:
         self._reporter.renew_preview(time.monotonic())
@@ -120,7 +120,8 @@ class Controls:
 
     def _refresh_screen_hint(self) -> None:
         """In hint mode the screen shows the next step unasked: a player with only the button cannot ask."""
-        self._lookout.hint = None
+        hinted = None
         if self._on_screen and self._modes.reveal == "hint":
             with suppress(Refusal):
-                self._lookout.hint = answers.hint_for(self._on_screen)
+                hinted = answers.hint_for(self._on_screen), self._on_screen.puzzles[0]
+        self._lookout.show_hint(hinted)

@@ -35,6 +35,12 @@ class Device:
         self.controls = Controls(self.store, self.link, self.lookout, modes, outbox, self.uploads, self.reporter)
         self.controls.apply_modes()
 
+    @property
+    def hint(self):
+        """The one on the screen."""
+        (hinted,) = self.lookout.show_hint.call_args.args
+        return hinted and hinted[0]
+
     def sees(self, trigger):
         result = Result(status="solved", puzzles=[known_puzzle(generate(), page_crossings())], trigger=trigger)
         self.controls.record(result, pictures.keep(None))
@@ -49,7 +55,7 @@ def test_long_presses_step_the_mode_and_hint_mode_puts_a_hint_on_the_screen(tmp_
     device.sees("auto")
     for _ in range(3):
         device.controls.step_reveal()
-        seen.append((device.lookout.reveal, device.lookout.hint is not None))
+        seen.append((device.lookout.reveal, device.hint is not None))
     assert seen == [("check", False), ("hint", True), ("solution", False)]
 
 
@@ -64,10 +70,10 @@ def test_only_what_concerns_the_camera_s_result_reaches_the_screen(tmp_path):
     in_view, upload = device.sees("button"), device.sees("upload")
     device.corrects(upload)
     device.controls.obey(Command("hint", None))
-    assert (device.lookout.hint, device.lookout.show_correction.call_count) == (None, 0)
+    assert (device.hint, device.lookout.show_correction.call_count) == (None, 0)
     device.corrects(in_view)
     device.controls.obey(Command("hint", None))
-    assert device.lookout.hint.place
+    assert device.hint.place
     assert device.lookout.show_correction.call_args.args[0].corrects == in_view.id
 
 

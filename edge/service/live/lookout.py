@@ -14,8 +14,8 @@ from edge.hardware.frames import Source
 from edge.hardware.gpio import Gesture, Mood
 from edge.hardware.sources import open_source
 from edge.puzzle.hints import Hint
-from edge.reading.live_match import resembles
-from edge.reading.result import Result, Trigger
+from edge.reading.live_match import same_answer
+from edge.reading.result import Puzzle, Result, Trigger
 from edge.reading.reveal import Reveal, redact
 from edge.render.screen import Placed, Sight, outlined
 from edge.render.screen_words import status_line, welcome
@@ -59,7 +59,7 @@ class Lookout:
         self.address = dashboard_address(config.dashboard)
         self._deliver, self._on_long_press, self._has_button = deliver, on_long_press, config.button.enabled
         self._reveal: Reveal = config.reveal.mode
-        self._hint: Hint | None = None
+        self._hinted: tuple[Hint, Puzzle] | None = None
         self._published = Result(status="no_grid")
         self._published_at = self._grid_seen_at = self._focused_at = self._changed_at = -math.inf
         self._focus: float | None = None
@@ -108,14 +108,9 @@ class Lookout:
         self._reveal = reveal
         self._screen.wake()
 
-    @property
-    def hint(self) -> Hint | None:
-        """For the first puzzle of the latest result; shown only on that page."""
-        return self._hint
-
-    @hint.setter
-    def hint(self, hint: Hint | None) -> None:
-        self._hint = hint
+    def show_hint(self, hinted: tuple[Hint, Puzzle] | None) -> None:
+        """A hint and the puzzle that it is for; no other wears it."""
+        self._hinted = hinted
         self._screen.wake()
 
     def show_correction(self, result: Result) -> None:
@@ -137,11 +132,10 @@ class Lookout:
         """What the screen shows, with nothing in it that the reveal mode hides."""
         scene, reveal = self._view.scene, self._reveal
         puzzles = [self._reader.corrections.applied(placed.puzzle) for placed in scene.placed]
-        puzzles = redact(Result(status="no_grid", puzzles=puzzles), reveal).puzzles
-        hinted = self._published.puzzles[:1]
+        allowed = redact(Result(status="no_grid", puzzles=puzzles), reveal).puzzles
         shown = tuple(
-            Placed(puzzle, placed.pose, self._hint if any(resembles(puzzle, old) for old in hinted) else None)
-            for puzzle, placed in zip(puzzles, scene.placed, strict=True)
+            Placed(redacted, placed.pose, self._hint_on(puzzle))
+            for puzzle, redacted, placed in zip(puzzles, allowed, scene.placed, strict=True)
         )
         is_idle = not shown and self._camera.state == "ok" and time.monotonic() - self._grid_seen_at > WELCOME_AFTER_S
         card = welcome(self.address, self._has_button) if is_idle else ()
@@ -160,6 +154,10 @@ class Lookout:
         if failed or self._camera.state == "down":
             return "failed"
         return "working" if scene.placed else "ready"
+
+    def _hint_on(self, puzzle: Puzzle) -> Hint | None:
+        hinted = self._hinted
+        return hinted[0] if hinted and same_answer(puzzle, hinted[1]) else None
 
     def _advice(self, scene: Scene) -> str | None:
         if self._camera.state != "ok":
@@ -187,7 +185,7 @@ class Lookout:
         self._screen.wake()
 
     def _on_result(self, result: Result, picture: Image | None) -> None:
-        self._hint, self._published, self._published_at = None, result, time.monotonic()
+        self._published, self._published_at = result, time.monotonic()
         self._deliver(result, picture)
 
     def _on_gesture(self, gesture: Gesture) -> None:

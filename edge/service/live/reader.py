@@ -72,6 +72,10 @@ class ReaderLoop(Loop):
         else:
             self._look()
 
+    def release(self) -> None:
+        """A look that failed counts for nothing, or a page that lies still would never get another."""
+        self._read_at = -math.inf
+
     def _next_look(self) -> float:
         solved = self._view.scene.is_solved
         if self._camera.state != "ok":
@@ -99,7 +103,7 @@ class ReaderLoop(Loop):
             result = self._read(frame)[0] if frame else _error("camera_down", self._camera.why_down)
         except Exception:
             log.exception("A frame could not be read")
-            result = _error("internal", "The picture could not be read; the device's log says why")
+            result = _error("internal_error", "The picture could not be read; the device's log says why")
         finally:
             self._captures.task_done()
         self._publish(replace(result, trigger=trigger, request=request), frame)

@@ -166,8 +166,20 @@ def test_a_fault_in_the_reader_still_answers_a_capture(watch, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(reader.Evidence, "read", lambda *_: 1 / 0)
         watching = watch(shot())
-        assert watching.capture().status == "error"
+        assert watching.capture().reason_code == "internal_error"
     assert watching.result(2).status == "solved"
+
+
+def test_a_result_that_could_not_be_delivered_is_tried_again_though_nothing_moves(watch, monkeypatch):
+    faults, deliver = [MemoryError()], Watch._deliver
+
+    def deliver_at_the_second_try(*arguments):
+        if faults:
+            raise faults.pop()
+        deliver(*arguments)
+
+    monkeypatch.setattr(Watch, "_deliver", deliver_at_the_second_try)
+    assert watch(shot()).result(1).status == "solved" and not faults
 
 
 def test_the_screen_may_come_late_go_and_change_depth(watch, tmp_path):
@@ -208,13 +220,23 @@ def test_a_hint_and_a_correction_show_on_their_own_page_only(watch):
     watching = watch(shot())
     watching.result(1)
     lookout, hint = watching.lookout, Hint("naked_single", "Look at row 1", (0,))
-    lookout.auto, lookout.hint = False, hint
+    lookout.auto = False
+    lookout.show_hint((hint, puzzle_of()))
     lookout.show_correction(result_of(puzzle_of(difficulty="corrected")))
     (placed,) = wait_until(lambda: lookout.sight().placed)
     assert (placed.hint, placed.puzzle.difficulty) == (hint, "corrected")
     watching.camera.picture = shot(SECOND.givens)
     (placed,) = wait_until(lambda: [item for item in lookout.sight().placed if item.puzzle.givens == SECOND.givens])
     assert placed.hint is None and placed.puzzle.difficulty != "corrected"
+
+
+def test_a_hint_that_comes_after_the_next_puzzle_is_not_drawn_on_it(watch):
+    watching, hint = watch(shot(SECOND.givens)), Hint("naked_single", "Look at row 1", (0,))
+    watching.result(1)
+    watching.lookout.reveal = "hint"
+    for generated, shown in ((FIRST, None), (SECOND, hint)):
+        watching.lookout.show_hint((hint, puzzle_of(generated)))
+        assert [placed.hint for placed in wait_until(lambda: watching.lookout.sight().placed)] == [shown]
 
 
 def test_with_nothing_in_view_the_screen_gives_the_dashboards_address(watch):
