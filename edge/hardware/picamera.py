@@ -26,6 +26,7 @@ class PiCamera:
         self._settings = settings
         self._camera: Any = None
         self._widths: dict[str, int] = {}
+        self._failed_widths: set[int] = set()  # each is logged once, or the retries would write to the card for ever
 
     def open(self) -> None:
         for width in READING_WIDTHS_PX:
@@ -34,7 +35,9 @@ class PiCamera:
             try:
                 return self._start(width)
             except (OSError, RuntimeError, MemoryError) as error:
-                log.warning("The camera did not start at up to %d pixels wide: %s", width, error)
+                if width not in self._failed_widths:
+                    log.warning("The camera did not start at up to %d pixels wide: %s", width, error)
+                self._failed_widths.add(width)
                 self.close()
         raise CameraError("The camera did not start at any size; it may be short of memory, which a reboot frees")
 

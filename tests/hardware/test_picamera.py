@@ -86,6 +86,15 @@ def test_with_no_memory_at_all_it_says_so_and_holds_nothing(pi_camera):
     assert pi_camera.close.call_count == pi_camera.configure.call_count == 3
 
 
+def test_a_camera_that_never_starts_does_not_fill_the_log(pi_camera, caplog):
+    pi_camera.configure.side_effect = OSError(12, "Cannot allocate memory")
+    source = PiCamera(CameraSettings())
+    for _ in range(4):
+        with pytest.raises(CameraError):
+            source.open()
+    assert caplog.text.count("did not start") == 3
+
+
 def test_it_believes_the_configuration_that_it_reads_back(pi_camera):
     pi_camera.camera_configuration.side_effect = lambda: {"main": {"format": "YUV420", "size": (1000, 600)}}
     assert opened().read().colour.shape == (600, 1000, 3)
