@@ -32,11 +32,17 @@ def read(path: str | Path) -> tuple[Result, Photo | None]:
     """The result, whose status is `error` if there is no photo."""
     if is_folder(path):
         return _failure(path, "empty", "There are no photos in this folder"), None
-    start = time.perf_counter()
     try:
-        photo = load(path)
+        return _scan(path)
     except ImageError as error:
         return _failure(path, error.code, error.message), None
+    except Exception as error:
+        return _failure(path, "internal_error", f"The reader failed on this picture: {error!r}"), None
+
+
+def _scan(path: str | Path) -> tuple[Result, Photo]:
+    start = time.perf_counter()
+    photo = load(path)
     load_ms = round((time.perf_counter() - start) * 1000, 2)
     result = scan_photo(photo)
     timing = {"load": load_ms} | result.timing_ms | {"total": round(result.timing_ms.get("total", 0) + load_ms, 2)}

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from edge.cli import terminal
+from edge.cli import photos, terminal
 from edge.puzzle.text import format_grid
 from tests.cli.invoke import invoke, save_photo
 from tests.puzzle.support import generated
@@ -39,6 +39,17 @@ def test_one_line_for_each_input_in_order_whatever_goes_wrong(tmp_path, photo, w
     assert [line["status"] for line in ran.lines] == ["error"] * 5 + ["no_grid", "solved"]
     assert [line["reason_code"] for line in ran.lines[:5]] == ["missing", "empty", "damaged", "empty", "cannot_open"]
     assert (ran.code, invoke("scan", wall, photo).code) == (2, 1)
+
+
+def test_a_photo_on_which_the_reader_fails_does_not_stop_the_rest(photo, wall, monkeypatch):
+    real = photos.scan_photo
+    monkeypatch.setattr(photos, "scan_photo", lambda opened: 1 / 0 if opened.width == 400 else real(opened))
+    ran = invoke("scan", "--json", wall, photo)
+    assert [(line["status"], line["reason_code"]) for line in ran.lines] == [
+        ("error", "internal_error"),
+        ("solved", None),
+    ]
+    assert ran.code == 2 and "ZeroDivisionError" in ran.err
 
 
 def test_a_folder_gives_its_photos_in_natural_order_with_progress(tmp_path, monkeypatch):
