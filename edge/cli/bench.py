@@ -11,11 +11,11 @@ from pathlib import Path
 
 import cv2
 
+from edge.cli.terminal import OK, complain
 from edge.reading.files import scan
 from edge.service.bench import processes, work
 from edge.vision.loading import ImageError
 
-USAGE_ERROR = 2
 # Each row's label, and its budget: in yardsticks for times, and as it stands for the others.
 TIMES = {
     "scan": ("A whole scan", 1.2),
@@ -44,14 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if sys.platform != "linux":
-        return _refuse("it runs on Linux only")
+        return complain("bench runs on Linux only")
     try:
         with tempfile.TemporaryDirectory() as scratch, work.one_core():
             figures, stages = _measure(args, Path(scratch))
     except (OSError, ImageError, work.BenchError) as error:
-        return _refuse(error)
+        return complain(error)
     print(json.dumps({**figures, "stages": stages}) if args.json else table(figures, stages))
-    return 0
+    return OK
 
 
 def table(figures: Figures, stages: Figures) -> str:
@@ -109,8 +109,3 @@ def _read_puzzles(path: Path) -> list[str]:
 
 def _verdict(figure: float, budget: float) -> str:
     return f"{budget:>8g}  {'ok' if figure <= budget else 'OVER'}"
-
-
-def _refuse(why: object) -> int:
-    print(f"sudoku-edge bench: {why}", file=sys.stderr)
-    return USAGE_ERROR

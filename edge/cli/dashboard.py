@@ -4,9 +4,9 @@ import argparse
 import asyncio
 import logging
 import signal
-import sys
 from pathlib import Path
 
+from edge.cli.terminal import OK, complain
 from edge.dashboard.server import DashboardError, running
 from edge.service.config import Config, ConfigError, load_config
 
@@ -24,9 +24,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         asyncio.run(_serve(load_config(args.config, flags)))
     except (ConfigError, DashboardError) as error:
-        print(f"sudoku-edge dashboard: {error}", file=sys.stderr)
-        return 2
-    return 0
+        return complain(error)
+    return OK
 
 
 async def _serve(config: Config) -> None:

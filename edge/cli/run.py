@@ -39,12 +39,11 @@ def run(args: argparse.Namespace) -> int:
 
 def serve(config: Config, stop: threading.Event) -> int:
     """Run the daemon on this thread until `stop` is set, and return the exit code."""
-    from edge.hardware.frames import SourceError  # OpenCV loads only once the config has passed
-    from edge.service.daemon import Daemon
+    from edge.service.daemon import Daemon  # OpenCV loads only once the config has passed
 
     try:
         daemon = Daemon(config)
-    except (SourceError, ValueError) as error:
+    except ValueError as error:  # a source or a certificate at fault
         return complain(error)
     daemon.run(stop)
     return OK

@@ -89,9 +89,8 @@ def _save(path: Path, result: Result, photo: Photo | None, args: argparse.Namesp
     if args.stages and photo:
         from edge.render.stages import Stages
 
-        scan_photo(
-            photo, Stages(outputs.stages_folder(args.stages, path, alone))
-        )  # again: saving would spoil the times
+        stages = Stages(outputs.stages_folder(args.stages, path, alone))
+        scan_photo(photo, stages)  # again: saving would spoil the times
     if args.save_cells and photo:
         from edge.reading.labelled import save_cells
 

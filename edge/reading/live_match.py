@@ -2,6 +2,7 @@
 
 import math
 
+from edge.puzzle.rules import merged
 from edge.reading.result import Point, Puzzle
 
 SURE = 0.8  # confidence from which a cell may count as having changed
@@ -52,7 +53,7 @@ def place_of(puzzle: Puzzle) -> tuple[Point, float]:
 
 
 def _digits(puzzle: Puzzle) -> str:
-    return "".join(entry if given == "0" else given for given, entry in zip(puzzle.givens, puzzle.entries, strict=True))
+    return merged(puzzle.givens, puzzle.entries)
 
 
 def _sure_digits(puzzle: Puzzle) -> dict[int, str]:

@@ -11,8 +11,6 @@ from edge.render.lettering import Colour, stamp, text_mask, wrap
 from edge.render.marks import AMBER, BLUE, STATUS_COLOURS, WHITE, draw_puzzle
 from edge.vision.types import Floats, Image
 
-__all__ = ["annotate", "draw_puzzle"]
-
 SHORTEST, LONGEST = 960, 1600  # pixels along the longer side: room for smooth digits, yet a small message
 _NARROWEST_CAPTION = 320  # pixels
 _CAPTION_LINES = 4

@@ -9,7 +9,8 @@ from edge.puzzle.rules import BLANK, CELLS, DIAGONALS, rules_for
 from edge.reading.result import Cell, Cube, Repair, Result
 from edge.reading.reveal import redact
 from edge.render import marks
-from edge.render.overlay import annotate, draw_puzzle
+from edge.render.marks import draw_puzzle
+from edge.render.overlay import annotate
 from edge.render.page import CELL, draw_page, page_crossings
 from edge.render.scene import Pose, played
 from tests.puzzle.support import generated
