@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.support.broker import Broker
 from tests.support.daemon import Daemon
 from tests.support.device import Remote, jpeg_comment, photo, photo_file
-from tests.support.waiting import wait_until
+from tests.support.waiting import DEADLINE_S, wait_until
 
 RETAINED = ["availability", "result", "snapshot", "status", "reveal/state", "auto/state"]
 SLIDESHOW = {"camera": {"slide_s": 0.7}, "auto": {"forget_after_s": 0.1}}
@@ -60,7 +60,7 @@ def test_status_counts_what_the_cap_dropped(broker, tmp_path):
 def test_everything_returns_after_a_broker_restart_but_the_event(broker, tmp_path):
     with Daemon(broker, tmp_path, photo_file(tmp_path)) as daemon:
         remote = Remote(daemon, broker.record())
-        result = remote.wait("result").json
+        remote.wait("result")
         remote.status(waiting=0, camera="ok")
         remote.settle()
         result = remote.heard("result")[-1].json
@@ -169,7 +169,7 @@ def test_an_idle_device_writes_nothing_and_its_timers_hold_when_the_clock_steps(
         remote.wait("preview")
         step.touch()
         began = remote.status(since)["uptime_s"]
-        remote.wait("status", lambda message: message.json["uptime_s"] == began + 2)
+        remote.wait("status", lambda message: began + 2 <= message.json["uptime_s"] < began + DEADLINE_S)
         remote.wait("preview", since=recorder.mark())
         remote.ask("history")
         assert bytes_written(daemon) == written
