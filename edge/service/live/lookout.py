@@ -81,7 +81,7 @@ class Lookout:
 
     def stop(self) -> None:
         deadline = time.monotonic() + STOP_S
-        for loop in self._loops:
+        for loop in reversed(self._loops):  # the camera last, or the reader would take it for broken
             loop.stop()
         for loop in self._loops:
             loop.join(deadline)

@@ -73,8 +73,9 @@ class ReaderLoop(Loop):
             self._look()
 
     def release(self) -> None:
-        """A look that failed counts for nothing, or a page that lies still would never get another."""
-        self._read_at = -math.inf
+        self._read_at = -math.inf  # a look that failed counts for nothing, or a still page would never get another
+        while self._stopping.is_set() and not self._captures.empty():
+            self._answer(*self._captures.get())
 
     def _next_look(self) -> float:
         solved = self._view.scene.is_solved
@@ -100,13 +101,18 @@ class ReaderLoop(Loop):
         """Exactly one result, whatever goes wrong."""
         frame = self._fetch(fresh=True)
         try:
-            result = self._read(frame)[0] if frame else _error("camera_down", self._camera.why_down)
+            result = self._read(frame)[0] if frame else self._no_frame()
         except Exception:
             log.exception("A frame could not be read")
             result = _error("internal_error", "The picture could not be read; the device's log says why")
         finally:
             self._captures.task_done()
         self._publish(replace(result, trigger=trigger, request=request), frame)
+
+    def _no_frame(self) -> Result:
+        if self._stopping.is_set():
+            return _error("stopping", "The device was shutting down; try again when it is back")
+        return _error("camera_down", self._camera.why_down)
 
     def _fetch(self, fresh: bool) -> Frame | None:
         self._read_at = time.monotonic()  # first, so that no change after this frame can seem older than its reading

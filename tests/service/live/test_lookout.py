@@ -1,5 +1,6 @@
 """The lookout's threads together, with the real reader."""
 
+import threading
 import time
 from contextlib import ExitStack
 
@@ -160,6 +161,21 @@ def test_captures_beyond_the_limit_are_refused_and_the_rest_all_answered(watch):
     watching.camera.running.set()
     watching.result(len(accepted))
     assert [result.request for result in watching.results] == accepted and 8 <= len(accepted) < 20
+
+
+def test_captures_that_are_waiting_at_a_stop_are_still_answered(watch):
+    watching = watch(empty_desk())
+    watching.camera.running.clear()
+    assert all(watching.lookout.capture("command", request) for request in "abc")
+    stopping = threading.Thread(target=watching.lookout.stop)
+    stopping.start()
+    try:
+        watching.result(3)
+    finally:
+        watching.camera.running.set()
+        stopping.join()
+    assert [result.request for result in watching.results] == ["a", "b", "c"]
+    assert watching.results[-1].reason_code == "stopping"
 
 
 def test_a_fault_in_the_reader_still_answers_a_capture(watch, monkeypatch):
