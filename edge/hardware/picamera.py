@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from edge.hardware.frames import CameraError, Frame, YuvFrame
@@ -123,6 +123,8 @@ def _find_camera() -> Any:
     except ImportError as error:
         raise CameraError(f"The Pi camera needs picamera2: sudo apt install python3-picamera2 ({error})") from error
     if not Picamera2.global_camera_info():  # asked first, because a constructor that fails leaks a pipe each time
+        with suppress(AttributeError):  # private, but the only way to make libcamera search again
+            Picamera2._cm.reset()
         raise CameraError("No camera found: check its ribbon cable, and `rpicam-hello --list-cameras`")
     return Picamera2()
 

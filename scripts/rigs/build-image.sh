@@ -26,6 +26,7 @@ add_picamera2_package() {
     mkdir -p "$package/DEBIAN" "$package/usr/lib/python3/dist-packages"
     printf '%s\n' 'Package: python3-picamera2' 'Version: 0' 'Architecture: all' 'Maintainer: sudoku-edge' \
         'Description: stand-in' >"$package/DEBIAN/control"
+    touch "$package/usr/lib/python3/picamera2-stand-in" # dpkg forgets a package that has no file of its own
     if (($#)); then cp -R "$1"/* "$package/usr/lib/python3/dist-packages"; fi
     dpkg-deb -Znone --build "$package" "$ROOT/tmp/picamera2.deb"
     chroot "$ROOT" dpkg --install /tmp/picamera2.deb
@@ -69,7 +70,7 @@ assemble() {
 
 build() {
     WORK=$1.work ROOT=$1.work/root BOOT=$1.work/boot
-    rm -rf --one-file-system "$WORK" "$RIGS/$RELEASE"-*.img*[0-9g] && mkdir -p "$BOOT"
+    rm -rf --one-file-system "$WORK" "$RIGS/$RELEASE"-*.img{,.sha256} && mkdir -p "$BOOT"
     cp -a "$RIGS/$RELEASE-root" "$ROOT"
     add_pi_basics
     if [[ $RELEASE == trixie ]]; then

@@ -1,19 +1,16 @@
 # shellcheck shell=bash
 # Shared by the rig builders. Everything they make is cached under $RIGS.
 
-RIGS=${RIG_CACHE:-$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")/build/rigs}
+CHECKOUT=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+RIGS=$(readlink -m "${RIG_CACHE:-$CHECKOUT/build/rigs}")
 mkdir -p "$RIGS"
 [[ $EUID == 0 ]] || { echo "The rigs build Debian roots, which needs root." >&2; exit 1; }
 
-# Installs those of the named Debian packages that this computer lacks.
-need() {
-    dpkg-query --show --showformat='${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed || return 0
-    apt-get update -qq || true # an unrelated source may be down
-    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "$@"
-}
+need() { "$CHECKOUT/scripts/need-packages.sh" "$@"; }
 
 # The Debian mirror in this computer's apt configuration, unless DEBIAN_MIRROR names another.
 mirror() {
+    apt-get indextargets | grep . >/dev/null || apt-get update -qq >&2
     # shellcheck disable=SC2016 # apt expands the field
     local found=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
     echo "${found:?no Debian source found: run apt-get update, or set DEBIAN_MIRROR}"

@@ -1,16 +1,19 @@
 """Fits the real picamera2 to libcamera's virtual camera. The test VM imports it along with picamera2."""
 
+import os
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 import libcamera
-from picamera2 import Picamera2
+from picamera2 import CompletedRequest, Picamera2
 from picamera2.allocators import DmaAllocator
 
 HANG = Path("/run/camera-hangs")  # while this exists, a capture blocks for good, whatever its time limit
+MISSING = Path("/run/camera-missing")  # while this exists, a search for cameras finds none
 PLANE_SHARES = {"YUV420": (4, 1, 1), "NV12": (4, 2)}  # in quarters of the luma plane
 allocate_whole, dispatch = DmaAllocator.allocate, Picamera2.dispatch_functions
+metadata, manager = CompletedRequest.get_metadata, libcamera.CameraManager.singleton
 
 
 def with_planes(whole: Any, lengths: list[int]) -> Any:
@@ -43,6 +46,14 @@ def dispatch_or_hang(*arguments: Any, **options: Any) -> Any:
     return dispatch(*arguments, **options)
 
 
+def start_manager() -> Any:
+    os.environ["LIBCAMERA_PIPELINES_MATCH_LIST"] = "uvcvideo" if MISSING.exists() else "virtual"
+    return manager()
+
+
+libcamera.CameraManager.singleton = staticmethod(start_manager)
 DmaAllocator.allocate = allocate_planes
 Picamera2.dispatch_functions = dispatch_or_hang
-Picamera2._get_raw_modes = lambda _: [{"format": "YUV420", "size": (1280, 720)}]  # it has no sensor to ask
+# What a sensor would report.
+Picamera2._get_raw_modes = lambda _: [{"format": "YUV420", "size": (1280, 720)}]
+CompletedRequest.get_metadata = lambda request: {"ExposureTime": 10_000, **metadata(request)}

@@ -12,7 +12,7 @@ import cv2
 from tests.support.packaging import ROOT, run
 from tests.support.waiting import free_port
 
-RIGS = Path(os.environ.get("RIG_CACHE", ROOT / "build/rigs"))
+RIGS = Path(os.environ.get("RIG_CACHE", ROOT / "build/rigs")).absolute()
 SCRIPTS = ROOT / "scripts/rigs"
 PATIENCE_S = 1800  # software emulation on a busy computer
 POLL_S = 5
@@ -29,11 +29,7 @@ SECRETS = {
 
 
 def need(*packages):
-    run("bash", "-ec", 'source "$0"; need "$@"', SCRIPTS / "common.sh", *packages)
-
-
-def uv(*arguments, **options):
-    return run("bash", "-ec", 'source "$0"; uv "$@"', SCRIPTS / "common.sh", *arguments, **options)
+    run(ROOT / "scripts/need-packages.sh", *packages)
 
 
 def flash(release, target, wheel, *options, **secrets):
@@ -86,7 +82,8 @@ class Pi:
         (kernel,), (initrd,) = ((RIGS / "trixie-root/boot").glob(name) for name in ("vmlinuz-*", "initrd.img-*"))
         forwards = ",".join(f"hostfwd=tcp:127.0.0.1:{outer}-:{inner}" for inner, outer in self.ports.items())
         options = (
-            "-accel tcg -icount shift=0 -cpu Nehalem -m 1024 -display none -vga none -device virtio-gpu-pci,xres=1280,yres=720 "
+            "-accel tcg -icount shift=0 -cpu Nehalem -m 1024 "
+            "-display none -vga none -device virtio-gpu-pci,xres=1280,yres=720 "
             f"-device virtio-rng-pci -nic user,model=virtio-net-pci,restrict=on,{forwards} "
             "-drive file=card.img,format=raw,if=virtio -virtfs local,path=rig,mount_tag=rig,security_model=none "
             "-serial file:console.log -monitor unix:monitor.sock,server,nowait"

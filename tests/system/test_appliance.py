@@ -38,7 +38,6 @@ from tests.system.machine import (
 pytestmark = [pytest.mark.system, pytest.mark.timeout(2 * PATIENCE_S)]
 
 CONFIG = "/etc/sudoku-edge/config.toml"
-CAMERA = "/usr/share/libcamera/pipeline/virtual/virtual.yaml"
 ON_TRIAL = "test -e /run/systemd/system/sudoku-edge-dashboard.service"
 # Faults that the installer's first test cannot see.
 CRASHES = {"edge/cli/run.py": "def serve(*_): raise RuntimeError('broken on purpose')"}
@@ -183,7 +182,7 @@ def test_the_doctor_is_content(pi):
 
 
 def test_a_missing_camera_is_a_state_and_is_found_when_it_comes(pi, heard):
-    pi.sudo(f"mv {CAMERA} {CAMERA}.away; systemctl restart sudoku-edge")
+    pi.sudo("touch /run/camera-missing; systemctl restart sudoku-edge")
     try:
         started = pi.unit("InvocationID")
         first = status(heard, camera="down")
@@ -192,7 +191,7 @@ def test_a_missing_camera_is_a_state_and_is_found_when_it_comes(pi, heard):
         patiently(lambda: status(heard, camera="down")["uptime_s"] > first["uptime_s"] + 35, "a watchdog period")
         assert pi.unit("StatusText").startswith("Camera down")
     finally:
-        pi.sudo(f"mv {CAMERA}.away {CAMERA}")
+        pi.sudo("rm /run/camera-missing")
     status(heard, camera="ok")
     assert pi.unit("InvocationID") == started
 

@@ -129,7 +129,10 @@ def test_from_a_checkout_with_no_options_it_sets_up_a_broker(pi, wheel):
     shutil.copytree(wheel.parent / "source", pi.root / "root", dirs_exist_ok=True)
     assert ".local:8080/" in pi.run(INSTALL).stdout
     pi.unplug()  # the broker gets a loopback of its own
-    script = "ip link set lo up; mosquitto -d -c /etc/mosquitto/mosquitto.conf; sudoku-edge doctor --only broker "
+    script = """ip link set lo up; install -d -o mosquitto /run/mosquitto /var/log/mosquitto
+        mosquitto -c /etc/mosquitto/mosquitto.conf &
+        while kill -0 $! && ! ss -ltn | grep -q :1883; do sleep 0.1; done
+        sudoku-edge doctor --only broker"""
     pi.run(script)
     anonymous = pi.run(f"touch /tmp/empty.toml; {script} --config /tmp/empty.toml", check=False)
     assert "refused us" in anonymous.stdout
