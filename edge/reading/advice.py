@@ -41,10 +41,14 @@ def why_unreadable(sighting: Sighting) -> str:
         "too_small": cell_size(sighting.crossings) < SMALL_CELL,
         "glare": has_glare(sighting),
         "too_dark": np.median(light) < DARK,
-        "blurred": _softness(sighting.flat) > SOFT,
+        "blurred": is_blurred(sighting),
         "covered": (sighting.inks[:, Ink.OTHER] > 0.5).any(),
     }
     return next((code for code, holds in causes.items() if holds), "unclear")
+
+
+def is_blurred(sighting: Sighting) -> bool:
+    return _softness(sighting.flat) > SOFT
 
 
 def has_glare(sighting: Sighting) -> bool:

@@ -15,7 +15,7 @@ SPREAD_FLOOR = np.array([0.025, 0.025, 0.1, 0.6, 0.6, 0.05])
 MOST_SAY = 7.0  # log odds that a digit's likeness to the others may add to the model's opinion
 OTHER_HUE = 0.22  # a digit this far in hue from the givens is in another ink...
 OTHER_HUE_SPREADS = 6  # ...if that is also this many times their own scatter
-SAME_COLOUR = 0.93  # the cosine between two changes of colour
+SAME_COLOUR = 0.88  # the cosine between two changes of colour
 SURE, OPEN = 1 - 1e-5, 0.3
 
 
@@ -25,9 +25,15 @@ def setter_chances(sighting: Sighting) -> list[Floats]:
     printed = _printed(sighting, features)
     if (printed * sighting.filled).sum() < FEWEST_PRINTED and sighting.filled.sum() >= FEWEST_GIVENS - 1:
         printed = np.full(81, SURE)
-    selected = sighting.colours.mean(axis=1) < 0
+    selected = _selected(sighting)
     printed = np.where(selected & _tinted(sighting), np.minimum(printed, OPEN), printed)
     return [np.minimum(printed, ink) for ink in _inks(features[:, :2], printed * sighting.filled > 0.5, selected)]
+
+
+def _selected(sighting: Sighting) -> Floats:
+    """Digits that an app shows light on dark. They look like no others, whoever put them there."""
+    selected: Floats = sighting.colours.sum(axis=1) < 0
+    return selected
 
 
 def _features(sighting: Sighting) -> Floats:
@@ -42,16 +48,16 @@ def _printed(sighting: Sighting, features: Floats) -> Floats:
     """Starts from the model's opinion, and adds how each digit compares with the page's print and its writing."""
     inks = sighting.logits[:, INK]
     odds = opinion = inks[:, Ink.PRINT] - inks[:, Ink.HAND]
-    for _ in range(3):
+    for _ in range(4):
         chance = _chance(odds)
         printed, written = chance * sighting.filled, (1 - chance) * sighting.filled
-        prior = np.log((printed.sum() - printed + 0.3) / (written.sum() - written + 0.3))  # from the other cells
-        odds = opinion + prior.clip(-3, 3)
+        prior = np.log((printed.sum() - printed + 0.3) / (written.sum() - written + 0.1))  # from the other cells
+        odds = opinion + prior.clip(-4, 4.5)
         if written.sum() < 0.2:
             break
         if printed.sum() >= FEWEST_PRINTED:
             likeness = _likeness(features, printed, 1) - _likeness(features, written, 1 + 3 / (1 + written.sum() / 3))
-            odds = odds + (likeness + print_odds(sighting, chance)).clip(-MOST_SAY, MOST_SAY)
+            odds = odds + (likeness + print_odds(sighting, chance)).clip(-MOST_SAY, MOST_SAY) * ~_selected(sighting)
     return _chance(odds)
 
 

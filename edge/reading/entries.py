@@ -1,35 +1,49 @@
 """Reads what the player wrote, and decides what may be held against them."""
 
+import numpy as np
+
 from edge.reading.sighting import Sighting
 from edge.vision.labels import Ink
+from edge.vision.types import Floats
 
-CLEAR = 0.9  # a digit read this surely is what the player wrote, right or wrong...
-CLEAR_OF_ANSWER = 0.02  # ...unless it has more than this chance of being the right one
-PLAUSIBLE = 0.005  # a doubtful digit with this chance of being the right one is taken for it: most entries are right
-FAINT = 0.2  # a mark with this chance of being a digit counts, if it has the right digit's shape
+SLIPS = 0.02  # the share of entries that are wrong, before looking
+MOST_PAGE_SAY = 3.0  # log odds that the other cells' being filled, or empty, may add to a cell's
+CLEAR = 0.6  # the chance of one wrong digit, all things considered, at which it is called a mistake
+LEGIBLE = 0.9  # the chance by the cell's looks alone at which an entry is not doubtful
 
 
 def read_entries(sighting: Sighting, givens: str, solution: str | None) -> tuple[str, list[int]]:
-    """The entries, and the cells among those without a given that are doubtful."""
-    read = {
-        cell: _entry(sighting, cell, int(solution[cell]) if solution else 0)
-        for cell in range(81)
-        if givens[cell] == "0"
-    }
-    entries = "".join(str(read[cell][0]) if cell in read else "0" for cell in range(81))
-    return entries, [cell for cell, (_, sure) in read.items() if not sure]
+    """The entries, and the cells among those without a given that are doubtful.
+
+    An unclear mark is taken for the right digit if it could be that, and is then always doubtful: the reveal modes
+    rely on this, to keep the solution out of `entries`.
+    """
+    free = np.array([given == "0" for given in givens])
+    looks = _with_page(sighting, free)
+    answers = np.array([int(digit) for digit in solution or "0" * 81])
+    chances = looks * _expectation(answers) if solution else looks
+    chances = chances / chances.sum(axis=1, keepdims=True)
+    digits = chances.argmax(axis=1)
+    accused = bool(solution) & (digits > 0) & (digits != answers)
+    sure = np.where(accused, chances.max(axis=1) >= CLEAR, looks[np.arange(81), digits] >= LEGIBLE)
+    sure &= sighting.inks[:, Ink.OTHER] < 0.5
+    entries = np.where(free & (sure | ~accused), digits, 0)
+    return "".join(map(str, entries)), np.flatnonzero(free & ~sure).tolist()
 
 
-def _entry(sighting: Sighting, cell: int, answer: int) -> tuple[int, bool]:
-    filled = sighting.filled[cell]
-    if filled < FAINT:
-        return 0, bool(sighting.inks[cell, Ink.OTHER] < 0.5)
-    shapes = sighting.shapes[cell]
-    digit, right = int(shapes.argmax()) + 1, shapes[answer - 1] if answer else 0
-    if digit == answer and (filled > 0.5 or right > CLEAR):
-        return digit, bool(filled * right > 0.5)
-    if filled * shapes.max() >= CLEAR and right <= CLEAR_OF_ANSWER:
-        return digit, True
-    if filled < 0.5:
-        return 0, True
-    return (answer if right >= PLAUSIBLE else 0) if answer else digit, False
+def _with_page(sighting: Sighting, free: Floats) -> Floats:
+    """(81, 10): a lone mark on an untouched page is more often dirt, and a lone gap in a full one a faint digit."""
+    filled = sighting.filled.astype(np.float64)
+    others = np.maximum(filled[free].sum() - filled, 0)
+    odds = np.log((others + 0.3) / (np.maximum(free.sum() - 1 - others, 0) + 0.3)).clip(-MOST_PAGE_SAY, MOST_PAGE_SAY)
+    looks = np.column_stack([np.maximum(1 - filled, 1e-9), sighting.shapes * (filled * np.exp(odds))[:, None]])
+    looks /= looks.sum(axis=1, keepdims=True)
+    return looks
+
+
+def _expectation(answers: Floats) -> Floats:
+    """(81, 10): how much likelier than the model supposed each digit is, given the solution."""
+    expectation = np.full((81, 10), 9 * SLIPS / 8)
+    expectation[np.arange(81), answers] = 9 * (1 - SLIPS)
+    expectation[:, 0] = 1
+    return expectation

@@ -19,6 +19,10 @@ from edge.vision.regions import find_regions
 from edge.vision.types import Floats
 
 MARKED_DIAGONALS = 0.65  # the share of each diagonal's cells that must be shaded or ruled
+FAINT_DIAGONALS = 0.25  # with this share, the diagonals count if the puzzle cannot do without them
+MAYBE_ENTRY = 0.1  # no answer may rest on a digit with this chance of being the player's...
+MAYBE_FIRST_ENTRY = 0.35  # ...or this, on a page with no other sign of a player...
+MAYBE_BLANK = 0.3  # ...or on a mark with less than this chance of being a digit
 SURE_GIVEN = 0.9  # a given read less surely is listed as doubtful, unless the puzzle's being solved bears it out
 FEWEST_DIGITS = 4  # a grid with fewer is an empty one
 MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is something else
@@ -27,7 +31,7 @@ MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is somethi
 def is_sudoku(sighting: Sighting, support: float) -> bool:
     """False for what is only ruled like one: a crossword, a form, a board game. Digits must vouch for faint lines."""
     if support < LEAST_SUPPORT and _plain_digits(sighting) < max(FEWEST_GIVENS - 2, 0.7 * sighting.filled.sum()):
-        return False
+        return advice.is_blurred(sighting) and sighting.filled.sum() >= FEWEST_GIVENS  # worth advice, at least
     foreign = sighting.inks[~sighting.outside, Ink.OTHER].sum()
     return bool(foreign < min(MOST_FOREIGN, 3 + 1.5 * _plain_digits(sighting)))
 
@@ -65,19 +69,30 @@ def _plain_digits(sighting: Sighting) -> int:
 
 def _best_reading(sighting: Sighting, regions: str) -> tuple[Rules, Floats, Choice]:
     """The first way to take the picture that solves it; failing that, the likeliest way."""
-    plain = rules_for("classic" if regions == BOXES else "jigsaw", regions)
-    marked = regions == BOXES and sighting.diagonal >= MARKED_DIAGONALS
     tried = []
     for setter in setter_chances(sighting):
         given = printed_shapes(sighting, setter) * (sighting.filled * setter)[:, None]
         chances = np.column_stack([np.maximum(1 - given.sum(axis=1), 1e-6), given])
-        for rules in (rules_for("diagonal"), plain) if marked else (plain,):
-            choice = choose(chances, rules)
+        entry = sighting.filled * (1 - setter)
+        unproven = (entry > (MAYBE_ENTRY if entry.max() > SURE_GIVEN else MAYBE_FIRST_ENTRY)) | (
+            sighting.filled < MAYBE_BLANK
+        )
+        for rules in _possible_rules(sighting, regions):
+            choice = choose(chances, rules, np.flatnonzero(unproven).tolist())
             tried.append((rules, chances, choice))
             # Only a reading that needs no repair may overturn what the picture first suggested.
             if choice.trusted and choice.outcome.solution and (len(tried) == 1 or choice.givens == choice.likeliest):
                 return tried[-1]
     return tried[0]
+
+
+def _possible_rules(sighting: Sighting, regions: str) -> list[Rules]:
+    if regions != BOXES:
+        return [rules_for("jigsaw", regions)]
+    classic, diagonal = rules_for("classic"), rules_for("diagonal")
+    if sighting.diagonal >= MARKED_DIAGONALS:
+        return [diagonal, classic]
+    return [classic, diagonal] if sighting.diagonal >= FAINT_DIAGONALS else [classic]
 
 
 def _obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | None:

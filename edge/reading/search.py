@@ -6,7 +6,7 @@ different one.
 """
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -34,8 +34,11 @@ class Choice:
     trusted: bool
 
 
-def choose(chances: Floats, rules: Rules) -> Choice:
-    """`chances` is (81, 10): that each cell holds no given, or each digit as one."""
+def choose(chances: Floats, rules: Rules, unproven: Sequence[int] = ()) -> Choice:
+    """`chances` is (81, 10): that each cell holds no given, or each digit as one.
+
+    The answer must stand without the `unproven` cells, or an ambiguous puzzle could be mended into another.
+    """
     costs = -np.log(np.maximum(chances, 1e-12))
     doubt = float(costs.min(axis=1).sum())
     likeliest = "".join(map(str, costs.argmin(axis=1)))
@@ -47,10 +50,11 @@ def choose(chances: Floats, rules: Rules) -> Choice:
     for cost, givens in islice(_readings(likeliest, changes, MOST_REPAIR), MOST_SOLVES):
         outcome = first if givens == likeliest else solve(givens, rules, SIDE_WORK)
         if outcome.solution:
-            unrivalled = _unrivalled(likeliest, changes, cost + LEAD, outcome.solution, rules)
-            return (
-                Choice(likeliest, givens, outcome, True) if unrivalled else Choice(likeliest, likeliest, first, False)
-            )
+            proven = with_digits(givens, ((cell, 0) for cell in unproven))
+            stands = proven == givens or solve(proven, rules, SIDE_WORK).solution
+            if stands and _unrivalled(likeliest, changes, cost + LEAD, outcome.solution, rules):
+                return Choice(likeliest, givens, outcome, True)
+            return Choice(likeliest, likeliest, first, False)
     return refusal
 
 

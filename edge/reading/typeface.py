@@ -41,5 +41,5 @@ def print_odds(sighting: Sighting, printed: Floats) -> Floats:
         return np.zeros(81)
     table, usual = known
     nearest = table[np.arange(81), sighting.shapes.argmax(axis=1)]
-    odds: Floats = np.where(nearest < UNLIKE, 3 * (usual + 1.7 - nearest), 0).clip(-5, 4)
+    odds: Floats = np.where(nearest < UNLIKE, 3 * (usual + 1.7 - nearest), 0).clip(-5, 5)
     return odds

@@ -13,6 +13,7 @@ SMALL_GLYPH = 4.0  # px of spread in height, about half a cell tall: a digit up 
 INNER = slice(7, TILE - 7)  # the part of a tile that no grid line reaches
 GAIN = 80  # int8 steps for ink of full contrast
 FAINTEST = 0.12  # of the page's ink contrast; anything fainter is not amplified further
+LEAST_OF_LINES = 0.2  # of the lines' contrast, and...
 LEAST_CONTRAST = 0.03  # of the paper's brightness; keeps an empty grid's noise from becoming ink
 
 
@@ -37,8 +38,14 @@ def levels(tiles: Image) -> tuple[Floats, Floats, Floats]:
 def is_dark_theme(tiles: Image, light_lines: bool) -> bool:
     """Whether the digits are lighter than their cells. They go with the lines, unless they clearly do not."""
     middles = np.sort(tiles[:, 7:-7:2, 7:-7:2].reshape(81, -1), axis=1, kind="stable")
-    darkest, paper, lightest = middles[:, [1, 40, -2]].T.astype(np.float32)
-    return bool(np.square(lightest - paper).sum() > np.square(paper - darkest).sum() * (0.4 if light_lines else 2.5))
+    paper = np.sort(tiles[:, 4:-3:4, 4:-3:4].reshape(81, -1), axis=1, kind="stable")[:, 24].astype(np.float32)
+    darkest, lightest = middles[:, [1, -2]].T
+    light, dark = np.square(lightest - paper).mean(), np.square(paper - darkest).mean()
+    return not _outweighs(dark, light) if light_lines else _outweighs(light, dark)
+
+
+def _outweighs(one: float, other: float) -> bool:
+    return bool(one > 2.5 * other + 25)  # the constant, in grey levels squared, keeps noise from deciding
 
 
 def normalise(tiles: Image) -> Image:
@@ -51,6 +58,9 @@ def normalise(tiles: Image) -> Image:
     light = paper + 16  # contrast is relative to the light, which a shadow changes; the offset tames black cells
     own = np.minimum(np.maximum(paper - darkest, lightest - paper) / light, 1)
     page = max(float(np.sort(own)[-10]), LEAST_CONTRAST)  # a puzzle has 17 digits or more
+    page = max(
+        page, LEAST_OF_LINES * float(np.sort((paper - tiles[:, TILE // 2].min(axis=1)) / light)[len(tiles) // 2])
+    )
     scale = np.maximum(np.sqrt(page * np.maximum(own, FAINTEST * page)), own * 0.8) * light
     scale = np.maximum(scale, np.maximum(paper - darkest, lightest - paper) * 0.8)
     ink = (paper[:, None] - tiles.reshape(len(tiles), -1).astype(np.float32)) * (GAIN / scale)[:, None]

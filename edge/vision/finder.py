@@ -51,7 +51,7 @@ def pyramid(grey: Image) -> list[Image]:
 
 
 def _views(grey: Image) -> Iterator[tuple[list[Image], int, bool]]:
-    """Coarse to fine, since coarse is cheap and sees through blur and noise; each also as a negative, for dark themes."""
+    """Coarse to fine, since coarse is cheap and sees through blur and noise; and negatives, for dark themes."""
     levels = pyramid(grey)
     indexes = [index for index, level in enumerate(levels) if max(level.shape) <= FINEST][::-1]
     yield from ((levels, index, False) for index in indexes[:2])
@@ -72,11 +72,8 @@ def _search(levels: list[Image], index: int, light_lines: bool, found: list[Latt
 
     misses = 0
 
-    def taken(point: Floats) -> bool:
-        return any(cv2.pointPolygonTest(outline, point.tolist(), False) >= 0 for outline in certain)
-
     def guesses() -> Iterator[Floats]:
-        shapes = propose(ink_of(levels[index]), taken)
+        shapes = propose(ink_of(levels[index]), certain)
         yield from takewhile(lambda _: misses < MOST_MISSES * (1 + len(certain)), shapes)
         if not certain and max(levels[index].shape) <= 2 * COARSEST:
             yield from propose_from_lines(levels[index])

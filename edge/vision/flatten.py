@@ -59,7 +59,7 @@ def _shrunk(image: Image, crossings: Floats, pitch: int, margin: int) -> tuple[I
         if min(part.shape[:2]) < 4:
             break
         image = halved(part)
-        crossings = (crossings - np.array([left + 0.5, top + 0.5], np.float32)) / 2
+        crossings = np.subtract(crossings, (left + 0.5, top + 0.5), dtype=np.float32) * np.float32(0.5)
     return image, crossings
 
 

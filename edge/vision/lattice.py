@@ -24,6 +24,7 @@ SETTLED = 0.2  # cells; after a smaller move than this, another round would chan
 SETTLED_IF_WHOLE = 0.35  # the same, once nearly every segment has been found
 MOST_ROUNDS, MOST_REFITS = 9, 2  # rounds in all, and those that do not step to another cell
 MOST_UNEVEN = 0.3  # cells by which a step from one crossing to the next may differ from the step before
+WHOLE = 0.98  # the support that leaves no room for a corner gone astray
 LEAST_SUPPORT = 0.55  # the share of inner segments that a grid must show
 HOPELESS = 0.2  # ...or, inside a border, this much: the box lines alone are a quarter
 UNSEEN = 0.35  # what a row of cells outside the picture counts for: more than bare paper, less than a ruled row
@@ -43,7 +44,20 @@ class Lattice:
 
 
 def fit(grey: Image, guess: Floats) -> Lattice | None:
-    """The grid of dark lines at or near `guess`, if there is one."""
+    """The grid of dark lines at or near `guess`, if there is one.
+
+    Where the guess was far out, a corner may have caught on the wrong lines. The flat sheet that suits most of the
+    crossings is then a second guess.
+    """
+    grid = _settle(grey, guess)
+    if not grid or grid.support > WHOLE:
+        return grid
+    flat = _flat_sheet(grid.crossings, [0, 0])
+    again = _settle(grey, flat) if abs(flat - grid.crossings).max() > SETTLED_IF_WHOLE * cell_size(flat) else None
+    return again if again and again.support > grid.support else grid
+
+
+def _settle(grey: Image, guess: Floats) -> Lattice | None:
     crossings, refits = guess, 0
     for attempt in range(MOST_ROUNDS):
         if not _plausible(crossings, grey.shape):
@@ -61,9 +75,9 @@ def fit(grey: Image, guess: Floats) -> Lattice | None:
             return None
         bands = ruled[:, 1:-1].mean(axis=1)  # how well ruled each column, then row, is
         if any(step := [_better_step(band) for band in bands]):
-            crossings = _shifted(crossings, step)
+            crossings = _flat_sheet(crossings, step)
         elif (
-            abs(offsets).max() < (SETTLED_IF_WHOLE if support > 0.97 else SETTLED) * PITCH
+            abs(offsets).max() < (SETTLED_IF_WHOLE if support > WHOLE else SETTLED) * PITCH
             or (refits := refits + 1) > MOST_REFITS
         ):
             break
@@ -123,7 +137,8 @@ def _stiffness() -> Floats:
     stiffness: Floats = (
         STIFFNESS_ALONG * (along.T @ along + 0.3 * twist.T @ twist) + STIFFNESS_ACROSS * across.T @ across
     )
-    return stiffness + 1e-4 * np.eye(100)
+    stiffness += 1e-4 * np.eye(100)
+    return stiffness
 
 
 def _offsets(profiles: Floats) -> Floats:
@@ -198,8 +213,9 @@ def _better_step(band: Floats) -> int:
     return 0 if max(back, forward) < 0.2 else -1 if back > forward else 1
 
 
-def _shifted(crossings: Floats, step: list[int]) -> Floats:
-    homography = cv2.findHomography(FLAT_CROSSINGS.reshape(-1, 2), crossings.reshape(-1, 2))[0]
+def _flat_sheet(crossings: Floats, step: list[int]) -> Floats:
+    """The unbent grid that fits the crossings best, moved by whole cells."""
+    homography = cv2.findHomography(FLAT_CROSSINGS.reshape(-1, 2), crossings.reshape(-1, 2), cv2.LMEDS)[0]
     return crossings if homography is None else project(FLAT_CROSSINGS + np.array(step), homography)
 
 
@@ -212,7 +228,7 @@ def _is_even(crossings: Floats) -> bool:
 
 
 def _is_nine_by_nine(bands: Floats, present: Floats) -> bool:
-    """Ruled right to its ends, and not a part of something larger both ways, as on a go board."""
+    """Ruled in every row and column, and not a part of something larger both ways, as on a go board."""
     goes_on = bands[:, [0, -1]].max(axis=1) > 0.6 * bands[:, 1:-1].mean(axis=1)
-    closed = present[::-1, [0, -1], 1:-1].mean(axis=2) > 0.7  # a border vouches for a band that something covers
-    return bool(((bands[:, [1, -2]] >= 0.24) | closed).all() and not goes_on.all())
+    bordered = present[:, [0, -1], 1:-1].all(axis=1)  # borders on both sides vouch for a band that something covers
+    return bool(((bands[:, 1:-1] >= 0.24) | bordered).all() and not goes_on.all())

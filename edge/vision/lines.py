@@ -1,5 +1,6 @@
 """Guesses where a grid lies from two sets of evenly spaced lines. They need not close a single cell."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -19,7 +20,8 @@ SLACK = 0.2  # of the spacing: how far the next line may lie from where it is ex
 
 def propose_from_lines(grey: Image) -> Iterator[Floats]:
     """Rough crossings, which may be some whole cells away from the grid."""
-    lines, runs = _lines(grey), []
+    lines = _lines(grey)
+    runs: list[dict[int, Floats]] = []
     while len(runs) < 2:
         if len(lines) < LEAST_RUN:
             return
@@ -55,7 +57,7 @@ def _lines(grey: Image) -> Floats:
     floor = 2 * float(median(abs(ridge[::4, ::4]).ravel())) + 0.3
     y, x = np.nonzero(ridge > floor)
     reach, own = (
-        int(np.hypot(*grey.shape) / 2 / RHO_STEP) + 2,
+        int(math.hypot(*grey.shape) / 2 / RHO_STEP) + 2,
         np.rint(doubled[y, x] * ANGLES / (2 * np.pi)).astype(int),
     )
     weights, angles = np.minimum(ridge[y, x] / floor, 2.5), np.arange(ANGLES) * np.pi / ANGLES
@@ -68,7 +70,8 @@ def _lines(grey: Image) -> Floats:
     peaks = (votes == cv2.dilate(wrapped, np.ones((7, 7), np.uint8))[3:-3]) & (votes > 0.15 * votes.max())
     turn, offset = np.nonzero(peaks)
     found = np.column_stack([np.cos(angles[turn]), np.sin(angles[turn]), (reach - offset) * RHO_STEP, votes[peaks]])
-    return found[np.argsort(-found[:, 3])[:MOST_LINES]]
+    strongest: Floats = found[np.argsort(-found[:, 3])[:MOST_LINES]]
+    return strongest
 
 
 def _even_run(lines: Floats) -> dict[int, Floats]:

@@ -1,6 +1,6 @@
 """Guesses where grids might lie, from closed shapes: a whole outline, or a patch of neighbouring cells."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -13,12 +13,10 @@ INK_DEPTH = 2  # ...by this many grey levels, which is about what a defocused th
 SMALLEST_CELL = 7  # px between the lines
 LEAST_FILL = 0.8  # of the quadrilateral around it; blur rounds a cell, and a circle fills 0.785
 LEAST_PATCH = 4  # cells
+LEAST_FURTHER_PATCH = 24  # cells, once a grid has been found: its neighbours are in the same focus
 BENT_PATCH = 40  # cells; enough to show how the page is bent
 MOST_OUTLINES, MOST_PATCHES, MOST_HOLES, MOST_SHAPES = 5, 8, 2, 700  # bound the work on a busy picture
 GRID_CORNERS = np.array([[0, 0], [9, 0], [9, 9], [0, 9]], np.float32)
-
-Taken = Callable[[Floats], bool]
-"""Whether a point lies in a grid that has been found already."""
 
 
 def ink_of(grey: Image) -> Image:
@@ -26,25 +24,43 @@ def ink_of(grey: Image) -> Image:
     return cv2.adaptiveThreshold(smooth, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, INK_WINDOW, INK_DEPTH)
 
 
-def propose(ink: Image, taken: Taken) -> Iterator[Floats]:
-    """Rough crossings, likeliest first. They may be some whole cells away from the grid."""
+def propose(ink: Image, found: list[Floats]) -> Iterator[Floats]:
+    """Rough crossings, likeliest first. They may be some whole cells away from the grid.
+
+    `found` holds the outlines of grids that need no more guesses, and may grow meanwhile.
+    """
     contours = [each for each in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(each) > 3]
     areas = np.array([cv2.contourArea(contour, True) for contour in contours])  # signed: holes are positive
     large = np.argsort(areas)[: min(MOST_OUTLINES, (areas < -((9 * SMALLEST_CELL) ** 2)).sum())]
-    yield from _outlines([contours[index] for index in large], taken)
+    yield from _outlines([contours[index] for index in large], found)
     holes = [contours[index] for index in np.argsort(-areas)[: min(MOST_SHAPES, (areas > SMALLEST_CELL**2).sum())]]
-    quads = [quad for hole in holes if not taken(hole[0, 0]) and (quad := _quad(hole)) is not None]
-    for centres, places in _patches(np.array(quads))[:MOST_PATCHES] if len(quads) >= LEAST_PATCH else ():
-        if not taken(centres.mean(axis=0)):
-            yield from grids_around(centres, places)
-    roomy = [hole for hole in holes[:MOST_HOLES] if cv2.contourArea(hole) > (9 * SMALLEST_CELL) ** 2]
-    yield from _outlines(roomy, taken)  # the inside of a border, where the inner lines do not reach it
+    holes = [hole for hole in holes if not _is_in(found, hole[0, 0])]
+    yield from _from_cells(holes, found)
+    if not found:  # the inside of a border, where the inner lines do not reach it
+        yield from _outlines(
+            [hole for hole in holes[:MOST_HOLES] if cv2.contourArea(hole) > (9 * SMALLEST_CELL) ** 2], []
+        )
 
 
-def _outlines(contours: list[Floats], taken: Taken) -> Iterator[Floats]:
+def _is_in(outlines: list[Floats], point: Floats) -> bool:
+    at = point.tolist()
+    return any(cv2.pointPolygonTest(outline, at, False) >= 0 for outline in outlines)
+
+
+def _outlines(contours: list[Floats], found: list[Floats]) -> Iterator[Floats]:
     for contour in contours:
-        if (quad := _quad(contour)) is not None and not taken(quad.mean(axis=0)):
+        if (quad := _quad(contour)) is not None and not _is_in(found, quad.mean(axis=0)):
             yield project(FLAT_CROSSINGS, cv2.getPerspectiveTransform(GRID_CORNERS, quad))
+
+
+def _from_cells(holes: list[Floats], found: list[Floats]) -> Iterator[Floats]:
+    def enough(count: int) -> bool:
+        return count >= (LEAST_FURTHER_PATCH if found else LEAST_PATCH)
+
+    quads = [quad for hole in holes if (quad := _quad(hole)) is not None] if enough(len(holes)) else []
+    for centres, places in _patches(np.array(quads))[:MOST_PATCHES] if enough(len(quads)) else ():
+        if enough(len(centres)) and not _is_in(found, centres.mean(axis=0)):
+            yield from grids_around(centres, places)
 
 
 def _quad(contour: Floats) -> Floats | None:

@@ -16,7 +16,8 @@ _LESS_SHADING = (np.eye(81) - _SHADING @ np.linalg.pinv(_SHADING)).astype(np.flo
 BARE_LOGITS = np.zeros(OUTPUTS, np.float32)
 BARE_LOGITS[INK.start + Ink.BLANK] = 12
 DOUBT = 0.97  # a cell read with less certainty gets a second look
-MOST_SECOND_LOOKS = 16  # cells
+HAND_DOUBT = 0.998  # the same for handwriting, where a misreading accuses the player
+MOST_SECOND_LOOKS = 24  # cells
 SHIFTS = ((0, 0), (2, 2))  # (top, left) in a tile padded by one pixel
 TURN_SAMPLE = 10  # tiles that vote on which way is up, when they agree
 TURN_LEAD = 12  # the log odds by which they must
@@ -46,7 +47,9 @@ def look_again(tiles: Image, logits: Floats, small: Floats, close_ups: Callable[
     """Averages each doubtful reading with those of its tile moved by a pixel, and of a close-up if it is `small`."""
     chance, shape = _digit_chance(logits), model.softmax(logits[:, DIGIT]).max(axis=1)
     certainty = np.maximum(1 - chance, chance * shape)
-    doubtful = np.argsort(certainty)[: min(MOST_SECOND_LOOKS, int((certainty < DOUBT).sum()))]
+    needed = np.where(logits[:, INK].argmax(axis=1) == Ink.HAND, HAND_DOUBT, DOUBT)
+    doubtful = np.flatnonzero(certainty < needed)
+    doubtful = doubtful[np.argsort(certainty[doubtful])[:MOST_SECOND_LOOKS]]
     if not len(doubtful):
         return logits
     padded, side = np.pad(tiles[doubtful], ((0, 0), (1, 1), (1, 1)), "edge"), tiles.shape[1]
@@ -54,6 +57,6 @@ def look_again(tiles: Image, logits: Floats, small: Floats, close_ups: Callable[
     again = model.shipped().logits(moved).reshape(len(SHIFTS), len(doubtful), OUTPUTS)
     logits = logits.copy()
     logits[doubtful] = (logits[doubtful] + again.sum(axis=0)) / (len(SHIFTS) + 1)
-    if len(near := doubtful[small[doubtful] & (chance[doubtful] > 0.2) & (shape[doubtful] < 0.995)]):
+    if len(near := doubtful[small[doubtful] & (chance[doubtful] > 0.2) & (shape[doubtful] < HAND_DOUBT)]):
         logits[near, DIGIT] = (logits[near, DIGIT] + model.shipped().logits(close_ups()[near])[:, DIGIT]) / 2
     return logits

@@ -17,6 +17,7 @@ LEAD = 1.0  # clear segments by which the best layout must beat any other
 MOST_CONTRARY = 8  # segments that a layout may overrule
 LIKE_BOXES = 0.6  # how much more often box borders are heavy than other segments, in a smudged classic grid
 MOST_DOUBTFUL = 0.15  # with a larger share of segments in between, the two sorts are only the halves of one
+FEWEST_BORDERS = 36  # segments: no nine regions have fewer than the boxes
 LEAST_TINT = 0.05  # the difference of log colour that marks a border between unlined regions
 
 
@@ -38,7 +39,7 @@ def find_regions(walls: Floats, paper: Floats) -> str | None:
         return BOXES
     boxes = borders(BOXES)
     like_boxes = (votes[boxes] > 0).mean() - (votes[~boxes] > 0).mean() > LIKE_BOXES
-    doubtful = np.mean(abs(votes) < 0.5) > MOST_DOUBTFUL
+    doubtful = np.mean(abs(votes) < 0.5) > MOST_DOUBTFUL or (votes > 0).sum() < FEWEST_BORDERS
     return _layout(votes) or (BOXES if like_boxes or doubtful else None)
 
 
