@@ -21,7 +21,7 @@ extract_python() {
 {
     need qemu-user-static
     cached "${ROOT##*/}" extract_python
-    uv pip install --target "$ROOT/site" --python-version $PYTHON --python-platform aarch64-manylinux_2_36 \
+    uv pip install --target "$ROOT/site" --python-version "$PYTHON" --python-platform aarch64-manylinux_2_36 \
         --only-binary :all: --reinstall-package sudoku-edge "$WHEEL" "numpy==$NUMPY" 'gpiod>=2.1'
 } >&2
 cat >"$ROOT/sudoku-edge" <<EOF
