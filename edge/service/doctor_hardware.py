@@ -10,6 +10,7 @@ from edge.service.doctor_finding import READ_THE_LOG, Finding
 
 SETTLE_S = 1.5  # for a camera's exposure and autofocus
 RESEAT = "With the power off, reseat the ribbon cable at both ends; `rpicam-hello --list-cameras` must list it"
+NO_LIBRARY = "On a Pi, use a venv made with --system-site-packages. Elsewhere, set source under [camera]"
 CHECK_SOURCE = "Check source under [camera] in the configuration"
 
 
@@ -38,7 +39,8 @@ def look(settings: CameraSettings) -> View:
             time.sleep(SETTLE_S if is_module or settings.source.startswith("/dev/") else 0)
             grey = source.read(sharp=True, fresh=True).sharp.grey
     except (CameraError, SourceError) as error:
-        return View(Finding("fail", str(error), RESEAT if is_module else CHECK_SOURCE))
+        remedy = NO_LIBRARY if isinstance(error.__cause__, ImportError) else RESEAT if is_module else CHECK_SOURCE
+        return View(Finding("fail", str(error), remedy))
     return View(Finding("ok", f"{settings.source} gives {grey.shape[1]} x {grey.shape[0]}"), focus_score(grey))
 
 

@@ -77,6 +77,11 @@ def test_a_missing_camera(doctor, tmp_path):
     assert says(report["focus"], "skip")
 
 
+def test_a_missing_library_is_not_blamed_on_the_cable(doctor, monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    assert says(doctor("camera")["camera"], "fail", "python3-picamera2", "--system-site-packages")
+
+
 def test_blur_and_an_empty_view(doctor, photo):
     cv2.imwrite(str(photo), cv2.GaussianBlur(cv2.imread(str(photo)), (0, 0), 4))
     assert says(doctor("focus", camera={"source": photo})["focus"], "fail", "blurred", "lens")
