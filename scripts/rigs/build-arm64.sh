@@ -18,9 +18,26 @@ extract_python() {
         --include=python3,libstdc++6,zlib1g "$RELEASE" "$1" "$(mirror)"
 }
 
+# LiteRT picks its kernels by /proc and /sys, and crashes on this computer's own. QEMU looks under $ROOT first.
+describe_processor() {
+    local cpus=$ROOT/sys/devices/system/cpu core entry
+    mkdir -p "$ROOT/proc" "$cpus"
+    for core in 0 1 2 3; do
+        printf '%s\t: %s\n' processor $core Features 'fp asimd evtstrm crc32 cpuid' 'CPU implementer' 0x41 \
+            'CPU architecture' 8 'CPU variant' 0x0 'CPU part' 0xd03 'CPU revision' 4
+        echo
+        for entry in topology/{core_id=$core,physical_package_id=0,{core_siblings,package_cpus,cluster_cpus}_list=0-3} \
+            cache/index2/{level=2,size=512K,shared_cpu_list=0-3}; do
+            install -D -m 644 /dev/stdin "$cpus/cpu$core/${entry%=*}" <<<"${entry#*=}"
+        done
+    done >"$ROOT/proc/cpuinfo"
+    echo 0-3 | tee "$cpus"/{possible,present} >"$cpus/online"
+}
+
 {
     need qemu-user-static
     cached "${ROOT##*/}" extract_python
+    describe_processor
     uv pip install --target "$ROOT/site" --python-version "$PYTHON" --python-platform aarch64-manylinux_2_36 \
         --only-binary :all: --reinstall-package sudoku-edge "$WHEEL" "numpy==$NUMPY" 'gpiod>=2.1'
 } >&2
