@@ -23,11 +23,18 @@ def setter_chances(sighting: Sighting) -> list[Floats]:
     """For each cell, the chance that a digit there is a given. Two answers if it is open which ink is the setter's."""
     features = _features(sighting)
     printed = _printed(sighting, features)
-    if (printed * sighting.filled).sum() < FEWEST_PRINTED and sighting.filled.sum() >= FEWEST_GIVENS - 1:
+    if _is_copied_by_hand(sighting, printed):
         printed = np.full(81, SURE)
     selected = _selected(sighting)
     printed = np.where(selected & _tinted(sighting), np.minimum(printed, OPEN), printed)
     return [np.minimum(printed, ink) for ink in _inks(features[:, :2], printed * sighting.filled > 0.5, selected)]
+
+
+def _is_copied_by_hand(sighting: Sighting, printed: Floats) -> bool:
+    """Enough digits for a puzzle, too few of them like print, and next to none plainly so."""
+    too_few = (printed * sighting.filled).sum() < FEWEST_GIVENS - 3
+    plainly = (sighting.inks[:, Ink.PRINT] > 0.9).sum()
+    return bool(too_few and plainly < FEWEST_PRINTED and sighting.filled.sum() >= FEWEST_GIVENS - 1)
 
 
 def _selected(sighting: Sighting) -> Floats:

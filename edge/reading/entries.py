@@ -6,9 +6,10 @@ from edge.reading.sighting import Sighting
 from edge.vision.labels import Ink
 from edge.vision.types import Floats
 
-SLIPS = 0.02  # the share of entries that are wrong, before looking
+SLIPS = 0.04  # the share of entries that are wrong, before looking
 MOST_PAGE_SAY = 3.0  # log odds that the other cells' being filled, or empty, may add to a cell's
-CLEAR = 0.6  # the chance of one wrong digit, all things considered, at which it is called a mistake
+CLEAR = 0.5  # the chance of one wrong digit, all things considered, at which it is called a mistake
+UNBENDING = 0.98  # a digit that looks this sure is reported as it looks, even if too doubtful to be called a mistake
 LEGIBLE = 0.9  # the chance by the cell's looks alone at which an entry is not doubtful
 
 
@@ -28,7 +29,9 @@ def read_entries(sighting: Sighting, givens: str, solution: str | None) -> tuple
     sure = np.where(accused, chances.max(axis=1) >= CLEAR, looks[np.arange(81), digits] >= LEGIBLE)
     sure &= sighting.inks[:, Ink.OTHER] < 0.5
     entries = np.where(free & (sure | ~accused), digits, 0)
-    return "".join(map(str, entries)), np.flatnonzero(free & ~sure).tolist()
+    stubborn = free & (looks.max(axis=1) >= UNBENDING) & (looks.argmax(axis=1) != entries)
+    entries = np.where(stubborn, looks.argmax(axis=1), entries)
+    return "".join(map(str, entries)), np.flatnonzero(stubborn | (free & ~sure)).tolist()
 
 
 def _with_page(sighting: Sighting, free: Floats) -> Floats:

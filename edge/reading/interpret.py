@@ -23,6 +23,7 @@ FAINT_DIAGONALS = 0.25  # with this share, the diagonals count if the puzzle can
 MAYBE_ENTRY = 0.1  # no answer may rest on a digit with this chance of being the player's...
 MAYBE_FIRST_ENTRY = 0.35  # ...or this, on a page with no other sign of a player...
 MAYBE_BLANK = 0.3  # ...or on a mark with less than this chance of being a digit
+PLAIN_PRINT = 0.97
 SURE_GIVEN = 0.9  # a given read less surely is listed as doubtful, unless the puzzle's being solved bears it out
 FEWEST_DIGITS = 4  # a grid with fewer is an empty one
 MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is something else
@@ -73,17 +74,21 @@ def _best_reading(sighting: Sighting, regions: str) -> tuple[Rules, Floats, Choi
     for setter in setter_chances(sighting):
         given = printed_shapes(sighting, setter) * (sighting.filled * setter)[:, None]
         chances = np.column_stack([np.maximum(1 - given.sum(axis=1), 1e-6), given])
-        entry = sighting.filled * (1 - setter)
-        unproven = (entry > (MAYBE_ENTRY if entry.max() > SURE_GIVEN else MAYBE_FIRST_ENTRY)) | (
-            sighting.filled < MAYBE_BLANK
-        )
         for rules in _possible_rules(sighting, regions):
-            choice = choose(chances, rules, np.flatnonzero(unproven).tolist())
+            choice = choose(chances, rules, _unproven(sighting, setter))
             tried.append((rules, chances, choice))
             # Only a reading that needs no repair may overturn what the picture first suggested.
             if choice.trusted and choice.outcome.solution and (len(tried) == 1 or choice.givens == choice.likeliest):
                 return tried[-1]
     return tried[0]
+
+
+def _unproven(sighting: Sighting, setter: Floats) -> list[int]:
+    """Cells on which no answer may rest. Plain print stays proven when a shadow or a stray stroke makes it odd."""
+    entry = sighting.filled * (1 - setter)
+    maybe_entry = entry > (MAYBE_ENTRY if entry.max() > SURE_GIVEN else MAYBE_FIRST_ENTRY)
+    plain_print = (sighting.inks[:, Ink.PRINT] > PLAIN_PRINT) & (entry < PLAIN_PRINT)
+    return list(np.flatnonzero((maybe_entry & ~plain_print) | (sighting.filled < MAYBE_BLANK)).tolist())
 
 
 def _possible_rules(sighting: Sighting, regions: str) -> list[Rules]:

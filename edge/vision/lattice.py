@@ -67,14 +67,15 @@ def _settle(grey: Image, guess: Floats) -> Lattice | None:
         offsets = _offsets(profiles[:, :, 1:-1])
         crossings = _moved(crossings, offsets / PITCH)
         seen = _in_view(crossings, grey.shape)
-        present = _present(ridges, profiles, offsets) & seen
+        depths = _depths(profiles, offsets)
+        present = _present(ridges, depths) & seen
         ruled = np.where(seen, present, UNSEEN)
         support = float(ruled[:, 1:-1, 1:-1].mean(axis=(1, 2)).min())
         framed = support >= HOPELESS and np.sort(present[:, [0, -1], 1:-1].mean(axis=2).ravel())[1] > 0.75
         if not framed and support < min(HOPELESS + 0.12 * (attempt + 0.5), LEAST_SUPPORT):
             return None
         bands = ruled[:, 1:-1].mean(axis=1)  # how well ruled each column, then row, is
-        if any(step := [_better_step(band) for band in bands]):
+        if any(step := [_better_step(band) for band in (bands + _inked(depths, seen)) / 2]):
             crossings = _flat_sheet(crossings, step)
         elif (
             abs(offsets).max() < (SETTLED_IF_WHOLE if support > WHOLE else SETTLED) * PITCH
@@ -197,10 +198,20 @@ def _in_view(crossings: Floats, shape: tuple[int, ...]) -> Floats:
     return _within(_segment_middles(np.stack([crossings, crossings.transpose(1, 0, 2)])), shape)
 
 
-def _present(ridges: Floats, profiles: Floats, offsets: Floats) -> Floats:
-    """Which segments stand out from what the middles of the cells show, where there should be no line."""
+def _depths(profiles: Floats, offsets: Floats) -> Floats:
     at = (_segment_middles(offsets) + REACH).astype(int).clip(0, 2 * REACH)
-    depth = np.take_along_axis(profiles, at[..., None], axis=3)[..., 0]
+    return np.take_along_axis(profiles, at[..., None], axis=3)[..., 0]
+
+
+def _inked(depths: Floats, seen: Floats) -> Floats:
+    """For each band of cells, the share of the lines' usual ink that it has. Text can pass for thin lines only."""
+    usual = np.sort(depths, axis=2)[:, :, 5:6] + 1e-3
+    share: Floats = np.where(seen, np.minimum(depths, usual), UNSEEN * usual).sum(axis=1) / usual.sum(axis=1)
+    return share
+
+
+def _present(ridges: Floats, depth: Floats) -> Floats:
+    """Which segments stand out from what the middles of the cells show, where there should be no line."""
     between = ridges[:, PITCH:-PITCH, 1:-1].reshape(2, 9, PITCH, 9)[:, :, PITCH // 2 - 2 : PITCH // 2 + 2].max(axis=2)
     clutter = np.sort(between.reshape(2, -1))[:, 27, None, None]
     present: Floats = depth > np.maximum(2 * clutter + 0.3, 0.06 * median(depth[:, 1:-1, 1:-1].ravel()))
