@@ -1,5 +1,8 @@
 """Tells the setter's digits from the player's. The model judges each cell alone; this looks at the whole page."""
 
+import math
+
+import cv2
 import numpy as np
 
 from edge.reading.sighting import Sighting
@@ -13,28 +16,46 @@ FEWEST_PRINTED = 6  # with less print than this, a puzzle was copied out by hand
 # How much one typeface in one ink varies at the least: two hues, log depth, place in px (x, y), log height.
 SPREAD_FLOOR = np.array([0.025, 0.025, 0.1, 0.6, 0.6, 0.05])
 MOST_SAY = 7.0  # log odds that a digit's likeness to the others may add to the model's opinion
-OTHER_HUE = 0.22  # a digit this far in hue from the givens is in another ink...
+OTHER_HUE = 0.16  # a digit this far in hue from the givens is in another ink...
 OTHER_HUE_SPREADS = 6  # ...if that is also this many times their own scatter
-SAME_COLOUR = 0.88  # the cosine between two changes of colour
-SURE, OPEN = 1 - 1e-5, 0.3
+SHADE_DRIFT = 0.65  # ...and this share of their own colourfulness, which a shaded cell changes
+SHADED, PLAIN = 0.93, 0.965  # a cell's brightness, beside the brightest near it
+VIVID = 0.6  # dullest colour over brightest, below which a cell is the selected one and may be anyone's
+SURE = 1 - 1e-5
 
 
 def setter_chances(sighting: Sighting) -> list[Floats]:
     """For each cell, the chance that a digit there is a given. Two answers if it is open which ink is the setter's."""
     features = _features(sighting)
     printed = _printed(sighting, features)
-    if _is_copied_by_hand(sighting, printed):
+    if _is_copied_by_hand(sighting, printed, features):
         printed = np.full(81, SURE)
     selected = _selected(sighting)
-    printed = np.where(selected & _tinted(sighting), np.minimum(printed, OPEN), printed)
+    members = printed * sighting.filled > 0.5
+    printed = np.where(_off_the_setters_shade(sighting.paper, members), 1 - SURE, printed)
     return [np.minimum(printed, ink) for ink in _inks(features[:, :2], printed * sighting.filled > 0.5, selected)]
 
 
-def _is_copied_by_hand(sighting: Sighting, printed: Floats) -> bool:
-    """Enough digits for a puzzle, too few of them like print, and next to none plainly so."""
-    too_few = (printed * sighting.filled).sum() < FEWEST_GIVENS - 3
-    plainly = (sighting.inks[:, Ink.PRINT] > 0.9).sum()
-    return bool(too_few and plainly < FEWEST_PRINTED and sighting.filled.sum() >= FEWEST_GIVENS - 1)
+def _off_the_setters_shade(paper: Floats, members: Floats) -> Floats:
+    """Some apps type entries in the givens' own colour, and shade the givens' cells instead. These are the others."""
+    level = paper.max(axis=1).reshape(9, 9)  # a highlight tints a cell, and leaves its brightest colour alone
+    brightest = cv2.dilate(level, np.ones((5, 5), np.uint8))
+    shaded, plain = (level < SHADED * brightest).ravel(), (level > PLAIN * brightest).ravel()
+    by_box = shaded.reshape(3, 3, 3, 3).mean(axis=(1, 3))
+    marks_givens = (shaded & members).sum() > FEWEST_GIVENS + 2 and (shaded & ~members).sum() <= 1
+    marks_givens &= (plain & ~members).any() and (abs(by_box - 0.5) < 0.35).sum() >= 5  # not a pattern of boxes
+    marks_givens &= (~shaded & ~plain & members).sum() <= 3
+    others: Floats = plain & (paper.min(axis=1) > VIVID * paper.max(axis=1)) & marks_givens
+    return others
+
+
+def _is_copied_by_hand(sighting: Sighting, printed: Floats, features: Floats) -> bool:
+    """Enough digits for a puzzle but too few like print: and those not plainly so, or only the same pen's neatest."""
+    neat, rest = printed * sighting.filled + 1e-6, (1 - printed) * sighting.filled + 1e-6
+    if neat.sum() >= FEWEST_GIVENS - 3 or sighting.filled.sum() < FEWEST_GIVENS - 1:
+        return False
+    same_pen = (abs((neat / neat.sum() - rest / rest.sum()) @ features) < 2 * SPREAD_FLOOR)[:3].all()
+    return bool(same_pen or (sighting.inks[:, Ink.PRINT] > 0.9).sum() < FEWEST_PRINTED)
 
 
 def _selected(sighting: Sighting) -> Floats:
@@ -82,14 +103,6 @@ def _likeness(features: Floats, weights: Floats, slack: float) -> Floats:
     return likeness
 
 
-def _tinted(sighting: Sighting) -> Floats:
-    """Of digits shown light on a dark cell, those that have a colour of their own rather than the page's."""
-    to_ink, to_page = -sighting.colours * sighting.paper, median(sighting.paper) - sighting.paper
-    lengths = np.linalg.norm(to_ink, axis=1) * np.linalg.norm(to_page, axis=1)
-    tinted: Floats = ((to_ink * to_page).sum(axis=1) < SAME_COLOUR * lengths) & (to_page.mean(axis=1) > 60)
-    return tinted
-
-
 def _inks(hues: Floats, members: Floats, selected: Floats) -> list[Floats]:
     """Where would-be givens come in several colours, the chance that each is in the setter's; the plainest ink first.
 
@@ -103,9 +116,10 @@ def _inks(hues: Floats, members: Floats, selected: Floats) -> list[Floats]:
         apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
         radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]
         seed = np.argmin(np.linalg.norm(hues[left], axis=1) + 3 * radius)
-        near = apart[seed] < OTHER_HUE
-        away = np.linalg.norm(hues - median(hues[left][near]), axis=1)
-        limit = max(OTHER_HUE, OTHER_HUE_SPREADS * float(median(away[left][near])))
+        near = apart[seed] < 1.5 * OTHER_HUE
+        hue = median(hues[left][near])
+        away = np.linalg.norm(hues - hue, axis=1)
+        limit = max(OTHER_HUE, OTHER_HUE_SPREADS * float(median(away[left][near])), SHADE_DRIFT * math.hypot(*hue))
         if (left & (away < limit)).sum() + (members & selected).sum() < FEWEST_GIVENS:
             break
         second_ink = (members & ~selected & (away > 1.5 * limit)).any()

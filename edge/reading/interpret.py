@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge.puzzle.rules import BOXES, Rules, rules_for
+from edge.puzzle.rules import BOXES, Rules, conflicts, rules_for
 from edge.reading import advice
 from edge.reading.authors import FEWEST_GIVENS, setter_chances
 from edge.reading.entries import read_entries
@@ -16,6 +16,7 @@ from edge.vision.flatten import corners_of
 from edge.vision.labels import Ink
 from edge.vision.lattice import LEAST_SUPPORT
 from edge.vision.regions import find_regions
+from edge.vision.stats import median
 from edge.vision.types import Floats
 
 MARKED_DIAGONALS = 0.65  # the share of each diagonal's cells that must be shaded or ruled
@@ -23,9 +24,11 @@ FAINT_DIAGONALS = 0.25  # with this share, the diagonals count if the puzzle can
 MAYBE_ENTRY = 0.1  # no answer may rest on a digit with this chance of being the player's...
 MAYBE_FIRST_ENTRY = 0.35  # ...or this, on a page with no other sign of a player...
 MAYBE_BLANK = 0.3  # ...or on a mark with less than this chance of being a digit
-PLAIN_PRINT = 0.97
+PLAIN_PRINT = 0.995  # the model's own chance of print, beyond which a digit is not suspected for being odd
 SURE_GIVEN = 0.9  # a given read less surely is listed as doubtful, unless the puzzle's being solved bears it out
 FEWEST_DIGITS = 4  # a grid with fewer is an empty one
+MOST_GIVENS, COLOURLESS = 42, 0.15  # cells; the share of the light that their ink takes away
+MOST_ILLEGIBLE = 0.7  # see `_illegible_print`
 MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is something else
 
 
@@ -74,8 +77,7 @@ def _best_reading(sighting: Sighting, regions: str) -> tuple[Rules, Floats, Choi
     for setter in setter_chances(sighting):
         given = printed_shapes(sighting, setter) * (sighting.filled * setter)[:, None]
         chances = np.column_stack([np.maximum(1 - given.sum(axis=1), 1e-6), given])
-        for rules in _possible_rules(sighting, regions):
-            choice = choose(chances, rules, _unproven(sighting, setter))
+        for rules, choice in _choices(sighting, regions, chances, _unproven(sighting, setter)):
             tried.append((rules, chances, choice))
             # Only a reading that needs no repair may overturn what the picture first suggested.
             if choice.trusted and choice.outcome.solution and (len(tried) == 1 or choice.givens == choice.likeliest):
@@ -87,17 +89,19 @@ def _unproven(sighting: Sighting, setter: Floats) -> list[int]:
     """Cells on which no answer may rest. Plain print stays proven when a shadow or a stray stroke makes it odd."""
     entry = sighting.filled * (1 - setter)
     maybe_entry = entry > (MAYBE_ENTRY if entry.max() > SURE_GIVEN else MAYBE_FIRST_ENTRY)
-    plain_print = (sighting.inks[:, Ink.PRINT] > PLAIN_PRINT) & (entry < PLAIN_PRINT)
+    plain_print = (sighting.inks[:, Ink.PRINT] > PLAIN_PRINT) & (entry < SURE_GIVEN)
     return list(np.flatnonzero((maybe_entry & ~plain_print) | (sighting.filled < MAYBE_BLANK)).tolist())
 
 
-def _possible_rules(sighting: Sighting, regions: str) -> list[Rules]:
-    if regions != BOXES:
-        return [rules_for("jigsaw", regions)]
-    classic, diagonal = rules_for("classic"), rules_for("diagonal")
-    if sighting.diagonal >= MARKED_DIAGONALS:
-        return [diagonal, classic]
-    return [classic, diagonal] if sighting.diagonal >= FAINT_DIAGONALS else [classic]
+def _choices(sighting: Sighting, regions: str, chances: Floats, unproven: list[int]) -> list[tuple[Rules, Choice]]:
+    """The reading under each kind of rules that the picture allows, likeliest kind first."""
+    plain, diagonal = rules_for("classic" if regions == BOXES else "jigsaw", regions), rules_for("diagonal")
+    choice = choose(chances, plain, unproven)
+    answer = choice.outcome.solution if choice.givens == choice.likeliest else None
+    if regions != BOXES or (answer and conflicts(answer, diagonal)) or sighting.diagonal < FAINT_DIAGONALS:
+        return [(plain, choice)]
+    both = [(plain, choice), (diagonal, choose(chances, diagonal, unproven))]
+    return both[::-1] if sighting.diagonal >= MARKED_DIAGONALS else both
 
 
 def _obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | None:
@@ -110,10 +114,28 @@ def _obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | 
         return "regions_unclear"
     if choice.outcome.status == "gave_up":
         return "out_of_time"
+    if _may_hide_entries(sighting, choice.givens):
+        return "too_dark"
     hidden = sighting.inks[:, Ink.OTHER].max() > 0.5 or advice.has_glare(sighting)
-    if not choice.trusted or (hidden and not choice.outcome.solution):
+    if (
+        not choice.trusted
+        or _illegible_print(sighting, choice.givens) > MOST_ILLEGIBLE
+        or (hidden and not choice.outcome.solution)
+    ):
         return advice.why_unreadable(sighting)
     return None
+
+
+def _illegible_print(sighting: Sighting, givens: str) -> float:
+    """How many printed digits may have been left out for being illegible. Any of them could contradict the answer."""
+    left_out = np.array([given == "0" for given in givens]) & (sighting.shapes.max(axis=1) < 0.6)
+    return float(sighting.inks[left_out, Ink.PRINT].sum())
+
+
+def _may_hide_entries(sighting: Sighting, givens: str) -> bool:
+    """More givens than a setter gives, in ink too faint to show a second colour."""
+    depths = sighting.colours[[given != "0" for given in givens]].mean(axis=1)
+    return bool(len(depths) > MOST_GIVENS and median(depths) < COLOURLESS)
 
 
 def _repairs(choice: Choice) -> list[Repair]:

@@ -27,7 +27,6 @@ class Sighting:
     paper: Floats  # (81, 3)
     colours: Floats  # (81, 3), of the ink
     walls: Floats  # (2, 8, 9)
-    diagonal: float  # 0 to 1: how plainly the diagonals are marked
     outside: Floats  # (81,), cells that the frame cuts off
 
     @cached_property
@@ -52,6 +51,11 @@ class Sighting:
     def digits(self) -> Floats:
         """(81, 10): the chance of each digit, with 0 for none."""
         return np.column_stack([1 - self.filled, self.shapes * self.filled[:, None]])
+
+    @cached_property
+    def diagonal(self) -> float:
+        """From 0 to 1: how plainly the diagonals are marked."""
+        return markings.diagonal_marks(self.tiles, self.paper)
 
     @cached_property
     def unlikeness(self) -> Floats:
@@ -86,7 +90,6 @@ def sight(image: Image, grid: Lattice) -> Sighting:
         paper=paper,
         colours=markings.ink_colours(coloured, tiles, paper),
         walls=markings.wall_weights(grey, paper),
-        diagonal=markings.diagonal_marks(tiles, paper),
         outside=outside(crossings, image.shape),
     )
 
@@ -101,6 +104,5 @@ def blend(sightings: Sequence[Sighting]) -> Sighting:
         logits=logits * np.clip(frames**0.25, 1, MOST_GAIN),
         colours=(say * np.stack([each.colours for each in sightings])).sum(axis=0) / frames,
         walls=np.median([each.walls for each in sightings], axis=0),
-        diagonal=float(np.median([each.diagonal for each in sightings])),
         outside=np.all([each.outside for each in sightings], axis=0),
     )

@@ -8,7 +8,7 @@ from edge.vision.twins import UNLIKE
 from edge.vision.types import Floats
 
 SURE = 0.98  # the chance at which a given becomes an example of its digit
-NO_DOUBT = 0.002  # when no given has a greater chance of being another digit, the comparison is skipped
+NO_DOUBT = 0.006  # when no given has a greater chance of being another digit, the comparison is skipped
 FEWEST_TWINS = 8  # examples with a twin, for the page to show how alike its twins are
 CLOSE_TWINS = -2.5  # where twins are less alike than this, noise or handwriting has made the comparison useless
 TOLERANCE = 0.8  # how much less alike than is usual a digit and its twin may be, for nothing
@@ -18,7 +18,7 @@ SAY, MOST_SAY = 2.5, 4.0  # log odds against a digit: for each unit of unlikenes
 def distances(sighting: Sighting, printed: Floats) -> tuple[Floats, float] | None:
     """(81, 9): how unlike each cell is to the nearest example of each digit; and how unlike twins usually are."""
     examples = sighting.digits[:, 1:] * printed[:, None] > SURE
-    table = np.where(examples.T[:, :, None], sighting.unlikeness, UNLIKE).min(axis=1).T
+    table = np.stack([sighting.unlikeness[cells].min(axis=0, initial=UNLIKE) for cells in examples.T], axis=1)
     twins = table[examples & (table < UNLIKE)]
     return (table, usual) if len(twins) >= FEWEST_TWINS and (usual := float(median(twins))) < CLOSE_TWINS else None
 

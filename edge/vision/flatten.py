@@ -16,7 +16,7 @@ def project(points: Floats, homography: Floats) -> Floats:
 
 
 def corners_of(crossings: Floats) -> Floats:
-    return crossings[[0, 0, -1, -1], [0, -1, -1, 0]]
+    return crossings.reshape(100, 2).take((0, 9, 99, 90), axis=0)
 
 
 def cell_size(crossings: Floats) -> float:
@@ -67,5 +67,6 @@ def flatten(image: Image, crossings: Floats, pitch: int, margin: int) -> Image:
     """The grid seen straight on, `pitch` pixels to a cell, with `margin` pixels around it."""
     image, crossings = _shrunk(image, crossings.astype(np.float32), pitch, margin)
     spread = _spread(pitch, margin)
-    xs, ys = (spread @ crossings[..., axis] @ spread.T for axis in (0, 1))
-    return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    rows = (spread @ crossings).reshape(10, -1)
+    places = (spread @ rows).reshape(len(spread), -1, 2)
+    return cv2.remap(image, places, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

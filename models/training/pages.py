@@ -38,8 +38,11 @@ class Page:
         self.face = fonts.pick(rng, role)
         self.type, self.hand = writers.typeface(rng, self.face), writers.hand(rng, mnist)
         self.type_size = rng.uniform(0.5, 0.8) if rng.random() < 0.7 else rng.uniform(0.28, 0.52)
-        self.type_shift, self.type_width = rng.normal(0, (0.02, 0.04)), float(np.exp(rng.normal(0, 0.1)))
-        self.pen = self._pen()
+        self.type_shift, self.type_width = (
+            rng.normal(0, (0.02, 0.04)) * rng.choice([1, 1, 2.2]).item(),
+            float(np.exp(rng.normal(0, 0.1))),
+        )
+        self.pen, self.slant, self.untidy = self._pen(), rng.normal(-0.08, 0.13), rng.choice([0.3, 0.6, 1, 1])
         self.image: Image = cv2.merge([np.full((SIDE, SIDE), level, np.uint8) for level in self.paper.astype(int)])
         self.inks = np.full(81, Ink.BLANK)
         for layer in (self._shade, self._show_through, self._rule, self._set_givens, self._play, self._obscure):
@@ -84,11 +87,12 @@ class Page:
         under[:] = cv2.blendLinear(np.full_like(under, ink), under, weight, 1 - weight)
 
     def _typeset(self, shape: Image, cell: int, ink: Floats) -> None:
-        shift = self.type_shift + self.rng.normal(0, 0.008, 2)
+        shift = (self.type_shift + self.rng.normal(0, 0.012, 2)).clip(-0.16, 0.16)
         self._stamp(shape, cell, self.type_size, shift, ink, np.diag([self.type_width, 1]))
 
     def _write(self, digit: int, cell: int, size: float, shift: Floats, opacity: float) -> None:
-        pose = np.eye(2) + self.rng.normal(0, ((0.1, 0.15), (0.07, 0.03))) + np.array([[0, -0.05], [0, 0]])
+        pose = np.eye(2) + self.untidy * self.rng.normal(0, ((0.1, 0.13), (0.07, 0.03)))
+        pose[0, 1] += self.slant
         self._stamp(self.hand(digit), cell, size, shift, self.pen, pose, opacity)
 
     def _shade(self) -> None:
@@ -164,7 +168,7 @@ class Page:
 
     def _play(self) -> None:
         rng = self.rng
-        size, opacity, erases = rng.uniform(0.33, 0.82), rng.uniform(0.65, 1), not self.app and rng.random() < 0.3
+        size, opacity, erases = rng.uniform(0.3, 0.82), rng.uniform(0.65, 1), not self.app and rng.random() < 0.3
         for cell, digit in enumerate(map(int, self.content.entries)):
             if erases and not self.inks[cell] and rng.random() < 0.2:
                 self._write(rng.integers(1, 10), cell, size, rng.normal(0, 0.1, 2), opacity * rng.uniform(0.04, 0.14))
@@ -176,7 +180,7 @@ class Page:
                     digit,
                     cell,
                     size * rng.uniform(0.88, 1.15),
-                    rng.normal(0, 0.04 + 0.14 * (0.82 - size), 2),
+                    rng.normal(0, 0.05 + 0.16 * (0.82 - size), 2) * self.untidy,
                     opacity * rng.uniform(0.8, 1),
                 )
                 self.inks[cell] = Ink.HAND

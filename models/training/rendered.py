@@ -34,7 +34,7 @@ def harvest(
 def _content(rng: np.random.Generator) -> Content:
     """Digits at random: the model sees one cell at a time, and should learn nothing of the rules."""
     printed = rng.uniform(0.3, 0.6) if rng.random() < 0.94 else 0
-    written = rng.uniform(0.3, 0.95) if rng.random() < 0.7 or not printed else 0
+    written = rng.uniform(0.3, 0.95) if rng.random() < 0.85 or not printed else 0
     digits, draw = rng.integers(1, 10, 81), rng.random((4, 81))
     givens = digits * (draw[0] < printed)
     entries = digits * (givens == 0) * (draw[1] < written)
@@ -54,7 +54,7 @@ def render(seed: int, mnist: Path | None, role: str = "print") -> Batch:
     page = Page(rng, content, role, mnist)
     cell = rng.uniform(max(15, 8 / page.type_size), 46)
     image, crossings = camera.pose(rng, page.image, cell, rng.normal(0, 0.05), room=1.08)
-    harm = 0 if page.app and rng.random() < 0.6 else rng.uniform(0.1, 1.1)
+    harm = 0 if page.app and rng.random() < 0.6 else rng.uniform(0, 1.05)
     image = camera.degrade(rng, image, crossings, harm, min(page.type_size, 0.62))
     digits = np.array([int(given) + int(entry) for given, entry in zip(content.givens, content.entries, strict=True)])
     digits[page.inks == Ink.OTHER] = 0

@@ -7,7 +7,8 @@ from edge.vision.types import Floats, Image
 
 # A form is smooth strokes split by "|"; a stroke is points "xy", with x and y from 0 to 9 and y downwards.
 FORMS = {
-    1: ["50 59", "50 59", "60 49", "23 60|60 69", "05 33 70|70 69", "32 50|50 59|29 89", "22 50|50 59|19 99",
+    1: ["22 41 60|60 69", "32 60|60 69", "21 50|50 59",
+        "50 59", "50 59", "60 49", "23 60|60 69", "05 33 70|70 69", "32 50|50 59|29 89", "22 50|50 59|19 99",
         "17 44 70|70 79", "41 50|50 59", "14 60|60 59|29 89"],
     2: ["12 30 60 82 55 19|19 99", "12 40 72 66 38 19 07 36 68 99", "11 50 71 45 19|19 48 99",
         "23 21 50 82 56 19|19 58 98", "10 70 73 18|18 49 98"],
@@ -43,7 +44,7 @@ def _smooth(points: Floats) -> Floats:
 def draw(rng: np.random.Generator, digit: int, weight: float) -> Image:
     """`weight` is the pen's width as a part of the digit's height."""
     canvas = np.zeros((CANVAS, CANVAS), np.uint8)
-    wobble = rng.normal(0, rng.uniform(0.15, 0.45), (10, 10, 2))  # by place, so that strokes that meet still meet
+    wobble = rng.normal(0, rng.uniform(0.05, 0.45), (10, 10, 2))  # by place, so that strokes that meet still meet
     bend, size = rng.normal(0, 0.035, 2), np.array([rng.uniform(2.4, 4.2), 4.8])
     for stroke in FORMS[digit][rng.integers(len(FORMS[digit]))].split("|"):
         knots = np.array([[int(x), int(y)] for x, y in map(tuple, stroke.split())])

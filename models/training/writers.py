@@ -42,8 +42,8 @@ def hand(rng: np.random.Generator, mnist: Path | None) -> Writer:
     def write(digit: int) -> Image:
         if style < 0.1:
             return face[str(digit)]
-        if style < 0.68 and mnist:
-            return _cropped(_from_mnist(rng, load_mnist(mnist)[digit], thin=style < 0.3))
+        if style < 0.6 and mnist:
+            return _cropped(_from_mnist(rng, load_mnist(mnist)[digit], thin=style < 0.27))
         return _cropped(strokes.draw(rng, digit, weight))
 
     return write
