@@ -14,18 +14,19 @@ from edge.vision.types import Floats
 FEWEST_GIVENS = 17  # no classic puzzle has fewer
 FEWEST_PRINTED = 6  # with less print than this, a puzzle was copied out by hand
 # How much one typeface in one ink varies at the least: two hues, log depth, place in px (x, y), log height.
-SPREAD_FLOOR = np.array([0.025, 0.025, 0.1, 0.6, 0.6, 0.05])
+SPREAD_FLOOR = np.array([0.025, 0.025, 0.06, 0.6, 0.6, 0.05])
 MOST_SAY = 7.0  # log odds that a digit's likeness to the others may add to the model's opinion
 OTHER_HUE = 0.16  # a digit this far in hue from the givens is in another ink...
 OTHER_HUE_SPREADS = 6  # ...if that is also this many times their own scatter
 SHADE_DRIFT = 0.65  # ...and this share of their own colourfulness, which a shaded cell changes
+NEAR_HUE, FEWEST_NEAR = 0.085, 5  # a closer hue counts too, when this many digits share it
 SHADED, PLAIN = 0.93, 0.965  # a cell's brightness, beside the brightest near it
 VIVID = 0.6  # dullest colour over brightest, below which a cell is the selected one and may be anyone's
 SURE = 1 - 1e-5
 
 
-def setter_chances(sighting: Sighting) -> list[Floats]:
-    """For each cell, the chance that a digit there is a given. Two answers if it is open which ink is the setter's."""
+def setter_chances(sighting: Sighting) -> Floats:
+    """For each cell, the chance that a digit there is a given."""
     features = _features(sighting)
     printed = _printed(sighting, features)
     if _is_copied_by_hand(sighting, printed, features):
@@ -33,7 +34,9 @@ def setter_chances(sighting: Sighting) -> list[Floats]:
     selected = _selected(sighting)
     members = printed * sighting.filled > 0.5
     printed = np.where(_off_the_setters_shade(sighting.paper, members), 1 - SURE, printed)
-    return [np.minimum(printed, ink) for ink in _inks(features[:, :2], printed * sighting.filled > 0.5, selected)]
+    ink = _in_setters_ink(sighting, features[:, :2], printed * sighting.filled > 0.5, selected)
+    chances: Floats = np.minimum(printed, ink)
+    return chances
 
 
 def _off_the_setters_shade(paper: Floats, members: Floats) -> Floats:
@@ -41,9 +44,10 @@ def _off_the_setters_shade(paper: Floats, members: Floats) -> Floats:
     level = paper.max(axis=1).reshape(9, 9)  # a highlight tints a cell, and leaves its brightest colour alone
     brightest = cv2.dilate(level, np.ones((5, 5), np.uint8))
     shaded, plain = (level < SHADED * brightest).ravel(), (level > PLAIN * brightest).ravel()
+    if (shaded & ~members).sum() > 1 or (shaded & members).sum() <= FEWEST_GIVENS + 2:
+        return np.zeros(81, bool)
     by_box = shaded.reshape(3, 3, 3, 3).mean(axis=(1, 3))
-    marks_givens = (shaded & members).sum() > FEWEST_GIVENS + 2 and (shaded & ~members).sum() <= 1
-    marks_givens &= (plain & ~members).any() and (abs(by_box - 0.5) < 0.35).sum() >= 5  # not a pattern of boxes
+    marks_givens = (plain & ~members).any() and (abs(by_box - 0.5) < 0.35).sum() >= 5  # not a pattern of boxes
     marks_givens &= (~shaded & ~plain & members).sum() <= 3
     others: Floats = plain & (paper.min(axis=1) > VIVID * paper.max(axis=1)) & marks_givens
     return others
@@ -54,7 +58,7 @@ def _is_copied_by_hand(sighting: Sighting, printed: Floats, features: Floats) ->
     neat, rest = printed * sighting.filled + 1e-6, (1 - printed) * sighting.filled + 1e-6
     if neat.sum() >= FEWEST_GIVENS - 3 or sighting.filled.sum() < FEWEST_GIVENS - 1:
         return False
-    same_pen = (abs((neat / neat.sum() - rest / rest.sum()) @ features) < 2 * SPREAD_FLOOR)[:3].all()
+    same_pen = (abs((neat / neat.sum() - rest / rest.sum()) @ features) < 2.5 * SPREAD_FLOOR)[:3].all()
     return bool(same_pen or (sighting.inks[:, Ink.PRINT] > 0.9).sum() < FEWEST_PRINTED)
 
 
@@ -103,26 +107,26 @@ def _likeness(features: Floats, weights: Floats, slack: float) -> Floats:
     return likeness
 
 
-def _inks(hues: Floats, members: Floats, selected: Floats) -> list[Floats]:
-    """Where would-be givens come in several colours, the chance that each is in the setter's; the plainest ink first.
+def _in_setters_ink(sighting: Sighting, hues: Floats, members: Floats, selected: Floats) -> Floats:
+    """Where would-be givens come in several colours, the chance that each is in the setter's: the plainest one.
 
     A `selected` digit, shown light on dark, says nothing of its colour.
     """
     left = members & ~selected
-    answers: list[Floats] = []
-    if not left.any() or np.linalg.norm(np.ptp(hues[left], axis=0)) < OTHER_HUE:
-        return [np.full(81, SURE)]
-    while left.sum() >= FEWEST_GIVENS and len(answers) < 2:
-        apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
-        radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]
-        seed = np.argmin(np.linalg.norm(hues[left], axis=1) + 3 * radius)
-        near = apart[seed] < 1.5 * OTHER_HUE
-        hue = median(hues[left][near])
-        away = np.linalg.norm(hues - hue, axis=1)
-        limit = max(OTHER_HUE, OTHER_HUE_SPREADS * float(median(away[left][near])), SHADE_DRIFT * math.hypot(*hue))
-        if (left & (away < limit)).sum() + (members & selected).sum() < FEWEST_GIVENS:
-            break
-        second_ink = (members & ~selected & (away > 1.5 * limit)).any()
-        answers.append(np.where(selected | (not second_ink), SURE, _chance((1 - away / limit) * 14)))
-        left &= away > limit
-    return answers or [np.full(81, SURE)]
+    if left.sum() < FEWEST_GIVENS - 3 or np.linalg.norm(np.ptp(hues[sighting.filled > 0.5], axis=0)) < NEAR_HUE:
+        return np.full(81, SURE)
+    apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
+    radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]
+    alike = apart < NEAR_HUE
+    written = alike @ sighting.inks[left, Ink.HAND] / alike.sum(axis=1)
+    seed = np.argmin(np.linalg.norm(hues[left], axis=1) + 3 * radius + 2 * written)
+    near = apart[seed] < max(NEAR_HUE, 3 * radius[seed])
+    hue = median(hues[left][near])
+    away = np.linalg.norm(hues - hue, axis=1)
+    limit = max(NEAR_HUE, OTHER_HUE_SPREADS * float(median(away[left][near])), SHADE_DRIFT * math.hypot(*hue))
+    if (left & (away > 1.4 * limit)).sum() < FEWEST_NEAR:
+        limit = max(limit, OTHER_HUE)
+    if (members & (selected | (away < limit))).sum() < FEWEST_GIVENS:
+        return np.full(81, SURE)
+    second_ink = (left & (away > 1.4 * limit)).any()
+    return np.where(selected | ((away < 1.4 * limit) & ~second_ink), SURE, _chance((1 - away / limit) * 14))

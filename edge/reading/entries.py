@@ -9,7 +9,7 @@ from edge.vision.types import Floats
 SLIPS = 0.04  # the share of entries that are wrong, before looking
 MOST_PAGE_SAY = 3.0  # log odds that the other cells' being filled, or empty, may add to a cell's
 CLEAR = 0.5  # the chance of one wrong digit, all things considered, at which it is called a mistake
-UNBENDING = 0.98  # a digit that looks this sure is reported as it looks, even if too doubtful to be called a mistake
+UNBENDING = 0.95  # a digit that looks this sure is reported as it looks, even if too doubtful to be called a mistake
 LEGIBLE = 0.9  # the chance by the cell's looks alone at which an entry is not doubtful
 
 

@@ -7,9 +7,10 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from edge.reading.advice import REASONS, why_no_grid
-from edge.reading.interpret import interpret, is_sudoku
+from edge.reading.interpret import interpret
 from edge.reading.result import Point, Puzzle, Result
 from edge.reading.sighting import Sighting, sight
+from edge.reading.trust import is_sudoku
 from edge.reading.verdict import summarise
 from edge.vision.finder import find_grids
 from edge.vision.flatten import grey_of

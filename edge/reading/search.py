@@ -33,6 +33,10 @@ class Choice:
     outcome: Outcome
     trusted: bool
 
+    @property
+    def solves(self) -> bool:
+        return self.trusted and self.outcome.status == "solved"
+
 
 def choose(chances: Floats, rules: Rules, unproven: Sequence[int] = ()) -> Choice:
     """`chances` is (81, 10): that each cell holds no given, or each digit as one.

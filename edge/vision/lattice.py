@@ -21,7 +21,7 @@ BEND_COST = 0.04  # per squared px between neighbouring segments, where a clear 
 STIFFNESS_ALONG, STIFFNESS_ACROSS = 0.6, 0.06  # lines are smoother than their spacing: box lines take room
 BORDER_SLACK = 3.5  # px from where the inner lines put the border; a line further off belongs to the page
 SETTLED = 0.2  # cells; after a smaller move than this, another round would change little
-SETTLED_IF_WHOLE = 0.35  # the same, once nearly every segment has been found
+SETTLED_IF_FOUND, FOUND = 0.38, 0.95  # the same, once this share of the segments has been found
 MOST_ROUNDS, MOST_REFITS = 9, 2  # rounds in all, and those that do not step to another cell
 MOST_UNEVEN = 0.3  # cells by which a step from one crossing to the next may differ from the step before
 WHOLE = 0.98  # the support that leaves no room for a corner gone astray
@@ -53,7 +53,7 @@ def fit(grey: Image, guess: Floats) -> Lattice | None:
     if not grid or grid.support > WHOLE:
         return grid
     flat = _flat_sheet(grid.crossings, [0, 0])
-    again = _settle(grey, flat) if abs(flat - grid.crossings).max() > SETTLED_IF_WHOLE * cell_size(flat) else None
+    again = _settle(grey, flat) if abs(flat - grid.crossings).max() > SETTLED_IF_FOUND * cell_size(flat) else None
     return again if again and again.support > grid.support else grid
 
 
@@ -78,7 +78,7 @@ def _settle(grey: Image, guess: Floats) -> Lattice | None:
         if any(step := [_better_step(band) for band in (bands + _inked(depths, seen)) / 2]):
             crossings = _flat_sheet(crossings, step)
         elif (
-            abs(offsets).max() < (SETTLED_IF_WHOLE if support > WHOLE else SETTLED) * PITCH
+            abs(offsets).max() < (SETTLED_IF_FOUND if support > FOUND else SETTLED) * PITCH
             or (refits := refits + 1) > MOST_REFITS
         ):
             break

@@ -13,6 +13,7 @@ BARE = 24  # int8 steps; a tile whose middle varies less, shading apart, is blan
 _Y, _X = np.mgrid[-4:5, -4:5].reshape(2, -1)
 _SHADING = np.column_stack([np.ones(81), _X, _Y, _X**4, _Y**4])  # a slope of light, and the skirts of blurred lines
 _LESS_SHADING = (np.eye(81) - _SHADING @ np.linalg.pinv(_SHADING)).astype(np.float32)
+CROWDED = 62  # marked tiles; among so many, dark pen can make faint print look bare, so all are read
 BARE_LOGITS = np.zeros(OUTPUTS, np.float32)
 BARE_LOGITS[INK.start + Ink.BLANK] = 12
 DOUBT = 0.97  # a cell read with less certainty gets a second look
@@ -29,7 +30,8 @@ def read(tiles: Image, upright: bool = False) -> tuple[int, Floats]:
     logits = np.tile(BARE_LOGITS, (81, 1))
     middles = halved(tiles[:, 7:-7, 7:-7].reshape(-1, 18).astype(np.float32)).reshape(81, 81)
     relief = np.ptp(middles @ _LESS_SHADING, axis=1)
-    marked = np.argsort(-relief)[: (relief > BARE).sum()]
+    count = (relief > BARE).sum()
+    marked = np.argsort(-relief)[: count if count < CROWDED else 81]
     for part in (marked[:TURN_SAMPLE], marked[TURN_SAMPLE:]):
         logits[part] = model.shipped().logits(tiles[part])
         votes = _digit_chance(logits) @ np.log(model.softmax(logits[:, TURN] - UPRIGHT_HABIT) + 0.01)

@@ -1,0 +1,90 @@
+"""When a sighting, or a reading of it, is not to be trusted."""
+
+import numpy as np
+
+from edge.reading import advice
+from edge.reading.authors import FEWEST_GIVENS
+from edge.reading.search import Choice
+from edge.reading.sighting import Sighting
+from edge.vision.finder import MOST_OUTSIDE
+from edge.vision.labels import Ink
+from edge.vision.lattice import LEAST_SUPPORT
+from edge.vision.stats import median
+from edge.vision.types import Floats
+
+MAYBE_ENTRY = 0.03  # no answer may rest on a digit with this chance of being the player's...
+MAYBE_FIRST_ENTRY = 0.35  # ...or this, on a page with no other sign of a player...
+MAYBE_BLANK = 0.3  # ...or on a mark with less than this chance of being a digit
+PLAIN_PRINT = 0.995  # the model's own chance of print, beyond which a digit is not suspected for being odd
+SURE_GIVEN = 0.9  # a given read less surely is listed as doubtful, unless the puzzle's being solved bears it out
+FEWEST_DIGITS = 4  # a grid with fewer is an empty one
+MOST_GIVENS, COLOURLESS = 42, 0.15  # cells; the share of the light that their ink takes away
+MOST_ILLEGIBLE = 0.7  # see `_illegible_print`
+MOST_FOREIGN = 25  # cells; a grid with more that hold no Sudoku mark is something else
+
+
+def is_sudoku(sighting: Sighting, support: float) -> bool:
+    """False for what is only ruled like one: a crossword, a form, a board game. Digits must vouch for faint lines."""
+    if support < LEAST_SUPPORT and _plain_digits(sighting) < max(FEWEST_GIVENS - 2, 0.7 * sighting.filled.sum()):
+        return advice.is_blurred(sighting) and sighting.filled.sum() >= FEWEST_GIVENS  # worth advice, at least
+    foreign = sighting.inks[~sighting.outside, Ink.OTHER].sum()
+    return bool(foreign < min(MOST_FOREIGN, 3 + 1.5 * _plain_digits(sighting)))
+
+
+def _plain_digits(sighting: Sighting) -> int:
+    return int((sighting.digits[:, 1:].max(axis=1) > 0.8).sum())
+
+
+def unproven_cells(sighting: Sighting, setter: Floats) -> list[int]:
+    """Cells on which no answer may rest. Plain print stays proven when a shadow or a stray stroke makes it odd."""
+    entry = sighting.filled * (1 - setter)
+    maybe_entry = entry > (MAYBE_ENTRY if entry.max() > SURE_GIVEN else MAYBE_FIRST_ENTRY)
+    plain_print = (sighting.inks[:, Ink.PRINT] > PLAIN_PRINT) & (entry < SURE_GIVEN)
+    return list(np.flatnonzero((maybe_entry & ~plain_print) | (sighting.filled < MAYBE_BLANK)).tolist())
+
+
+def obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | None:
+    """The reason code, if the reading is not to be trusted."""
+    if sighting.outside.sum() > MOST_OUTSIDE:
+        return "cut_off"
+    if sighting.filled.sum() < FEWEST_DIGITS:
+        return "empty"
+    if regions is None:
+        return "regions_unclear"
+    if choice.outcome.status == "gave_up":
+        return "out_of_time"
+    if _may_hide_entries(sighting, choice.givens):
+        return "too_dark"
+    if choice.outcome.solution and _other_ink_disagrees(sighting, choice.givens, choice.outcome.solution):
+        return "unclear"
+    if (
+        not choice.trusted
+        or _illegible_print(sighting, choice.givens) > MOST_ILLEGIBLE
+        or (not choice.outcome.solution and _is_partly_hidden(sighting))
+    ):
+        return advice.why_unreadable(sighting)
+    return None
+
+
+def _is_partly_hidden(sighting: Sighting) -> bool:
+    return bool(sighting.inks[:, Ink.OTHER].max() > 0.5 or advice.has_glare(sighting))
+
+
+def _illegible_print(sighting: Sighting, givens: str) -> float:
+    """How many printed digits may have been left out for being illegible. Any of them could contradict the answer."""
+    left_out = np.array([given == "0" for given in givens]) & (sighting.shapes.max(axis=1) < 0.6)
+    return float(sighting.inks[left_out, Ink.PRINT].sum())
+
+
+def _other_ink_disagrees(sighting: Sighting, givens: str, solution: str) -> bool:
+    """Enough typed entries for a puzzle, and a third of them wrong: the two colours may be the other way round."""
+    typed = np.array([given == "0" for given in givens]) & (sighting.inks[:, Ink.PRINT] > SURE_GIVEN)
+    if typed.sum() < FEWEST_GIVENS:
+        return False
+    return bool((sighting.shapes.argmax(axis=1) + 1 != [int(digit) for digit in solution])[typed].mean() > 1 / 3)
+
+
+def _may_hide_entries(sighting: Sighting, givens: str) -> bool:
+    """More givens than a setter gives, in ink too faint to show a second colour."""
+    depths = sighting.colours[[given != "0" for given in givens]].mean(axis=1)
+    return bool(len(depths) > MOST_GIVENS and median(depths) < COLOURLESS)
