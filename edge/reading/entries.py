@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from edge.puzzle.rules import BLANK
 from edge.reading.sighting import Sighting
+from edge.vision.arrays import numbers
 from edge.vision.labels import Ink
 from edge.vision.types import Floats
 
@@ -19,9 +21,9 @@ def read_entries(sighting: Sighting, givens: str, solution: str | None) -> tuple
     An unclear mark is taken for the right digit if it could be that, and is then always doubtful: the reveal modes
     rely on this, to keep the solution out of `entries`.
     """
-    free = np.array([given == "0" for given in givens])
+    free = numbers(givens) == 0
     looks = _with_page(sighting, free)
-    answers = np.array([int(digit) for digit in solution or "0" * 81])
+    answers = numbers(solution or BLANK)
     chances = looks * _expectation(answers) if solution else looks
     chances = chances / chances.sum(axis=1, keepdims=True)
     digits = chances.argmax(axis=1)
@@ -31,7 +33,7 @@ def read_entries(sighting: Sighting, givens: str, solution: str | None) -> tuple
     entries = np.where(free & (sure | ~accused), digits, 0)
     stubborn = free & (looks.max(axis=1) >= UNBENDING) & (looks.argmax(axis=1) != entries)
     entries = np.where(stubborn, looks.argmax(axis=1), entries)
-    return "".join(map(str, entries)), np.flatnonzero(stubborn | (free & ~sure)).tolist()
+    return "".join(map(str, entries.tolist())), np.flatnonzero(stubborn | (free & ~sure)).tolist()
 
 
 def _with_page(sighting: Sighting, free: Floats) -> Floats:

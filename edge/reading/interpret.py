@@ -11,6 +11,7 @@ from edge.reading.search import Choice, choose
 from edge.reading.sighting import Sighting
 from edge.reading.typeface import printed_shapes
 from edge.reading.verdict import refuse, settle
+from edge.vision.arrays import numbers
 from edge.vision.flatten import corners_of
 from edge.vision.labels import Ink
 from edge.vision.regions import find_regions
@@ -25,8 +26,8 @@ def interpret(sighting: Sighting) -> Puzzle:
     rules, chances, choice = _best_reading(sighting, regions or BOXES)
     obstacle = trust.obstacle(sighting, regions, choice)
     entries, doubtful = read_entries(sighting, choice.givens, None if obstacle else choice.outcome.solution)
-    used = np.array([int(given) or int(entry) for given, entry in zip(choice.givens, entries, strict=True)])
-    sure = chances[np.arange(81), [int(given) for given in choice.givens]] > (trust.SURE_GIVEN if obstacle else 0.5)
+    used = numbers(choice.givens) + numbers(entries)
+    unsure = chances[np.arange(81), numbers(choice.givens)] <= (trust.SURE_GIVEN if obstacle else 0.5)
     puzzle = Puzzle(
         kind=rules.kind,
         status="unreadable",
@@ -34,7 +35,7 @@ def interpret(sighting: Sighting) -> Puzzle:
         entries=entries,
         regions=rules.regions,
         confidence=_rounded(sighting.digits[np.arange(81), used].clip(0, 1) * (1 - sighting.inks[:, Ink.OTHER]), 3),
-        doubtful=[Cell.at(cell) for cell in range(81) if cell in doubtful or not sure[cell]],
+        doubtful=[Cell.at(cell) for cell in sorted({*doubtful, *np.flatnonzero(unsure).tolist()})],
         repairs=_repairs(choice),
         conflicts=[Cell.at(cell) for cell in choice.outcome.conflicts],
         corners=[(x, y) for x, y in corners_of(sighting.crossings).astype(float).round(1).tolist()],

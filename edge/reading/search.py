@@ -45,12 +45,12 @@ def choose(chances: Floats, rules: Rules, unproven: Sequence[int] = ()) -> Choic
     """
     costs = -np.log(np.maximum(chances, 1e-12))
     doubt = float(costs.min(axis=1).sum())
-    likeliest = "".join(map(str, costs.argmin(axis=1)))
+    likeliest = "".join(map(str, costs.argmin(axis=1).tolist()))
     first = solve(likeliest, rules)
     refusal = Choice(likeliest, likeliest, first, first.status in ("invalid", "ambiguous") and doubt < SURE_ENOUGH)
     if doubt > MOST_DOUBT or first.status == "gave_up":
         return refusal
-    changes = _changes(costs, likeliest)
+    changes = _changes(costs)
     for cost, givens in islice(_readings(likeliest, changes, MOST_REPAIR), MOST_SOLVES):
         outcome = first if givens == likeliest else solve(givens, rules, SIDE_WORK)
         if outcome.solution:
@@ -62,10 +62,11 @@ def choose(chances: Floats, rules: Rules, unproven: Sequence[int] = ()) -> Choic
     return refusal
 
 
-def _changes(costs: Floats, likeliest: str) -> list[Change]:
+def _changes(costs: Floats) -> list[Change]:
     extra = costs - costs.min(axis=1, keepdims=True)
-    options = np.argwhere(extra < MOST_REPAIR + LEAD).tolist()
-    return sorted((float(extra[cell, digit]), cell, digit) for cell, digit in options if digit != int(likeliest[cell]))
+    extra[np.arange(81), costs.argmin(axis=1)] = np.inf
+    cells, digits = np.nonzero(extra < MOST_REPAIR + LEAD)
+    return sorted(zip(extra[cells, digits].tolist(), cells.tolist(), digits.tolist(), strict=True))
 
 
 def _readings(likeliest: str, changes: list[Change], ceiling: float) -> Iterator[tuple[float, str]]:

@@ -15,6 +15,7 @@ from edge.vision.model import softmax
 from edge.vision.types import Floats, Image
 
 MOST_GAIN = 1.4  # frames share their blur and their light, so any number of them is worth little more than one
+_UNSEEN = np.eye(len(Ink))[Ink.OTHER]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class Sighting:
     def inks(self) -> Floats:
         """(81, 5): the chance of each `Ink`."""
         inks = softmax(self.logits[:, INK])
-        inks[self.outside] = np.eye(len(Ink))[Ink.OTHER]
+        inks[self.outside] = _UNSEEN
         return inks
 
     @cached_property
@@ -65,13 +66,15 @@ class Sighting:
 
 def sight(image: Image, grid: Lattice) -> Sighting:
     crossings, flat = grid.crossings, flatten(image, grid.crossings, cells.PITCH, cells.MARGIN)
-    dark = cells.is_dark_theme(cells.cut(grey_of(flat)), grid.light_lines)
-    flat = 255 - flat if dark else flat
-    tiles = cells.normalise(cells.cut(grey_of(flat)))
+    grey = grey_of(flat)
+    tiles = cells.cut(grey)
+    if dark := cells.is_dark_theme(tiles, grid.light_lines):
+        flat, grey, tiles = 255 - flat, 255 - grey, 255 - tiles
+    tiles = cells.normalise(tiles)
     turns, logits = reader.read(tiles)
     if turns:
-        crossings, flat = (np.ascontiguousarray(np.rot90(each, -turns)) for each in (crossings, flat))
-        tiles = cells.normalise(cells.cut(grey_of(flat)))
+        crossings, flat, grey = (np.ascontiguousarray(np.rot90(each, -turns)) for each in (crossings, flat, grey))
+        tiles = cells.normalise(cells.cut(grey))
         logits = reader.read(tiles, upright=True)[1]
     glyphs = cells.glyphs(tiles)
 
@@ -79,7 +82,7 @@ def sight(image: Image, grid: Lattice) -> Sighting:
         close = flatten(grey_of(image), crossings, cells.CLOSE_PITCH, cells.CLOSE_MARGIN)
         return cells.close_ups(255 - close if dark else close, glyphs)
 
-    grey, coloured = grey_of(flat), cells.cut(flat if flat.ndim == 3 else cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR))
+    coloured = cells.cut(flat if flat.ndim == 3 else cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR))
     paper = markings.paper_colours(coloured)
     return Sighting(
         crossings=crossings,

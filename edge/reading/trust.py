@@ -6,10 +6,10 @@ from edge.reading import advice
 from edge.reading.authors import FEWEST_GIVENS
 from edge.reading.search import Choice
 from edge.reading.sighting import Sighting
+from edge.vision.arrays import median, numbers
 from edge.vision.finder import MOST_OUTSIDE
 from edge.vision.labels import Ink
 from edge.vision.lattice import LEAST_SUPPORT
-from edge.vision.stats import median
 from edge.vision.types import Floats
 
 MAYBE_ENTRY = 0.03  # no answer may rest on a digit with this chance of being the player's...
@@ -72,19 +72,19 @@ def _is_partly_hidden(sighting: Sighting) -> bool:
 
 def _illegible_print(sighting: Sighting, givens: str) -> float:
     """How many printed digits may have been left out for being illegible. Any of them could contradict the answer."""
-    left_out = np.array([given == "0" for given in givens]) & (sighting.shapes.max(axis=1) < 0.6)
+    left_out = (numbers(givens) == 0) & (sighting.shapes.max(axis=1) < 0.6)
     return float(sighting.inks[left_out, Ink.PRINT].sum())
 
 
 def _other_ink_disagrees(sighting: Sighting, givens: str, solution: str) -> bool:
     """Enough typed entries for a puzzle, and a third of them wrong: the two colours may be the other way round."""
-    typed = np.array([given == "0" for given in givens]) & (sighting.inks[:, Ink.PRINT] > SURE_GIVEN)
+    typed = (numbers(givens) == 0) & (sighting.inks[:, Ink.PRINT] > SURE_GIVEN)
     if typed.sum() < FEWEST_GIVENS:
         return False
-    return bool((sighting.shapes.argmax(axis=1) + 1 != [int(digit) for digit in solution])[typed].mean() > 1 / 3)
+    return bool((sighting.shapes.argmax(axis=1) + 1 != numbers(solution))[typed].mean() > 1 / 3)
 
 
 def _may_hide_entries(sighting: Sighting, givens: str) -> bool:
     """More givens than a setter gives, in ink too faint to show a second colour."""
-    depths = sighting.colours[[given != "0" for given in givens]].mean(axis=1)
+    depths = sighting.colours[numbers(givens) > 0].mean(axis=1)
     return bool(len(depths) > MOST_GIVENS and median(depths) < COLOURLESS)

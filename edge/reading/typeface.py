@@ -3,7 +3,7 @@
 import numpy as np
 
 from edge.reading.sighting import Sighting
-from edge.vision.stats import median
+from edge.vision.arrays import median
 from edge.vision.twins import UNLIKE
 from edge.vision.types import Floats
 
@@ -18,7 +18,7 @@ SAY, MOST_SAY = 2.5, 4.0  # log odds against a digit: for each unit of unlikenes
 def distances(sighting: Sighting, printed: Floats) -> tuple[Floats, float] | None:
     """(81, 9): how unlike each cell is to the nearest example of each digit; and how unlike twins usually are."""
     examples = sighting.digits[:, 1:] * printed[:, None] > SURE
-    table = np.stack([sighting.unlikeness[cells].min(axis=0, initial=UNLIKE) for cells in examples.T], axis=1)
+    table = np.array([sighting.unlikeness[cells].min(axis=0, initial=UNLIKE) for cells in examples.T]).T
     twins = table[examples & (table < UNLIKE)]
     return (table, usual) if len(twins) >= FEWEST_TWINS and (usual := float(median(twins))) < CLOSE_TWINS else None
 

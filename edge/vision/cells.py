@@ -1,7 +1,8 @@
 """Cuts a flat grid into the 81 grey tiles that the model reads. Training uses this same code."""
 
+import cv2
 import numpy as np
-from numpy.lib.stride_tricks import as_strided, sliding_window_view
+from numpy.lib.stride_tricks import sliding_window_view
 
 from edge.vision.types import Floats, Image
 
@@ -16,14 +17,18 @@ FAINTEST = 0.12  # of the page's ink contrast; anything fainter is not amplified
 LEAST_OF_LINES = 0.2  # of the lines' contrast, and...
 LEAST_CONTRAST = 0.03  # of the paper's brightness; keeps an empty grid's noise from becoming ink
 
+_STEPS = np.arange(TILE, dtype=np.float32)[5:-5] - (TILE - 1) / 2
+_Y, _X = (axis.ravel() for axis in np.meshgrid(_STEPS, _STEPS, indexing="ij"))
+_MOMENTS = np.column_stack([_X, _Y, _X**2, _Y**2, np.ones_like(_X)])
+
 
 def cut(flat: Image) -> Image:
     """(81, TILE, TILE), with a last axis of colours if the flat grid has one."""
     assert min(flat.shape[:2]) == 9 * PITCH + 2 * MARGIN
-    start = MARGIN - (TILE - PITCH) // 2
+    flat, shape = np.ascontiguousarray(flat), (TILE, TILE, *flat.shape[2:])
     down, across = flat.strides[:2]
-    shape = (TILE, TILE, *flat.shape[2:])
-    tiles = as_strided(flat[start:, start:], (9, 9, *shape), (PITCH * down, PITCH * across, *flat.strides))
+    start = (MARGIN - (TILE - PITCH) // 2) * (down + across)
+    tiles: Image = np.ndarray((9, 9, *shape), flat.dtype, flat, start, (PITCH * down, PITCH * across, *flat.strides))
     return tiles.reshape(81, *shape)
 
 
@@ -63,20 +68,21 @@ def normalise(tiles: Image) -> Image:
     )
     scale = np.maximum(np.sqrt(page * np.maximum(own, FAINTEST * page)), own * 0.8) * light
     scale = np.maximum(scale, np.maximum(paper - darkest, lightest - paper) * 0.8)
-    ink = (paper[:, None] - tiles.reshape(len(tiles), -1).astype(np.float32)) * (GAIN / scale)[:, None]
-    normal: Image = np.rint(ink.clip(-127, 127, ink), ink).astype(np.int8).reshape(tiles.shape)
-    return normal
+    ink = tiles.reshape(len(tiles), -1).astype(np.float32)
+    ink -= paper[:, None]
+    ink *= (-GAIN / scale)[:, None]
+    return cv2.addWeighted(ink, 1, ink, 0, 0, dtype=cv2.CV_8S).reshape(tiles.shape)  # rounds and saturates in one pass
 
 
 def glyphs(normal: Image) -> Floats:
     """(81, 4): the x and y of each tile's ink from the tile's middle, and its spread in x and y, all in px."""
-    steps, ones = np.arange(TILE, dtype=np.float32)[5:-5] - (TILE - 1) / 2, np.ones(TILE - 10, np.float32)
-    floor = 0.3 * normal[:, INNER, INNER].reshape(81, -1).max(axis=1).clip(0).astype(np.float32)
-    ink = np.maximum(normal[:, 5:-5, 5:-5].astype(np.float32) - floor[:, None, None], np.float32(1e-4))
-    profiles = np.stack([ones @ ink, ink @ ones], axis=1)
-    profiles /= profiles.sum(axis=2, keepdims=True)
-    middle = profiles @ steps
-    return np.hstack([middle, np.sqrt(np.maximum(profiles @ np.square(steps) - np.square(middle), 0.1))])
+    floor = np.float32(0.3) * normal[:, INNER, INNER].reshape(81, -1).max(axis=1, initial=0).astype(np.float32)
+    ink = normal[:, 5:-5, 5:-5].astype(np.float32).reshape(81, -1)
+    ink -= floor[:, None]
+    moments = np.maximum(ink, np.float32(1e-4), out=ink) @ _MOMENTS
+    shapes: Floats = moments[:, :4] / moments[:, 4:]
+    shapes[:, 2:] = np.sqrt(np.maximum(shapes[:, 2:] - np.square(shapes[:, :2]), 0.1))
+    return shapes
 
 
 def close_ups(flat: Image, shapes: Floats) -> Image:

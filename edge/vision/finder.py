@@ -1,5 +1,6 @@
 """Finds every 9 x 9 grid in a picture: propose, then verify."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -79,7 +80,7 @@ def _search(levels: list[Image], index: int, light_lines: bool, found: list[Latt
             yield from propose_from_lines(levels[index])
 
     for guess in guesses():
-        sharp = int(np.clip(index + np.floor(np.log2(cell_size(guess) / PITCH + 1e-3)), 0, len(levels) - 1))
+        sharp = min(max(index + math.floor(math.log2(cell_size(guess) / PITCH + 1e-3)), 0), len(levels) - 1)
         if not (grid := fit(levels[sharp], _rescaled(guess, sharp - index))):
             misses += 1
             continue
@@ -98,8 +99,9 @@ def _merit(grid: Lattice, shape: tuple[int, ...]) -> float:
 
 def _standing(crossings: Floats) -> Floats:
     """Turned so that its rows run as nearly left to right as they can, which is how most puzzles are held."""
-    turned = (np.rot90(crossings, turns) for turns in range(4))
-    return max(turned, key=lambda each: float(each[5, 9, 0] - each[5, 0, 0] + each[9, 5, 1] - each[0, 5, 1])).copy()
+    across, down = (crossings[5, 9] - crossings[5, 0]).tolist(), (crossings[9, 5] - crossings[0, 5]).tolist()
+    turns = round(math.atan2(down[0] - across[1], across[0] + down[1]) / (math.pi / 2)) % 4
+    return np.rot90(crossings, turns).copy() if turns else crossings
 
 
 def _overlap(one: Floats, other: Floats) -> bool:

@@ -4,14 +4,16 @@ Arrays here hold both directions at once, [0] the level lines and [1] the uprigh
 stretch of a line along one cell; there are 11 to a line, since the ring of cells around the grid is examined too.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
+from edge.vision.arrays import median
 from edge.vision.flatten import FLAT_CROSSINGS, cell_size, centres_of, corners_of, flatten, project
-from edge.vision.stats import median
 from edge.vision.types import Floats, Image
 
 PITCH = 20  # px to a cell while fitting
@@ -33,7 +35,12 @@ OFFSETS = np.arange(-REACH, REACH + 1)
 _ROWS = PITCH * np.arange(1, 11)[:, None] + OFFSETS
 _BORDERS, _INWARD = np.array([0, 9, 10, 19]), np.array([1, -1, 1, -1])  # among the lines of both directions
 _SLOPE = np.gradient(np.eye(10, dtype=np.float32), axis=0)
-_BEND = (BEND_COST * np.square(OFFSETS[:, None] - OFFSETS)).astype(np.float32)
+_SHARPNESS = 30  # see `_trace`; much more would overflow
+_BEND = np.exp(-_SHARPNESS * BEND_COST * np.square(OFFSETS[:, None] - OFFSETS))
+_PULL = 0.001 * np.square(OFFSETS, dtype=np.float32)  # towards the guess, where there is no line
+_MIDDLES = np.vstack([[1.5, -0.5, *[0] * 8], (np.eye(10)[1:] + np.eye(10)[:-1]) / 2, [*[0] * 8, -0.5, 1.5]])
+"""From a line's ten crossings to its eleven segments."""
+_SOFTEN = cv2.getGaussianKernel(7, 1.1).T * (5 / PITCH)  # it also turns the sum over a fifth of a cell into a mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +108,8 @@ def _plausible(crossings: Floats, shape: tuple[int, ...]) -> bool:
     corners = corners_of(crossings).astype(np.float32)
     if not _within(corners, shape, -max(shape)).all() or not cv2.isContourConvex(corners):
         return False
-    sides = np.linalg.norm(corners - corners[[1, 2, 3, 0]], axis=1)
-    return bool(sides.min() > max(45, sides.max() / 3.5))
+    sides = [math.dist(*ends) for ends in pairwise(corners.tolist() * 2)]
+    return min(sides) > max(45, max(sides) / 3.5)
 
 
 def _ridges(flat: Image) -> Floats:
@@ -110,23 +117,31 @@ def _ridges(flat: Image) -> Floats:
 
     Taking the weakest fifth of the cell is what keeps the bars of digits out.
     """
-    both = np.vstack([cv2.transpose(flat), flat]).reshape(-1, PITCH // 5, len(flat))
-    parts = both.sum(axis=1, dtype=np.uint16).astype(np.float32) * np.float32(5 / PITCH)
+    both = np.concatenate([cv2.transpose(flat), flat]).astype(np.int16).reshape(-1, PITCH // 5, len(flat))
+    parts = both.sum(axis=1, dtype=np.int16)
     depth = cv2.morphologyEx(parts, cv2.MORPH_BLACKHAT, np.ones((1, WIDEST_LINE), np.uint8))
-    depth = cv2.GaussianBlur(depth, (7, 1), 1.1, sigmaY=1.1)
+    depth = cv2.filter2D(depth.astype(np.float32), -1, _SOFTEN)
     ridges: Floats = depth.reshape(2, 11, 5, len(flat)).min(axis=2).transpose(0, 2, 1)
     return ridges
 
 
 def _trace(gain: Floats) -> Floats:
-    """For each line, the smooth run of offsets that collects most `gain` (line, segment, offset): Viterbi's method."""
-    totals = [gain[:, 0].T]
+    """For each line, the smooth run of offsets that collects most `gain` (line, segment, offset).
+
+    This is Viterbi's method on steep exponentials, whose sum is nearly their maximum: a step is then one product.
+    """
+    odds = np.exp(_SHARPNESS * gain.transpose(1, 0, 2)).astype(np.float64, order="C")
     for segment in range(1, 9):
-        totals.append((totals[-1][:, None] - _BEND[..., None]).max(axis=0) + gain[:, segment].T)
-    path = [totals[-1].argmax(axis=0)]
-    for total in totals[-2::-1]:
-        path.append((total - _BEND[:, path[-1]]).argmax(axis=0))
-    return np.stack(path[::-1], axis=1)
+        odds[segment] *= odds[segment - 1].dot(_BEND)
+    path = [odds[-1].argmax(axis=1)]
+    for total in odds[-2::-1]:
+        path.append((total * _BEND.take(path[-1], axis=0)).argmax(axis=1))
+    return np.array(path[::-1]).T
+
+
+def _picked(values: Floats, places: Floats) -> Floats:
+    """One of the values along the last axis, at each of `places`."""
+    return values.take(places + np.arange(0, values.size, values.shape[-1]).reshape(places.shape))
 
 
 @cache
@@ -146,17 +161,18 @@ def _offsets(profiles: Floats) -> Floats:
     """(direction, line, crossing): how far across its line each crossing should move, in px."""
     profiles = profiles.reshape(20, 9, -1)
     gain = profiles / (profiles + median(profiles.max(axis=2).ravel()) + 0.3)
-    path = _trace(gain - 0.001 * np.square(OFFSETS, dtype=np.float32))
-    astray = np.arange(len(OFFSETS)) - (2 * path[_BORDERS + _INWARD] - path[_BORDERS + 2 * _INWARD])[..., None]
-    if abs(np.take_along_axis(astray, path[_BORDERS, :, None], axis=2)).mean(axis=1).max() > BORDER_SLACK / 2:
-        gain[_BORDERS] /= 1 + (astray / BORDER_SLACK) ** 4
+    path = _trace(gain - _PULL)
+    expected = 2 * path[_BORDERS + _INWARD] - path[_BORDERS + 2 * _INWARD]
+    if abs(path[_BORDERS] - expected).sum(axis=1).max() > 9 * BORDER_SLACK / 2:
+        astray = np.arange(len(OFFSETS)) - expected[..., None]
+        gain[_BORDERS] /= 1 + np.square(np.square(astray / BORDER_SLACK))
         path[_BORDERS] = _trace(gain[_BORDERS])
-    path = path.clip(1, 2 * REACH - 1)[..., None]
-    before, at, after = np.take_along_axis(profiles, path + np.array([-1, 0, 1]), axis=2).transpose(2, 0, 1)
+    path = path.clip(1, 2 * REACH - 1)
+    before, at, after = (_picked(profiles, path + step) for step in (-1, 0, 1))
     peak = ((after - before) / np.maximum(4 * at - 2 * (before + after), 1e-3)).clip(-1, 1)
-    measured = (path[..., 0] - REACH + 0.5 + peak).reshape(2, 10, 9)
-    trust = np.minimum(2 * np.take_along_axis(gain, path, axis=2), 1).reshape(2, 10, 9) ** 2
-    return np.stack([_smoothed(*pair) for pair in zip(measured, trust, strict=True)])
+    measured = (path - REACH + 0.5 + peak).reshape(2, 10, 9)
+    trust = np.minimum(2 * _picked(gain, path), 1).reshape(2, 10, 9) ** 2
+    return np.array([_smoothed(*pair) for pair in zip(measured, trust, strict=True)])
 
 
 def _smoothed(measured: Floats, trust: Floats) -> Floats:
@@ -188,19 +204,12 @@ def _moved(crossings: Floats, offsets: Floats) -> Floats:
     return moved.astype(np.float32)
 
 
-def _segment_middles(values: Floats) -> Floats:
-    """From ten crossings along axis 2 to eleven segments."""
-    first, last = (1.5 * values[:, :, end] - 0.5 * values[:, :, inner] for end, inner in ((0, 1), (9, 8)))
-    return np.concatenate([first[:, :, None], (values[:, :, 1:] + values[:, :, :-1]) / 2, last[:, :, None]], axis=2)
-
-
 def _in_view(crossings: Floats, shape: tuple[int, ...]) -> Floats:
-    return _within(_segment_middles(np.stack([crossings, crossings.transpose(1, 0, 2)])), shape)
+    return _within(_MIDDLES @ np.array([crossings, crossings.transpose(1, 0, 2)]), shape)
 
 
 def _depths(profiles: Floats, offsets: Floats) -> Floats:
-    at = (_segment_middles(offsets) + REACH).astype(int).clip(0, 2 * REACH)
-    return np.take_along_axis(profiles, at[..., None], axis=3)[..., 0]
+    return _picked(profiles, (offsets @ _MIDDLES.T + REACH).astype(int).clip(0, 2 * REACH))
 
 
 def _inked(depths: Floats, seen: Floats) -> Floats:
@@ -231,11 +240,10 @@ def _flat_sheet(crossings: Floats, step: list[int]) -> Floats:
 
 
 def _is_even(crossings: Floats) -> bool:
-    for axis in (0, 1):
-        steps = np.linalg.norm(np.diff(crossings, axis=axis), axis=2)
-        if abs(np.diff(np.log(steps + 1e-3), axis=axis)).max() > MOST_UNEVEN:
-            return False
-    return True
+    both = np.array([crossings, crossings.transpose(1, 0, 2)])
+    steps = both[:, 1:] - both[:, :-1]
+    lengths = np.log(np.hypot(steps[..., 0], steps[..., 1]) + 1e-3)
+    return bool(abs(lengths[:, 1:] - lengths[:, :-1]).max() <= MOST_UNEVEN)
 
 
 def _is_nine_by_nine(bands: Floats, present: Floats) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from edge.vision.arrays import median
 from edge.vision.proposals import SMALLEST_CELL, grids_around
-from edge.vision.stats import median
 from edge.vision.types import Floats, Image
 
 ANGLES = 90  # bins over half a turn

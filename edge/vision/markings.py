@@ -6,20 +6,22 @@ Every picture here is dark on light, and flattened as `cells.py` does it.
 import cv2
 import numpy as np
 
+from edge.vision.arrays import median
 from edge.vision.cells import MARGIN, PITCH, TILE
-from edge.vision.stats import median
 from edge.vision.types import Floats, Image
 
 WALL_REACH = 5  # px to each side of a line
-_RING = np.array([(y, x) for y in (6, 10, 21, 25) for x in (6, 8, 23, 25)]).T  # where a tile is seldom inked
+_SELDOM_INKED = [y * TILE + x for y in (6, 10, 21, 25) for x in (6, 8, 23, 25)]
+_RING = 3 * np.array(_SELDOM_INKED) + np.arange(3)[:, None]  # those pixels' places in a tile, for each colour
+_FIFTHS = np.full(5, 0.2, np.float32)
 _WALL_ROWS = MARGIN + PITCH * np.arange(1, 9)[:, None] + np.arange(-WALL_REACH, WALL_REACH)
 _ON_DIAGONAL = np.array([np.eye(9, dtype=bool), np.eye(9, dtype=bool)[::-1]])
 
 
 def paper_colours(tiles: Image) -> Floats:
     """(81, 3): each cell's background."""
-    samples = np.sort(tiles[:, _RING[0], _RING[1]], axis=1)
-    paper: Floats = samples[:, 7:12].mean(axis=1, dtype=np.float32) + 1
+    samples = tiles.reshape(81, -1).take(_RING, axis=1).astype(np.float32)
+    paper: Floats = np.sort(samples)[..., 7:12] @ _FIFTHS + 1
     return paper
 
 
@@ -39,13 +41,13 @@ def wall_weights(flat: Image, paper: Floats) -> Floats:
     The ink is added up across the line, which blur does not change.
     """
     level = paper.mean(axis=1).reshape(9, 9)
-    weights = []
-    for picture, light in ((flat, level), (flat.T, level.T)):
-        strips = picture[_WALL_ROWS.ravel(), MARGIN:-MARGIN].astype(np.float32)
-        parts = cv2.resize(strips, (9 * 7, len(strips)), interpolation=cv2.INTER_AREA).reshape(8, 2, WALL_REACH, 9, 7)
-        ink = (1 - parts / np.stack([light[:-1], light[1:]], axis=1)[:, :, None, :, None]).sum(axis=(1, 2))
-        weights.append(np.sort(ink[..., 1:-1], axis=-1)[..., :3].mean(axis=-1))  # the lightest parts: no digit there
-    return np.stack(weights)
+    strips = np.array([picture[_WALL_ROWS, MARGIN:-MARGIN] for picture in (flat, cv2.transpose(flat))])
+    sides = strips.reshape(32, WALL_REACH, -1).sum(axis=1, dtype=np.float32)
+    parts = cv2.resize(sides, (9 * 7, 32), interpolation=cv2.INTER_AREA).reshape(2, 8, 2, 9, 7)[..., 1:-1]
+    light = np.array([level, level.T])[..., None]
+    ink = 2 * WALL_REACH - parts[:, :, 0] / light[:, :-1] - parts[:, :, 1] / light[:, 1:]
+    weights: Floats = np.sort(ink)[..., :3].mean(axis=-1)  # the lightest parts: no digit there
+    return weights
 
 
 def diagonal_marks(normal: Image, paper: Floats) -> float:

@@ -74,6 +74,7 @@ def _load() -> CellModel:
 
 
 def softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    chances: Floats = odds / odds.sum(axis=-1, keepdims=True)
+    odds = np.ascontiguousarray(logits.T)  # numpy is quicker along a long axis
+    odds = np.exp(odds - odds.max(axis=0))
+    chances: Floats = (odds / odds.sum(axis=0)).T
     return chances

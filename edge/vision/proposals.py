@@ -31,10 +31,12 @@ def propose(ink: Image, found: list[Floats]) -> Iterator[Floats]:
     """
     contours = [each for each in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(each) > 3]
     areas = np.array([cv2.contourArea(contour, True) for contour in contours])  # signed: holes are positive
-    large = np.argsort(areas)[: min(MOST_OUTLINES, (areas < -((9 * SMALLEST_CELL) ** 2)).sum())]
+    order = np.argsort(areas).tolist()
+    large = order[: min(MOST_OUTLINES, (areas < -((9 * SMALLEST_CELL) ** 2)).sum())]
     yield from _outlines([contours[index] for index in large], found)
-    holes = [contours[index] for index in np.argsort(-areas)[: min(MOST_SHAPES, (areas > SMALLEST_CELL**2).sum())]]
-    holes = [hole for hole in holes if not _is_in(found, hole[0, 0])]
+    holes = [contours[index] for index in order[::-1][: min(MOST_SHAPES, (areas > SMALLEST_CELL**2).sum())]]
+    for outline in found:
+        holes = [hole for hole in holes if cv2.pointPolygonTest(outline, (hole.item(0), hole.item(1)), False) < 0]
     yield from _from_cells(holes, found)
     if not found:  # the inside of a border, where the inner lines do not reach it
         yield from _outlines(

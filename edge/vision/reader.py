@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from edge.vision import model
+from edge.vision.cells import TILE
 from edge.vision.flatten import halved
 from edge.vision.labels import DIGIT, INK, OUTPUTS, TURN, Ink
 from edge.vision.types import Floats, Image
@@ -14,12 +15,12 @@ _Y, _X = np.mgrid[-4:5, -4:5].reshape(2, -1)
 _SHADING = np.column_stack([np.ones(81), _X, _Y, _X**4, _Y**4])  # a slope of light, and the skirts of blurred lines
 _LESS_SHADING = (np.eye(81) - _SHADING @ np.linalg.pinv(_SHADING)).astype(np.float32)
 CROWDED = 62  # marked tiles; among so many, dark pen can make faint print look bare, so all are read
-BARE_LOGITS = np.zeros(OUTPUTS, np.float32)
-BARE_LOGITS[INK.start + Ink.BLANK] = 12
+BARE_LOGITS = np.zeros((1, OUTPUTS), np.float32)
+BARE_LOGITS[0, INK.start + Ink.BLANK] = 12
 DOUBT = 0.97  # a cell read with less certainty gets a second look
 HAND_DOUBT = 0.998  # the same for handwriting, where a misreading accuses the player
 MOST_SECOND_LOOKS = 24  # cells
-SHIFTS = ((0, 0), (2, 2))  # (top, left) in a tile padded by one pixel
+SHIFTS = (np.arange(TILE) + np.array([[-1], [1]])).clip(0, TILE - 1)  # a pixel each way along the diagonal
 TURN_SAMPLE = 10  # tiles that vote on which way is up, when they agree
 TURN_LEAD = 12  # the log odds by which they must
 UPRIGHT_HABIT = np.array([2.5, 0, 0, 0])  # log odds that the model owes to having seen mostly upright tiles
@@ -27,7 +28,7 @@ UPRIGHT_HABIT = np.array([2.5, 0, 0, 0])  # log odds that the model owes to havi
 
 def read(tiles: Image, upright: bool = False) -> tuple[int, Floats]:
     """The quarter turns, anticlockwise, by which the digits lie; and the logits, which count only if that is none."""
-    logits = np.tile(BARE_LOGITS, (81, 1))
+    logits = BARE_LOGITS.repeat(81, axis=0)
     middles = halved(tiles[:, 7:-7, 7:-7].reshape(-1, 18).astype(np.float32)).reshape(81, 81)
     relief = np.ptp(middles @ _LESS_SHADING, axis=1)
     count = (relief > BARE).sum()
@@ -41,7 +42,8 @@ def read(tiles: Image, upright: bool = False) -> tuple[int, Floats]:
 
 
 def _digit_chance(logits: Floats) -> Floats:
-    chance: Floats = model.softmax(logits[:, INK])[:, [Ink.PRINT, Ink.HAND]].sum(axis=1)
+    inks = model.softmax(logits[:, INK])
+    chance: Floats = inks[:, Ink.PRINT] + inks[:, Ink.HAND]
     return chance
 
 
@@ -54,8 +56,7 @@ def look_again(tiles: Image, logits: Floats, small: Floats, close_ups: Callable[
     doubtful = doubtful[np.argsort(certainty[doubtful])[:MOST_SECOND_LOOKS]]
     if not len(doubtful):
         return logits
-    padded, side = np.pad(tiles[doubtful], ((0, 0), (1, 1), (1, 1)), "edge"), tiles.shape[1]
-    moved = np.concatenate([padded[:, top : top + side, left : left + side] for top, left in SHIFTS])
+    moved = np.concatenate([tiles[doubtful].take(steps, axis=1).take(steps, axis=2) for steps in SHIFTS])
     again = model.shipped().logits(moved).reshape(len(SHIFTS), len(doubtful), OUTPUTS)
     logits = logits.copy()
     logits[doubtful] = (logits[doubtful] + again.sum(axis=0)) / (len(SHIFTS) + 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from edge.puzzle.rules import BOXES, DIGITS, renumber
-from edge.vision.stats import median
+from edge.vision.arrays import median
 from edge.vision.types import Floats
 
 _CELLS = np.arange(81).reshape(9, 9)

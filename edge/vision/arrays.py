@@ -1,8 +1,14 @@
-"""Statistics of small arrays."""
+"""Helpers for small arrays, on which the cost of a call outweighs the arithmetic."""
 
 import numpy as np
 
 from edge.vision.types import Floats
+
+
+def numbers(grid: str) -> Floats:
+    """A grid's 81 digits."""
+    digits: Floats = np.frombuffer(grid.encode(), np.uint8) - np.intp(ord("0"))
+    return digits
 
 
 def median(values: Floats) -> Floats:
