@@ -20,6 +20,7 @@ OTHER_HUE = 0.16  # a digit this far in hue from the givens is in another ink...
 OTHER_HUE_SPREADS = 6  # ...if that is also this many times their own scatter
 SHADE_DRIFT = 0.65  # ...and this share of their own colourfulness, which a shaded cell changes
 NEAR_HUE, FEWEST_NEAR = 0.085, 5  # a closer hue counts too, when this many digits share it
+LEAST_SHADOW = 0.1  # squared log light, summed over the digits: less variation than this explains nothing
 SHADED, PLAIN = 0.93, 0.965  # a cell's brightness, beside the brightest near it
 VIVID = 0.6  # dullest colour over brightest, below which a cell is the selected one and may be anyone's
 SURE = 1 - 1e-5
@@ -31,10 +32,9 @@ def setter_chances(sighting: Sighting) -> Floats:
     printed = _printed(sighting, features)
     if _is_copied_by_hand(sighting, printed, features):
         printed = np.full(81, SURE)
-    selected = _selected(sighting)
     members = printed * sighting.filled > 0.5
     printed = np.where(_off_the_setters_shade(sighting.paper, members), 1 - SURE, printed)
-    ink = _in_setters_ink(sighting, features[:, :2], printed * sighting.filled > 0.5, selected)
+    ink = _in_setters_ink(sighting, features[:, :2], printed * sighting.filled > 0.5, _selected(sighting))
     chances: Floats = np.minimum(printed, ink)
     return chances
 
@@ -94,7 +94,7 @@ def _printed(sighting: Sighting, features: Floats) -> Floats:
 
 
 def _chance(odds: Floats) -> Floats:
-    chance: Floats = 1 / (1 + np.exp(-odds.astype(np.float64).clip(-30, 30)))
+    chance: Floats = 1 / (1 + np.exp(np.minimum(-odds, 30, dtype=np.float64)))
     return chance
 
 
@@ -107,14 +107,30 @@ def _likeness(features: Floats, weights: Floats, slack: float) -> Floats:
     return likeness
 
 
+def _is_one_ink(hues: Floats) -> bool:
+    away = np.hypot(*(hues - median(hues)).T)
+    return bool(away.max() < OTHER_HUE and np.count_nonzero(away > NEAR_HUE) < FEWEST_NEAR)
+
+
+def _less_the_light(hues: Floats, paper: Floats, members: Floats) -> Floats:
+    """A shadow tints the ink with the paper. That is taken out where it explains most of the hues' scatter."""
+    light = np.log(cv2.blur(paper.reshape(9, 9, 3), (3, 3))).reshape(81, 3)
+    light -= light[members].mean(axis=0)
+    known, scatter = light[members], hues[members] - hues[members].mean(axis=0)
+    drift = light @ np.linalg.solve(known.T @ known + LEAST_SHADOW * np.eye(3), known.T @ scatter)
+    explained = np.square(scatter - drift[members]).sum() < 0.5 * np.square(scatter).sum()
+    return hues - drift if explained else hues
+
+
 def _in_setters_ink(sighting: Sighting, hues: Floats, members: Floats, selected: Floats) -> Floats:
     """Where would-be givens come in several colours, the chance that each is in the setter's: the plainest one.
 
     A `selected` digit, shown light on dark, says nothing of its colour.
     """
     left = members & ~selected
-    if left.sum() < FEWEST_GIVENS - 3 or np.linalg.norm(np.ptp(hues[sighting.filled > 0.5], axis=0)) < NEAR_HUE:
+    if left.sum() < FEWEST_GIVENS - 3 or _is_one_ink(hues[sighting.filled > 0.5]):
         return np.full(81, SURE)
+    hues = _less_the_light(hues, sighting.paper, left)
     apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
     radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]
     alike = apart < NEAR_HUE

@@ -19,7 +19,9 @@ LEAST_CONTRAST = 0.03  # of the paper's brightness; keeps an empty grid's noise 
 
 _STEPS = np.arange(TILE, dtype=np.float32)[5:-5] - (TILE - 1) / 2
 _Y, _X = (axis.ravel() for axis in np.meshgrid(_STEPS, _STEPS, indexing="ij"))
-_MOMENTS = np.column_stack([_X, _Y, _X**2, _Y**2, np.ones_like(_X)])
+_ROUND = (14 - np.hypot(_X, _Y)).clip(0, 3)  # a tile's corners hold notes and stray strokes, not its digit
+_MOMENTS = np.column_stack([_X, _Y, _X**2, _Y**2, np.ones_like(_X)]) * _ROUND[:, None]
+_BROAD = np.ones((11, 11), np.uint8)
 
 
 def cut(flat: Image) -> Image:
@@ -76,13 +78,20 @@ def normalise(tiles: Image) -> Image:
 
 def glyphs(normal: Image) -> Floats:
     """(81, 4): the x and y of each tile's ink from the tile's middle, and its spread in x and y, all in px."""
-    floor = np.float32(0.3) * normal[:, INNER, INNER].reshape(81, -1).max(axis=1, initial=0).astype(np.float32)
-    ink = normal[:, 5:-5, 5:-5].astype(np.float32).reshape(81, -1)
+    marks = _strokes(normal)
+    floor = np.float32(0.3) * marks[:, INNER, INNER].reshape(81, -1).max(axis=1).astype(np.float32)
+    ink = marks[:, 5:-5, 5:-5].astype(np.float32, order="C").reshape(81, -1)
     ink -= floor[:, None]
     moments = np.maximum(ink, np.float32(1e-4), out=ink) @ _MOMENTS
     shapes: Floats = moments[:, :4] / moments[:, 4:]
     shapes[:, 2:] = np.sqrt(np.maximum(shapes[:, 2:] - np.square(shapes[:, :2]), 0.1))
     return shapes
+
+
+def _strokes(normal: Image) -> Image:
+    """The tiles' ink without what is too broad for a stroke, such as the edge of a shadow."""
+    row = np.maximum(normal, 0).view(np.uint8).transpose(1, 0, 2).reshape(TILE, -1)  # OpenCV is quick along long rows
+    return cv2.morphologyEx(row, cv2.MORPH_TOPHAT, _BROAD).reshape(TILE, -1, TILE).transpose(1, 0, 2)
 
 
 def close_ups(flat: Image, shapes: Floats) -> Image:

@@ -40,6 +40,8 @@ _BEND = np.exp(-_SHARPNESS * BEND_COST * np.square(OFFSETS[:, None] - OFFSETS))
 _PULL = 0.001 * np.square(OFFSETS, dtype=np.float32)  # towards the guess, where there is no line
 _MIDDLES = np.vstack([[1.5, -0.5, *[0] * 8], (np.eye(10)[1:] + np.eye(10)[:-1]) / 2, [*[0] * 8, -0.5, 1.5]])
 """From a line's ten crossings to its eleven segments."""
+_PRODUCTS = _MIDDLES[1:-1, :, None] * _MIDDLES[1:-1, None]  # what each segment adds to its line's normal equations
+_TIES, _TIED = _PRODUCTS[:, _PRODUCTS.any(axis=0)], np.flatnonzero(np.kron(np.eye(10), _PRODUCTS.any(axis=0)))
 _SOFTEN = cv2.getGaussianKernel(7, 1.1).T * (5 / PITCH)  # it also turns the sum over a fifth of a cell into a mean
 
 
@@ -141,7 +143,8 @@ def _trace(gain: Floats) -> Floats:
 
 def _picked(values: Floats, places: Floats) -> Floats:
     """One of the values along the last axis, at each of `places`."""
-    return values.take(places + np.arange(0, values.size, values.shape[-1]).reshape(places.shape))
+    picked: Floats = values.take(places + np.arange(0, values.size, values.shape[-1]).reshape(places.shape))
+    return picked
 
 
 @cache
@@ -189,12 +192,9 @@ def _smoothed(measured: Floats, trust: Floats) -> Floats:
 
 def _least_squares(measured: Floats, weights: Floats) -> Floats:
     """A segment's offset is the mean of its two crossings', so each measurement ties a crossing to the next."""
-    ties, pulls = np.zeros((2, 10, 10))
-    ties[:, :9], pulls[:, :9] = weights / 4, weights * measured / 2
-    ties, pulls, system = ties.ravel(), pulls.ravel(), _stiffness().copy()
-    for start in (0, 1, 100, 101):
-        system.ravel()[start::101][:99] += ties[:99]
-    pulls[1:] += pulls[:-1].copy()
+    system = _stiffness().copy()
+    system.ravel()[_TIED] += (weights @ _TIES).ravel()
+    pulls = ((weights * measured) @ _MIDDLES[1:-1]).ravel()
     return cv2.solve(system, pulls, flags=cv2.DECOMP_CHOLESKY)[1].reshape(10, 10)
 
 

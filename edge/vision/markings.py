@@ -28,10 +28,9 @@ def paper_colours(tiles: Image) -> Floats:
 def ink_colours(tiles: Image, normal: Image, paper: Floats) -> Floats:
     """(81, 3): the share of each colour's light that the cell's strokes take away; negative for light digits."""
     middle = slice(6, TILE - 6)
-    ink = normal[:, middle, middle].reshape(81, 1, -1).astype(np.float32)
-    weights = np.square(np.square(ink)) + 1e-3
-    pixels = tiles[:, middle, middle].reshape(81, -1, 3).astype(np.float32)
-    taken: Floats = 1 - (weights @ pixels)[:, 0] / weights.sum(axis=2) / paper
+    weights = np.square(np.square(normal[:, middle, middle], dtype=np.float32)).reshape(81, -1) + 1e-3
+    pixels = tiles[:, middle, middle].astype(np.float32).reshape(81, -1, 3)
+    taken: Floats = 1 - (weights[:, None] @ pixels)[:, 0] / weights.sum(axis=1, keepdims=True) / paper
     return taken
 
 

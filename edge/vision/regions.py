@@ -1,9 +1,10 @@
 """Recovers a puzzle's nine regions from how strongly each pair of neighbouring cells is divided."""
 
+from bisect import bisect
+
 import numpy as np
 
 from edge.puzzle.rules import BOXES, DIGITS, renumber
-from edge.vision.arrays import median
 from edge.vision.types import Floats
 
 _CELLS = np.arange(81).reshape(9, 9)
@@ -27,6 +28,9 @@ def borders(regions: str) -> Floats:
     return divided
 
 
+_BOX_BORDERS = borders(BOXES)
+
+
 def find_regions(walls: Floats, paper: Floats) -> str | None:
     """The boxes, unless the picture clearly shows other regions; None if it shows some that cannot be made out."""
     votes = _votes(walls.ravel(), LEAST_GAP)
@@ -37,22 +41,22 @@ def find_regions(walls: Floats, paper: Floats) -> str | None:
         return BOXES if tints is None or not _against_boxes(tints) else _layout(tints) or BOXES
     if not _against_boxes(votes):
         return BOXES
-    boxes = borders(BOXES)
-    like_boxes = (votes[boxes] > 0).mean() - (votes[~boxes] > 0).mean() > LIKE_BOXES
+    like_boxes = (votes[_BOX_BORDERS] > 0).mean() - (votes[~_BOX_BORDERS] > 0).mean() > LIKE_BOXES
     doubtful = np.mean(abs(votes) < 0.5) > MOST_DOUBTFUL or (votes > 0).sum() < FEWEST_BORDERS
     return _layout(votes) or (BOXES if like_boxes or doubtful else None)
 
 
 def _votes(weights: Floats, least_gap: float) -> Floats | None:
     """From -1, surely open, to 1, surely a border; None if the weights do not fall into two sorts."""
-    threshold = np.mean(np.sort(weights)[[20, -20]])  # there are 36 borders or more, and 72 open segments or more
+    ordered = sorted(weights.tolist())
+    threshold = (ordered[20] + ordered[-20]) / 2  # there are 36 borders or more, and 72 open segments or more
     for _ in range(3):
-        heavy = weights > threshold
-        if not 12 < heavy.sum() < 110:
+        light = bisect(ordered, threshold)
+        if not 12 < len(ordered) - light < 110:
             return None
-        low, high = median(weights[~heavy]), median(weights[heavy])
+        low, high = ordered[light // 2], ordered[(light + len(ordered)) // 2]
         threshold = (low + high) / 2
-    spread = 1.25 * np.mean(abs(weights - np.where(heavy, high, low)))
+    spread = 1.25 * np.minimum(abs(weights - high), abs(weights - low)).mean()
     if high - low < max(least_gap, CLEAR * spread):
         return None
     votes: Floats = ((weights - threshold) / (high - threshold)).clip(-1.5, 1.5)
@@ -61,8 +65,7 @@ def _votes(weights: Floats, least_gap: float) -> Floats | None:
 
 def _against_boxes(votes: Floats) -> bool:
     """Heavy segments inside the boxes and light ones between them, in numbers that no smudge explains."""
-    boxes = borders(BOXES)
-    return bool((votes[~boxes] > 0.4).sum() >= 4 and (votes[boxes] < -0.4).sum() >= 4)
+    return bool((votes[~_BOX_BORDERS] > 0.4).sum() >= 4 and (votes[_BOX_BORDERS] < -0.4).sum() >= 4)
 
 
 def _layout(votes: Floats) -> str | None:

@@ -12,7 +12,7 @@ from edge.vision.labels import DIGIT, INK, OUTPUTS, TURN
 from edge.vision.types import Image
 from models.training.rendered import Batch
 
-CONVOLUTIONS = ((16, 5, 2), (40, 3, 2), (48, 3, 1), (80, 3, 2))  # channels, kernel, stride
+CONVOLUTIONS = ((16, 4, 2), (48, 3, 2), (64, 3, 1), (96, 3, 1))  # channels, kernel, stride; unpadded
 HIDDEN = 160
 BATCH = 128
 TURNED = 0.1  # the share of tiles shown turned; a grid has many digits to vote on which way is up
@@ -22,7 +22,7 @@ def build() -> Any:
     layers = keras.layers
     tiles = x = keras.Input((TILE, TILE, 1))
     for channels, kernel, stride in CONVOLUTIONS:
-        x = layers.Conv2D(channels, kernel, stride, "same", use_bias=False)(x)
+        x = layers.Conv2D(channels, kernel, stride, use_bias=False)(x)
         x = layers.ReLU()(layers.BatchNormalization(momentum=0.97)(x))
     x = layers.Dense(HIDDEN, use_bias=False)(layers.Flatten()(x))
     x = layers.ReLU()(layers.BatchNormalization(momentum=0.97)(x))

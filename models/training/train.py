@@ -61,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder of shards; checkpoints go here too")
     parser.add_argument("--out", type=Path, default=Path("models/cells.tflite"))
-    parser.add_argument("--rounds", type=int, default=50, help=f"of {STEPS_IN_ROUND * network.BATCH} cells each")
+    parser.add_argument("--rounds", type=int, default=80, help=f"of {STEPS_IN_ROUND * network.BATCH} cells each")
     args = parser.parse_args()
     keras.utils.set_random_seed(0)
     model = network.build()

@@ -46,10 +46,17 @@ def in_colour(sheet, colour):
     return (255 - (255 - sheet) * (1 - np.array(colour) / 255)).astype(np.uint8)
 
 
+def in_warm_shadow(image):
+    """Haze lifts the ink's red where the light is weak, so the print there takes the shadow's colour."""
+    shade = np.clip((np.arange(image.shape[1]) - 540) / 60, 0, 1)[None, :, None]
+    return (image * (1 - 0.75 * shade) + shade * (0, 10, 30)).astype(np.uint8)
+
+
 HARD = {
     "defocused": lambda: cv2.GaussianBlur(photo(), (0, 0), 3.5),
     "dim and noisy": lambda: noisy(lit(photo(), 0.18), 3),
     "shadowed": lambda: lit(photo(), np.where(np.indices((720, 960)).sum(axis=0) > 850, 0.4, 1)),
+    "in a warm shadow": lambda: in_warm_shadow(photo()),
     "on its side": lambda: photo(pose=Pose(turn=90)),
     "upside down": lambda: photo(pose=Pose(turn=183)),
     "at 45 degrees": lambda: photo(pose=Pose(turn=-135, scale=0.7)),
