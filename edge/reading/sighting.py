@@ -75,7 +75,7 @@ def sight(image: Image, grid: Lattice) -> Sighting:
     if turns:
         crossings, flat, grey = (np.ascontiguousarray(np.rot90(each, -turns)) for each in (crossings, flat, grey))
         tiles = cells.normalise(cells.cut(grey))
-        logits = reader.read(tiles, upright=True)[1]
+        logits = reader.read(tiles)[1]
     glyphs = cells.glyphs(tiles)
 
     def close_ups() -> Image:

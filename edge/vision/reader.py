@@ -21,23 +21,17 @@ DOUBT = 0.97  # a cell read with less certainty gets a second look
 HAND_DOUBT = 0.998  # the same for handwriting, where a misreading accuses the player
 MOST_SECOND_LOOKS = 24  # cells
 SHIFTS = (np.arange(TILE) + np.array([[-1], [1]])).clip(0, TILE - 1)  # a pixel each way along the diagonal
-TURN_SAMPLE = 10  # tiles that vote on which way is up, when they agree
-TURN_LEAD = 12  # the log odds by which they must
 UPRIGHT_HABIT = np.array([2.5, 0, 0, 0])  # log odds that the model owes to having seen mostly upright tiles
 
 
-def read(tiles: Image, upright: bool = False) -> tuple[int, Floats]:
+def read(tiles: Image) -> tuple[int, Floats]:
     """The quarter turns, anticlockwise, by which the digits lie; and the logits, which count only if that is none."""
     logits = BARE_LOGITS.repeat(81, axis=0)
     middles = halved(tiles[:, 7:-7, 7:-7].reshape(-1, 18).astype(np.float32)).reshape(81, 81)
     relief = np.ptp(middles @ _LESS_SHADING, axis=1)
-    count = (relief > BARE).sum()
-    marked = np.argsort(-relief)[: count if count < CROWDED else 81]
-    for part in (marked[:TURN_SAMPLE], marked[TURN_SAMPLE:]):
-        logits[part] = model.shipped().logits(tiles[part])
-        votes = _digit_chance(logits) @ np.log(model.softmax(logits[:, TURN] - UPRIGHT_HABIT) + 0.01)
-        if not upright and votes.argmax() and votes.max() - np.sort(votes)[-2] > TURN_LEAD:
-            break
+    marked = (relief > BARE) | (np.count_nonzero(relief > BARE) >= CROWDED)
+    logits[marked] = model.shipped().logits(tiles[marked])
+    votes = _digit_chance(logits) @ np.log(model.softmax(logits[:, TURN] - UPRIGHT_HABIT) + 0.01)
     return int(votes.argmax()), logits
 
 
