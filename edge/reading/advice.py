@@ -39,7 +39,7 @@ def why_unreadable(sighting: Sighting) -> str:
     causes = {
         "cut_off": sighting.outside.any(),
         "too_small": cell_size(sighting.crossings) < SMALL_CELL,
-        "glare": has_glare(sighting),
+        "glare": has_glare(sighting) and np.median(light) < BURNT,  # a screenshot is white all over
         "too_dark": np.median(light) < DARK,
         "blurred": is_blurred(sighting),
         "covered": (sighting.inks[:, Ink.OTHER] > 0.5).any(),
