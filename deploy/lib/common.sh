@@ -88,7 +88,12 @@ take_device_option() {
     DEVICE_OPTIONS+=("${@:1:TAKEN}")
 }
 
-was_given() { printf '%s\n' "${DEVICE_OPTIONS[@]}" | grep -qxe "$1"; }
+# No pipe into grep -q: it may leave before the writer is done, which pipefail counts as a failure.
+was_given() {
+    local word
+    for word in "${DEVICE_OPTIONS[@]}"; do [[ $word != "$1" ]] || return 0; done
+    return 1
+}
 
 ask_broker_password() {
     was_given --broker-user || return 0

@@ -53,6 +53,13 @@ def test_a_dry_install_only_talks(tools, tmp_path, options, plan):
     assert not (tmp_path / "changed").exists()
 
 
+def test_a_given_broker_is_noticed_whatever_follows_it(tools):
+    """More than a pipe holds, so that a search which stops at the first match always stops too soon."""
+    tools("dpkg", "echo arm64")
+    done = script("install.sh", "--dry-run", "--broker", "mqtt://hub", *["--broker-user", "a" * 50_000] * 8)
+    assert (done.returncode, "mosquitto" in done.stdout.lower()) == (0, False), done.stderr
+
+
 def test_a_32_bit_system_is_told_what_to_flash(tools):
     tools("dpkg", "echo armhf")
     done = script("install.sh", "--dry-run")
