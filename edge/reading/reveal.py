@@ -24,9 +24,10 @@ def redact(result: Result, reveal: Reveal) -> Result:
 
 
 def _unsolved(puzzle: Puzzle) -> Puzzle:
-    """A doubtful mark is read as the solution's digit if it could be that, so its entry would give the cell away."""
-    if puzzle.solution is None:
-        return puzzle
+    """A doubtful mark is read as the solution's digit if it could be that, so its entry would give the cell away.
+
+    It still would after a correction that leaves the puzzle with no solution.
+    """
     entries = with_digits(puzzle.entries, ((cell.index, 0) for cell in puzzle.doubtful))
     return replace(puzzle, solution=None, entries=entries)
 

@@ -2,6 +2,7 @@ import pytest
 
 from edge.puzzle.generator import generate
 from edge.puzzle.rules import BLANK, CELLS, with_digits
+from edge.reading.correction import correct
 from edge.reading.result import Cell, Cube, Result
 from edge.reading.reveal import next_reveal, redact
 from edge.render.page import page_crossings
@@ -33,6 +34,15 @@ def test_a_scribble_that_was_read_with_the_solution_s_help_does_not_give_its_cel
     marks = {"entries": with_digits(BLANK, [scribble, clear]), "doubtful": [Cell.at(scribble[0])]}
     (shown,) = redact(Result(status="solved", puzzles=[known_puzzle(made, page_crossings(), **marks)]), mode).puzzles
     assert (shown.entries, shown.doubtful) == (with_digits(BLANK, [clear]), marks["doubtful"])
+
+
+def test_nor_does_it_once_a_correction_has_taken_the_solution_away():
+    made = generate()
+    cell = made.givens.index("0")
+    marks = {"entries": with_digits(BLANK, [(cell, int(made.solution[cell]))]), "doubtful": [Cell.at(cell)]}
+    scanned = Result(status="solved", puzzles=[known_puzzle(made, page_crossings(), **marks)])
+    (shown,) = redact(correct(scanned, [], kind="diagonal"), "check").puzzles
+    assert (shown.status, shown.entries) == ("invalid", BLANK)
 
 
 def test_long_presses_go_round_the_modes():
