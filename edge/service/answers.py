@@ -16,7 +16,7 @@ from edge.mqtt.messages import (
     Refusal,
 )
 from edge.puzzle.hints import Hint, next_hint
-from edge.puzzle.rules import rules_for
+from edge.puzzle.rules import cell_name, rules_for
 from edge.reading.correction import correct
 from edge.reading.result import Cell, Result
 from edge.reading.reveal import Reveal, redact
@@ -72,6 +72,8 @@ def hint_for(result: Result, index: int = 0) -> Hint:
         raise Refusal("not_solved", f"A hint needs one solution, and this puzzle is {puzzle.status}. Correct it first")
     rules, doubtful = rules_for(puzzle.kind, puzzle.regions), [cell.index for cell in puzzle.doubtful]
     step = next_hint(puzzle.givens, puzzle.entries, puzzle.solution, rules, doubtful)
+    if step is None and (unsure := [cell for cell in doubtful if puzzle.givens[cell] == "0"]):
+        raise Refusal("complete", f"No mistake was found, but the entry in {cell_name(unsure[0])} is unclear. Check it")
     if step is None:
         raise Refusal("complete", "The puzzle is complete, with no mistakes. Well done")
     return step
