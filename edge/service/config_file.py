@@ -89,7 +89,9 @@ def _section(kind: type[S], name: str, values: dict[str, object], origin: str) -
 def _checked(sections: Mapping[str, Any], section: str, key: str, value: object, origin: str) -> object:
     fields = {field.name: field for field in structs.fields(sections[section])}
     if key not in fields:
-        remedy = _home_of(key, sections) or _nearest(key, fields)
+        remedy = _nearest(key, fields)
+        if homes := _homes(key, sections):  # not for sure: `host` under [mqtt] is hardly the dashboard's
+            remedy = f"Use one of: {', '.join(fields)}. If it is meant for {homes}, move it there"
         raise ConfigError(f"{origin}: [{section}] has no key {key!r}. {remedy}")
     try:
         return msgspec.convert(value, fields[key].type)
@@ -103,12 +105,13 @@ def _misplaced(name: str, value: object, sections: Mapping[str, Any]) -> str:
         return f"{name} is a section. Write [{name}] once, on a line of its own, with its keys below"
     if isinstance(value, dict):
         return f"there is no section [{name}]. {_nearest(name, sections)}"
-    return f"{name!r} stands outside any section. {_home_of(name, sections) or _nearest(name, sections)}"
+    remedy = f"Move it under {homes}" if (homes := _homes(name, sections)) else _nearest(name, sections)
+    return f"{name!r} stands outside any section. {remedy}"
 
 
-def _home_of(key: str, sections: Mapping[str, Any]) -> str | None:
-    homes = [f"[{name}]" for name, kind in sections.items() if key in kind.__struct_fields__]
-    return f"Move it under {' or '.join(homes)}" if homes else None
+def _homes(key: str, sections: Mapping[str, Any]) -> str:
+    """The sections that have this key, in words; empty if none has."""
+    return " or ".join(f"[{name}]" for name, kind in sections.items() if key in kind.__struct_fields__)
 
 
 def _nearest(name: str, known: Iterable[str]) -> str:

@@ -54,7 +54,8 @@ def test_files_as_editors_save_them(load, encoding, newline):
     ("text", "message"),
     [
         ("[mqtt]\nbrokr = 'x'", "[mqtt] has no key 'brokr'. Did you mean broker?"),
-        ("[mqtt]\nrotation = 90", "Move it under [camera]"),
+        ("[mqtt]\nrotation = 90", "If it is meant for [camera], move it there"),
+        ("[mqtt]\nhost = 'hub'", "[mqtt] has no key 'host'. Use one of: broker, "),
         ("[display]\nzzz = 1", "use one of: device"),
         ("[MQTT]", "there is no section [MQTT]. Did you mean mqtt?"),
         ("broker = 'x'", "'broker' stands outside any section. Move it under [mqtt]"),
