@@ -41,6 +41,11 @@ def stages_folder(folder: Path, path: Path, alone: bool) -> Path:
     return inner
 
 
+def short_stem(source: Path) -> str:
+    """A photo's name, as the start of the names of files that are made from it."""
+    return source.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore") or "photo"
+
+
 def _free_path(folder: Path, source: Path, *endings: str) -> Path:
     """A path with the first ending, under a name that is free with each of them."""
     for stem in _stems(source):
@@ -51,6 +56,6 @@ def _free_path(folder: Path, source: Path, *endings: str) -> Path:
 
 
 def _stems(source: Path) -> Iterator[str]:
-    stem = source.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore") or "photo"
+    stem = short_stem(source)
     yield stem
     yield from (f"{stem}-{number}" for number in count(2))

@@ -94,7 +94,7 @@ def _save(path: Path, result: Result, photo: Photo | None, args: argparse.Namesp
     if args.save_cells and photo:
         from edge.reading.labelled import save_cells
 
-        saved = save_cells(photo, result, args.save_cells, path.stem)
+        saved = save_cells(photo, result, args.save_cells, outputs.short_stem(path))
         print(f"{printable(path)}: {saved} cells saved", file=sys.stderr)
 
 

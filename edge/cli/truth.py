@@ -1,5 +1,6 @@
 """The truth files that `check` reads, and the predictions that it writes in the same formats."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,8 +24,9 @@ class Truth:
 
 
 def truth_file(photo: Path) -> Path | None:
+    """None, too, if its name would be longer than a file's can be."""
     beside = (photo.with_name(photo.stem + ending) for ending in ("_gt.txt", ".txt"))
-    return next((path for path in beside if path != photo and path.is_file()), None)
+    return next((path for path in beside if path != photo and os.path.isfile(path)), None)  # noqa: PTH113
 
 
 def read_truth(path: Path) -> Truth:

@@ -73,6 +73,13 @@ def test_a_bad_photo_or_truth_does_not_stop_the_rest(tmp_path):
     assert (ran.code, ran.lines[0]["checked"], ran.lines[0]["matched"]) == (2, 3, 1)
 
 
+def test_a_name_with_no_room_for_gt_does_not_stop_the_check(tmp_path):
+    stem = "n" * 251
+    save_photo(tmp_path / f"{stem}.jpg", CLASSIC)
+    (tmp_path / f"{stem}.txt").write_text(CLASSIC.givens)
+    assert invoke("check", tmp_path).code == 0
+
+
 def test_a_missing_or_empty_folder_is_an_error(tmp_path):
     assert "no such folder" in invoke("check", tmp_path / "gone").err
     assert "no photos" in invoke("check", tmp_path).err

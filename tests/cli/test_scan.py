@@ -118,6 +118,8 @@ def test_a_bad_correction_is_a_usage_error(photo, text):
 
 
 def test_cells_are_saved(tmp_path, photo):
-    ran = invoke("scan", photo, "--save-cells", tmp_path / "cells")
+    longest = tmp_path / f"{'n' * 251}.jpg"
+    longest.write_bytes(photo.read_bytes())
+    ran = invoke("scan", longest, "--save-cells", tmp_path / "cells")
     assert "81 cells saved" in ran.err
     assert any((tmp_path / "cells").iterdir())
