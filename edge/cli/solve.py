@@ -15,6 +15,7 @@ from edge.reading.typed import Answer, answer, typed_rules
 
 MAX_BYTES = 16 * 2**20  # about 200,000 puzzles
 _WORD = re.compile("[a-wyzA-WYZ]{2}")  # x may stand for a blank
+_GRID = re.compile("[0-9.]{81}")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +58,7 @@ def _answers(source: str, rules: Rules) -> Iterator[Answer]:
 def _is_file(source: str) -> bool:
     """Something that is not there is still taken for a file if it has a word in it and cannot be 81 cells."""
     looks_like_a_path = "\n" not in source and _WORD.search(source) and (len(source) < 81 or os.sep in source)
-    return os.path.lexists(source) or bool(looks_like_a_path)
+    return os.path.lexists(source) or bool(looks_like_a_path and not _GRID.search(source))
 
 
 def _text(source: str) -> str:

@@ -16,7 +16,9 @@ _DECORATION = re.compile(r"[\s|!:,;/\[\](){}\"'`+\u2500-\u257f]")
 _RULE = re.compile(r"[^\w]*(?:[-=~\u2500\u2501\u2550]{2}|- -)[^\w]*|[ |]*__[_ |]*")
 _ONE_LINE = re.compile(f"(?<!{_CELL}){_CELL}{{81}}(?!{_CELL})")
 _WORD = re.compile(r"(?![xX]{3})[^\W\d_]{3}")
-_COMMENT = re.compile(r"#.*|//.*")
+_COMMENT = re.compile(r"#.*|(?<!:)//.*")  # a link may hold a puzzle
+_CODE = re.compile(r"^\s*[^\W\d][^\[{]*[=(] *(?=[\[{])")  # `board = ` or `array(`, before the first row
+_FLOATS = re.compile(r"[\s\[]*(?:[0-9]\.0?[\s,]+){8}[0-9]\.0?[\s,\])]*")  # a row as numpy prints it
 _DASHES = str.maketrans({"\u2013": "-", "\u2014": "-", "\u2212": "-", "\ufeff": None, "\u200b": None, "\x1a": None})
 _LONGEST_ROW = 40  # cells; a longer line was meant as a whole puzzle
 _LONGEST_LINE = 2000  # characters
@@ -98,7 +100,9 @@ def _read_line(number: int, text: str, blanks: set[str]) -> _Line | None:
     """None for a ruled line, and no cells for a blank line or a title. `blanks`: those this text's rows use."""
     if len(text) > _LONGEST_LINE:
         return _Line(number, "0" * 81, "is far too long for a puzzle")
-    text = _COMMENT.sub("", text)
+    text = _CODE.sub("", _COMMENT.sub("", text))
+    if _FLOATS.fullmatch(text):
+        text = re.sub(r"\.0?", "", text)
     cells = _table_row(text) or _DECORATION.sub("", text)
     if _RULE.fullmatch(text) and not (cells == "-" * 9 and "-" in blanks) and cells != "_" * 9:
         return None

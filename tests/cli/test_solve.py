@@ -19,6 +19,11 @@ def test_prints_the_solution_beside_the_givens():
     assert all(line in ran.out for line in format_grid(PUZZLE.solution).splitlines())
 
 
+@pytest.mark.parametrize("before", ["Puzzle of 12/2024: ", "https://example.org/sudoku?grid="])
+def test_a_slash_does_not_make_a_puzzle_a_path(before):
+    assert invoke("solve", before + PUZZLE.givens, "--json").lines[0]["solution"] == PUZZLE.solution
+
+
 def test_reads_standard_input(monkeypatch):
     data = format_grid(PUZZLE.givens).replace("\n", "\r\n").encode("utf-8-sig")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))

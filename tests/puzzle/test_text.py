@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from tests.puzzle.support import generated, quick
 GRID = generated("classic", 0, "easy").givens[:72] + "0" * 9
 ROWS = [GRID[start : start + 9] for start in range(0, 81, 9)]
 NINE = "\n".join(ROWS)
+LISTS = [[int(digit) for digit in row] for row in ROWS]
 RULED = format_grid(GRID)
 
 
@@ -41,7 +43,13 @@ FORMS = {
     "floats": "\n".join(",".join(f"{digit}.0" for digit in row) for row in ROWS),
     "tabs": table("\t"),
     "table with spaces for blanks": table(" | ", " ", "|"),
-    "json": json.dumps([[int(digit) for digit in row] for row in ROWS]),
+    "json": json.dumps(LISTS),
+    "a variable": f"board = {LISTS}",
+    "a variable on nine lines": f"board = {LISTS}".replace("], ", "],\n"),
+    "numpy": repr(np.array(LISTS)),
+    "numpy floats": repr(np.array(LISTS, float)),
+    "numpy floats, printed": str(np.array(LISTS, float)),
+    "a link": f"https://example.org/sudoku.htm?bd={GRID}",
     "full width": NINE.translate({ord("0") + n: 0xFF10 + n for n in range(10)}),
     **{f"blank {mark}": NINE.replace("0", mark) for mark in "._*x-?"},
     **{f"spaced blank {mark}": table(" ", mark) for mark in "._-"},
