@@ -1,6 +1,7 @@
 """Sends stored results in order, one at a time, as the reveal mode of that moment allows."""
 
 import logging
+import time
 from typing import NamedTuple
 
 import msgspec
@@ -16,6 +17,9 @@ from edge.service.modes import Modes
 from edge.service.store import Store
 
 log = logging.getLogger(__name__)
+
+MOST_LOST_SNAPSHOTS = 3  # in a row; a broker with a size limit hangs up at each, and would never get a result
+WITHOUT_SNAPSHOTS_S = 600.0
 
 
 class InFlight(NamedTuple):
@@ -34,6 +38,8 @@ class Outbox:
         self._store, self._link, self._modes = store, link, modes
         self._in_flight: InFlight | None = None
         self._snapshots_from = 0  # results numbered below this waited out an outage, and go without
+        self._last_snapshot: Receipt | None = None
+        self._lost_snapshots, self._pictureless_until = 0, 0.0
         self._orphan = False  # the broker retains a result that the store knows nothing of
 
     @property
@@ -89,8 +95,22 @@ class Outbox:
     def _send(self, result: Result) -> Receipt | None:
         shown = redact(result, self._modes.reveal)
         if (result.seq or 0) >= self._snapshots_from:
-            self._link.send(SNAPSHOT, self._snapshot(shown), retain=True)
+            self._send_snapshot(shown)
         return self._link.send(RESULT, shown, retain=True)
+
+    def _send_snapshot(self, shown: Result) -> None:
+        last, self._last_snapshot = self._last_snapshot, None
+        if last and last.delivered:
+            self._lost_snapshots = 0
+        elif last and last.lost:
+            self._lost_snapshots += 1
+            if self._lost_snapshots >= MOST_LOST_SNAPSHOTS:
+                log.warning("The broker hangs up at snapshots, so results go without. Raise its limit on message size")
+                self._pictureless_until = time.monotonic() + WITHOUT_SNAPSHOTS_S
+        if time.monotonic() < self._pictureless_until:
+            self._link.send(SNAPSHOT, b"", retain=True)  # an older one might show a solution that is now hidden
+        else:
+            self._last_snapshot = self._link.send(SNAPSHOT, self._snapshot(shown), retain=True)
 
     def _snapshot(self, shown: Result) -> bytes:
         try:

@@ -93,6 +93,17 @@ def test_a_result_that_a_hung_broker_swallowed_is_sent_again(broker, tmp_path):
     assert numbers == sorted(numbers)
 
 
+def test_results_pass_a_broker_that_hangs_up_at_snapshots(tmp_path):
+    broker = Broker(tmp_path / "broker")
+    broker.more_config = ["max_packet_size 12000"]
+    with broker:
+        daemon = Daemon(broker, tmp_path, photo_file(tmp_path))
+        remote = Remote(daemon, broker.record())
+        with daemon:
+            assert remote.wait("result").json["status"] == "solved"
+            daemon.wait_for_log("hangs up at snapshots")
+
+
 def test_retained_commands_do_nothing(broker, tmp_path):
     daemon = Daemon(broker, tmp_path)
     remote = Remote(daemon, broker.record())

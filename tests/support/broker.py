@@ -28,6 +28,7 @@ class Broker:
         self.username, self.password = username, password
         self.ca_file, self.key_file = self._certificate() if tls else ("", "")
         self.client_certificates, self.persistent = client_certificates, persistent
+        self.more_config = []
         self._process = None
         self._recorders = []
 
@@ -89,6 +90,7 @@ class Broker:
 
     def _config(self):
         yield from (f"user {getpass.getuser()}", "max_queued_messages 0", "set_tcp_nodelay true")
+        yield from self.more_config
         yield f"listener {self.port} 127.0.0.1"
         yield f"allow_anonymous {'false' if self.username else 'true'}"
         if self.username:
