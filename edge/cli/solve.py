@@ -63,6 +63,8 @@ def _is_file(source: str) -> bool:
 
 def _text(source: str) -> str:
     if source == "-":
+        if sys.stdin is None:
+            raise TextError("standard input is closed: give the puzzle, or a file")
         return _read(sys.stdin.buffer)
     if not _is_file(source):
         return source
