@@ -1,6 +1,7 @@
 """Tells the setter's digits from the player's. The model judges each cell alone; this looks at the whole page."""
 
 import math
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -23,6 +24,9 @@ NEAR_HUE, FEWEST_NEAR = 0.085, 5  # a closer hue counts too, when this many digi
 LEAST_SHADOW = 0.1  # squared log light, summed over the digits: less variation than this explains nothing
 SHADED, PLAIN = 0.93, 0.965  # a cell's brightness, beside the brightest near it
 VIVID = 0.6  # dullest colour over brightest, below which a cell is the selected one and may be anyone's
+PALER = 0.35  # the least gap in log depth between the givens and grey entries...
+EVEN = 0.1  # ...of which there must be several, unless the givens vary by less than this, as in a screenshot
+RED_GIVEN, MOST_RED = 0.75, 6  # the chance that a digit on a red cell is a given; more red cells are decoration
 SURE = 1 - 1e-5
 
 
@@ -36,7 +40,25 @@ def setter_chances(sighting: Sighting) -> Floats:
     printed = np.where(_off_the_setters_shade(sighting.paper, members), 1 - SURE, printed)
     ink = _in_setters_ink(sighting, features[:, :2], printed * sighting.filled > 0.5, _selected(sighting))
     chances: Floats = np.minimum(printed, ink)
-    return chances
+    chances[_in_paler_ink(features[:, 2], chances * sighting.filled > 0.5, _selected(sighting))] = 1 - SURE
+    return np.where(_marked_red(sighting.paper), np.minimum(chances, RED_GIVEN), chances)
+
+
+def _marked_red(paper: Floats) -> Floats:
+    """An app marks a wrong entry so, and often the givens that it clashes with. The rules must tell which is which."""
+    red: Floats = np.maximum(paper[:, 0], paper[:, 1]) < VIVID * paper[:, 2]
+    return red if np.count_nonzero(red) <= MOST_RED else np.zeros(81, bool)
+
+
+def _in_paler_ink(depths: Floats, members: Floats, selected: Floats) -> Floats:
+    """Entries typed in grey. Uneven light spreads the print's depth, but leaves no wide gap in it."""
+    left = members & ~selected
+    ordered = sorted(depths[left].tolist(), reverse=True)
+    for deep, pale in pairwise(ordered[FEWEST_GIVENS - 1 :]):
+        if deep - pale > max(PALER, ordered[1] - deep):
+            paler: Floats = left & (depths <= pale) & (depths > pale - PALER)
+            return paler & (ordered[1] - deep < EVEN or paler.sum() >= FEWEST_NEAR)
+    return np.zeros(81, bool)
 
 
 def _off_the_setters_shade(paper: Floats, members: Floats) -> Floats:

@@ -28,6 +28,7 @@ def interpret(sighting: Sighting) -> Puzzle:
     entries, doubtful = read_entries(sighting, choice.givens, None if obstacle else choice.outcome.solution)
     used = numbers(choice.givens) + numbers(entries)
     unsure = chances[np.arange(81), numbers(choice.givens)] <= (trust.SURE_GIVEN if obstacle else 0.5)
+    unsure &= (numbers(entries) == 0) | bool(obstacle)  # where the rules made an entry of it, its legibility counts
     puzzle = Puzzle(
         kind=rules.kind,
         status="unreadable",

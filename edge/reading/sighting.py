@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from edge.vision import cells, markings, reader, twins
+from edge.vision.arrays import median
 from edge.vision.flatten import flatten, grey_of
 from edge.vision.labels import DIGIT, INK, Ink
 from edge.vision.lattice import Lattice, outside
@@ -15,6 +16,7 @@ from edge.vision.model import softmax
 from edge.vision.types import Floats, Image
 
 MOST_GAIN = 1.4  # frames share their blur and their light, so any number of them is worth little more than one
+COVER_TINT = 0.4  # in log colour, from the paper of other frames: a cell that is wholly covered looks blank
 _UNSEEN = np.eye(len(Ink))[Ink.OTHER]
 
 
@@ -92,14 +94,16 @@ def sight(image: Image, grid: Lattice) -> Sighting:
         tiles=tiles,
         paper=paper,
         colours=markings.ink_colours(coloured, tiles, paper),
-        walls=markings.wall_weights(grey, paper),
+        walls=markings.wall_weights(grey, paper, light_lines=dark != grid.light_lines),
         outside=outside(crossings, image.shape),
     )
 
 
 def blend(sightings: Sequence[Sighting]) -> Sighting:
     """Adds up sightings of one puzzle, oldest first. A frame in which a cell is hidden has no say about that cell."""
-    say = np.stack([np.square(1 - each.inks[:, Ink.OTHER]) + 1e-4 for each in sightings])[..., None]
+    tints = np.array([np.linalg.norm(np.log(each.paper / median(each.paper)), axis=1) for each in sightings])
+    hidden = np.maximum([each.inks[:, Ink.OTHER] for each in sightings], tints > tints.min(axis=0) + COVER_TINT)
+    say = np.square(1 - hidden)[..., None] + 1e-4
     frames = say.sum(axis=0)
     logits = (say * np.stack([each.logits for each in sightings])).sum(axis=0) / frames
     return replace(

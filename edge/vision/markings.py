@@ -8,6 +8,7 @@ import numpy as np
 
 from edge.vision.arrays import median
 from edge.vision.cells import MARGIN, PITCH, TILE
+from edge.vision.flatten import grey_of
 from edge.vision.types import Floats, Image
 
 WALL_REACH = 5  # px to each side of a line
@@ -34,12 +35,17 @@ def ink_colours(tiles: Image, normal: Image, paper: Floats) -> Floats:
     return taken
 
 
-def wall_weights(flat: Image, paper: Floats) -> Floats:
+def wall_weights(flat: Image, paper: Floats, light_lines: bool) -> Floats:
     """(2, 8, 9): the ink in each inner segment, as px of black; [0] below each cell, [1] beside it, transposed.
 
     The ink is added up across the line, which blur does not change.
     """
-    level = paper.mean(axis=1).reshape(9, 9)
+    level = grey_of(paper.reshape(9, 9, 3))
+    weights = _darkness(flat, level)
+    return _darkness(255 - flat, 257 - level) if light_lines and weights.mean() < 0 else weights
+
+
+def _darkness(flat: Image, level: Floats) -> Floats:
     strips = np.array([picture[_WALL_ROWS, MARGIN:-MARGIN] for picture in (flat, cv2.transpose(flat))])
     sides = strips.reshape(32, WALL_REACH, -1).sum(axis=1, dtype=np.float32)
     parts = cv2.resize(sides, (9 * 7, 32), interpolation=cv2.INTER_AREA).reshape(2, 8, 2, 9, 7)[..., 1:-1]

@@ -162,6 +162,7 @@ class Page:
             selected = self.app and self.rng.random() < 0.07
             if selected:
                 fill = self._coloured_ink() if self.rng.random() < 0.7 else self.print
+                fill = fill[::-1] if fill[2] > fill[0] else fill  # apps keep red cells for mistakes
                 self.image[self._box(cell)] = fill + (self.paper - fill) * self.rng.choice([0, 0, 0.4, 0.7])
             self._typeset(self.type(digit), cell, self.paper if selected else self.print)
             self.inks[cell] = Ink.PRINT

@@ -118,11 +118,33 @@ def test_entries_on_plain_cells_are_the_players_where_givens_are_shaded():
     assert (puzzle.givens, puzzle.entries, len(puzzle.mistakes)) == (PUZZLE.givens, entries, 1)
 
 
-def test_an_apps_second_colour_is_the_players():
+@pytest.mark.parametrize("colour", [(215, 110, 30), (130, 130, 130)], ids=["blue", "grey"])
+def test_an_apps_second_colour_is_the_players(colour):
     entries = played(PUZZLE, 12, wrong=1)
-    (puzzle,) = scan_image(np.minimum(page(), in_colour(page(entries), (215, 110, 30)))).puzzles
+    (puzzle,) = scan_image(np.minimum(page(), in_colour(page(entries), colour))).puzzles
     assert (puzzle.givens, puzzle.entries, puzzle.solution) == (PUZZLE.givens, entries, PUZZLE.solution)
     assert len(puzzle.mistakes) == 1
+
+
+def test_a_digit_on_red_is_a_mistake_only_if_it_cannot_be_a_given():
+    cell, clash = next((a, b) for a in EMPTY for b in GIVEN if a // 9 == b // 9)
+    sheet = page(with_digits(PUZZLE.givens, [(cell, PUZZLE.givens[clash])]))
+    for red in (cell, clash):
+        sheet[box(red, 2)] = in_colour(255 - sheet[box(red, 2)], (50, 50, 210))
+    (puzzle,) = scan_image(sheet).puzzles
+    assert (puzzle.givens, puzzle.solution, puzzle.mistakes) == (PUZZLE.givens, PUZZLE.solution, [Cell.at(cell)])
+
+
+@pytest.mark.parametrize("thin", [20, 35])
+def test_a_dark_theme_may_have_darker_lines(thin):
+    sheet = np.full_like(page(), 45)
+    for cell in {*range(27, 36), *range(4, 81, 9)}:  # the selected cell's row and column
+        sheet[box(cell)] = 34
+    for step, level, width in ((1, thin, 2), (3, 0, 4)):
+        for lines in (page_crossings()[::step], page_crossings().transpose(1, 0, 2)[::step]):
+            cv2.polylines(sheet, list(lines.astype(np.int32, order="C")), False, (level,) * 3, width)
+    (puzzle,) = scan_image(sheet + cv2.subtract(page(BLANK), page()) // 2).puzzles
+    assert (puzzle.kind, puzzle.solution) == ("classic", PUZZLE.solution)
 
 
 def test_a_puzzle_copied_by_hand_is_solved():
