@@ -57,7 +57,9 @@ def _in_paler_ink(depths: Floats, members: Floats, selected: Floats) -> Floats:
     for deep, pale in pairwise(ordered[FEWEST_GIVENS - 1 :]):
         if deep - pale > max(PALER, ordered[1] - deep):
             paler: Floats = left & (depths <= pale) & (depths > pale - PALER)
-            return paler & (ordered[1] - deep < EVEN or paler.sum() >= FEWEST_NEAR)
+            if ordered[1] - deep < EVEN or paler.sum() >= FEWEST_NEAR:
+                return paler
+            break
     return np.zeros(81, bool)
 
 
