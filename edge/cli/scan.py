@@ -13,6 +13,7 @@ from edge.reading.correction import correct
 from edge.reading.pipeline import scan_photo
 from edge.reading.result import Correction, Puzzle, Result
 from edge.reading.summary import describe, describe_puzzle
+from edge.service import heap
 from edge.vision.loading import Photo
 
 
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         return complain(error.filename, "cannot make this folder", error.strerror)
     paths = [path for given in args.paths for path in _expanded(given, folders)]
+    heap.keep_for_reuse()
     progress, statuses, code = Progress(paths), Counter[str](), OK
     for path in paths:
         result, outcome = _process(path, args, alone=len(paths) == 1)

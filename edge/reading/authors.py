@@ -21,6 +21,8 @@ OTHER_HUE = 0.16  # a digit this far in hue from the givens is in another ink...
 OTHER_HUE_SPREADS = 6  # ...if that is also this many times their own scatter
 SHADE_DRIFT = 0.65  # ...and this share of their own colourfulness, which a shaded cell changes
 NEAR_HUE, FEWEST_NEAR = 0.085, 5  # a closer hue counts too, when this many digits share it
+OTHER_INK = 1.4  # times those limits: plainly another ink
+WASHED_OUT, WASHED_GIVEN = 0.04, 0.08  # ink this faint has no colour to go by; its chance of being a given
 LEAST_SHADOW = 0.1  # squared log light, summed over the digits: less variation than this explains nothing
 SHADED, PLAIN = 0.93, 0.965  # a cell's brightness, beside the brightest near it
 VIVID = 0.6  # dullest colour over brightest, below which a cell is the selected one and may be anyone's
@@ -147,26 +149,33 @@ def _less_the_light(hues: Floats, paper: Floats, members: Floats) -> Floats:
 
 
 def _in_setters_ink(sighting: Sighting, hues: Floats, members: Floats, selected: Floats) -> Floats:
-    """Where would-be givens come in several colours, the chance that each is in the setter's: the plainest one.
+    """Where would-be givens come in several colours, the chance that each is in the setter's.
 
-    A `selected` digit, shown light on dark, says nothing of its colour.
+    That is the plainest one that has enough digits for a puzzle. A `selected` digit says nothing of its colour.
     """
     left = members & ~selected
     if left.sum() < FEWEST_GIVENS - 3 or _is_one_ink(hues[sighting.filled > 0.5]):
         return np.full(81, SURE)
-    hues = _less_the_light(hues, sighting.paper, left)
-    apart = np.linalg.norm(hues[left, None] - hues[left], axis=2)
+    hues, candidates = _less_the_light(hues, sighting.paper, left), left
+    while candidates.sum() >= FEWEST_GIVENS - 3:
+        away = _from_plainest_ink(sighting, hues, candidates, left)
+        if (members & (selected | (away < 1))).sum() >= FEWEST_GIVENS:
+            second_ink = (left & (away > OTHER_INK)).any() or (left & (away > 1)).sum() >= FEWEST_NEAR
+            chances = np.where(selected | ((away < OTHER_INK) & ~second_ink), SURE, _chance((1 - away) * 14))
+            return np.where(second_ink & (abs(sighting.colours.mean(axis=1)) < WASHED_OUT), WASHED_GIVEN, chances)
+        candidates = candidates & (away > OTHER_INK)
+    return np.full(81, SURE)
+
+
+def _from_plainest_ink(sighting: Sighting, hues: Floats, candidates: Floats, everyone: Floats) -> Floats:
+    """Each cell's distance in hue from the plainest ink among the candidates, where 1 is as far as that ink varies."""
+    apart = np.linalg.norm(hues[candidates, None] - hues[candidates], axis=2)
     radius = np.sort(apart, axis=1)[:, FEWEST_GIVENS * 2 // 3]
     alike = apart < NEAR_HUE
-    written = alike @ sighting.inks[left, Ink.HAND] / alike.sum(axis=1)
-    seed = np.argmin(np.linalg.norm(hues[left], axis=1) + 3 * radius + 2 * written)
+    written = alike @ sighting.inks[candidates, Ink.HAND] / alike.sum(axis=1)
+    seed = np.argmin(np.linalg.norm(hues[candidates], axis=1) + 3 * radius + 2 * written)
     near = apart[seed] < max(NEAR_HUE, 3 * radius[seed])
-    hue = median(hues[left][near])
-    away = np.linalg.norm(hues - hue, axis=1)
-    limit = max(NEAR_HUE, OTHER_HUE_SPREADS * float(median(away[left][near])), SHADE_DRIFT * math.hypot(*hue))
-    if (left & (away > 1.4 * limit)).sum() < FEWEST_NEAR:
-        limit = max(limit, OTHER_HUE)
-    if (members & (selected | (away < limit))).sum() < FEWEST_GIVENS:
-        return np.full(81, SURE)
-    second_ink = (left & (away > 1.4 * limit)).any()
-    return np.where(selected | ((away < 1.4 * limit) & ~second_ink), SURE, _chance((1 - away / limit) * 14))
+    hue = median(hues[candidates][near])
+    away: Floats = np.linalg.norm(hues - hue, axis=1)
+    limit = max(NEAR_HUE, OTHER_HUE_SPREADS * float(median(away[candidates][near])), SHADE_DRIFT * math.hypot(*hue))
+    return away / (limit if (everyone & (away > OTHER_INK * limit)).sum() >= FEWEST_NEAR else max(limit, OTHER_HUE))

@@ -8,8 +8,10 @@ from edge.vision.arrays import numbers
 from edge.vision.labels import Ink
 from edge.vision.types import Floats
 
-SLIPS = 0.04  # the share of entries that are wrong, before looking
+SLIPS = 0.04  # the share of entries that are wrong, before looking...
+MORE_SLIPS = 0.12  # ...and once one plainly is, since a mistake breeds others
 MOST_PAGE_SAY = 3.0  # log odds that the other cells' being filled, or empty, may add to a cell's
+SPECK = 1.0  # px of spread in height: a mark this flat is a dash or a dot
 CLEAR = 0.5  # the chance of one wrong digit, all things considered, at which it is called a mistake
 UNBENDING = 0.95  # a digit that looks this sure is reported as it looks, even if too doubtful to be called a mistake
 LEGIBLE = 0.9  # the chance by the cell's looks alone at which an entry is not doubtful
@@ -24,7 +26,7 @@ def read_entries(sighting: Sighting, givens: str, solution: str | None) -> tuple
     free = numbers(givens) == 0
     looks = _with_page(sighting, free)
     answers = numbers(solution or BLANK)
-    chances = looks * _expectation(answers) if solution else looks
+    chances = _in_light_of(answers, looks, free) if solution else looks
     chances = chances / chances.sum(axis=1, keepdims=True)
     digits = chances.argmax(axis=1)
     accused = bool(solution) & (digits > 0) & (digits != answers)
@@ -38,7 +40,7 @@ def read_entries(sighting: Sighting, givens: str, solution: str | None) -> tuple
 
 def _with_page(sighting: Sighting, free: Floats) -> Floats:
     """(81, 10): a lone mark on an untouched page is more often dirt, and a lone gap in a full one a faint digit."""
-    filled = sighting.filled.astype(np.float64)
+    filled = sighting.filled.astype(np.float64) * (sighting.glyphs[:, 3] > SPECK)
     others = np.maximum(filled[free].sum() - filled, 0)
     odds = np.log((others + 0.3) / (np.maximum(free.sum() - 1 - others, 0) + 0.3)).clip(-MOST_PAGE_SAY, MOST_PAGE_SAY)
     looks = np.column_stack([np.maximum(1 - filled, 1e-9), sighting.shapes * (filled * np.exp(odds))[:, None]])
@@ -46,9 +48,16 @@ def _with_page(sighting: Sighting, free: Floats) -> Floats:
     return looks
 
 
-def _expectation(answers: Floats) -> Floats:
+def _in_light_of(answers: Floats, looks: Floats, free: Floats) -> Floats:
+    chances: Floats = looks * _expectation(answers, SLIPS)
+    best = chances.argmax(axis=1)
+    slipped = (free & (best > 0) & (best != answers) & (chances.max(axis=1) > LEGIBLE * chances.sum(axis=1))).any()
+    return looks * _expectation(answers, MORE_SLIPS) if slipped else chances
+
+
+def _expectation(answers: Floats, slips: float) -> Floats:
     """(81, 10): how much likelier than the model supposed each digit is, given the solution."""
-    expectation = np.full((81, 10), 9 * SLIPS / 8)
-    expectation[np.arange(81), answers] = 9 * (1 - SLIPS)
+    expectation = np.full((81, 10), 9 * slips / 8)
+    expectation[np.arange(81), answers] = 9 * (1 - slips)
     expectation[:, 0] = 1
     return expectation

@@ -54,12 +54,20 @@ def choose(chances: Floats, rules: Rules, unproven: Sequence[int] = ()) -> Choic
     for cost, givens in islice(_readings(likeliest, changes, MOST_REPAIR), MOST_SOLVES):
         outcome = first if givens == likeliest else solve(givens, rules, SIDE_WORK)
         if outcome.solution:
-            proven = with_digits(givens, ((cell, 0) for cell in unproven))
+            proven = with_digits(givens, ((cell, 0) for cell in (*unproven, *_suspect(likeliest, givens, first))))
             stands = proven == givens or solve(proven, rules, SIDE_WORK).solution
             if stands and _unrivalled(likeliest, changes, cost + LEAD, outcome.solution, rules):
                 return Choice(likeliest, givens, outcome, True)
             return Choice(likeliest, likeliest, first, False)
     return refusal
+
+
+def _suspect(likeliest: str, givens: str, first: Outcome) -> list[int]:
+    """Repairs that the answer may not rest on: several at once, or a digit changed though it broke no rule."""
+    repaired = [cell for cell in range(81) if givens[cell] != likeliest[cell]] if givens != likeliest else []
+    if len(repaired) > 1:
+        return repaired
+    return [cell for cell in repaired if likeliest[cell] != "0" and first.status == "ambiguous"]
 
 
 def _changes(costs: Floats) -> list[Change]:

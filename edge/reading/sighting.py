@@ -88,7 +88,7 @@ def sight(image: Image, grid: Lattice) -> Sighting:
     paper = markings.paper_colours(coloured)
     return Sighting(
         crossings=crossings,
-        logits=reader.look_again(tiles, logits, glyphs[:, 3] < cells.SMALL_GLYPH, close_ups),
+        logits=reader.look_again(tiles, logits, glyphs, close_ups),
         glyphs=glyphs,
         flat=grey,
         tiles=tiles,

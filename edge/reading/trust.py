@@ -60,7 +60,7 @@ def obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | N
     if (
         not choice.trusted
         or _illegible_print(sighting, choice.givens) > MOST_ILLEGIBLE
-        or (not choice.outcome.solution and _is_partly_hidden(sighting))
+        or ((not choice.outcome.solution or choice.givens != choice.likeliest) and _is_partly_hidden(sighting))
     ):
         return advice.why_unreadable(sighting)
     return None
@@ -77,9 +77,9 @@ def _illegible_print(sighting: Sighting, givens: str) -> float:
 
 
 def _other_ink_disagrees(sighting: Sighting, givens: str, solution: str) -> bool:
-    """Enough typed entries for a puzzle, and a third of them wrong: the two colours may be the other way round."""
+    """Nearly a puzzle of typed entries, and a third of them wrong: the two colours may be the other way round."""
     typed = (numbers(givens) == 0) & (sighting.inks[:, Ink.PRINT] > SURE_GIVEN)
-    if typed.sum() < FEWEST_GIVENS:
+    if typed.sum() < FEWEST_GIVENS - 6:
         return False
     return bool((sighting.shapes.argmax(axis=1) + 1 != numbers(solution))[typed].mean() > 1 / 3)
 

@@ -1,9 +1,9 @@
-"""Keeps glibc's allocator frugal. With another C library these do nothing."""
+"""Tunes glibc's allocator. With another C library these do nothing."""
 
 import ctypes
 from contextlib import suppress
 
-M_ARENA_MAX = -8  # from malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 _LIBC = ctypes.CDLL(None)
 
 
@@ -11,6 +11,13 @@ def share_between_threads() -> None:
     """Call before any thread starts, or each keeps its own pool of freed picture buffers."""
     with suppress(AttributeError):
         _LIBC.mallopt(M_ARENA_MAX, 1)
+
+
+def keep_for_reuse() -> None:
+    """For a run through many pictures, each of which would otherwise fault its buffers in afresh."""
+    with suppress(AttributeError):
+        _LIBC.mallopt(M_TRIM_THRESHOLD, 32 * 2**20)
+        _LIBC.mallopt(M_MMAP_THRESHOLD, 8 * 2**20)
 
 
 def give_back() -> None:

@@ -9,7 +9,7 @@ from edge.vision.types import Floats, Image
 PITCH = 28  # px to a cell
 TILE = 32  # px: a cell and a rim, for strokes that cross a line and cuts that are a little off
 MARGIN = 6  # px around the flat grid
-CLOSE_PITCH, CLOSE_MARGIN = 44, 4  # the same for a closer look at small digits
+CLOSE_PITCH, CLOSE_MARGIN = 44, 12  # the same for a closer look at small digits
 SMALL_GLYPH = 4.0  # px of spread in height, about half a cell tall: a digit up to this size fits a close-up
 INNER = slice(7, TILE - 7)  # the part of a tile that no grid line reaches
 GAIN = 80  # int8 steps for ink of full contrast
@@ -97,6 +97,6 @@ def _strokes(normal: Image) -> Image:
 def close_ups(flat: Image, shapes: Floats) -> Image:
     """Tiles from a grid flattened at `CLOSE_PITCH` and `CLOSE_MARGIN`, each centred on its ink; see `glyphs`."""
     places = np.array([(col, row) for row in range(9) for col in range(9)])
-    middles = CLOSE_MARGIN + (places + 0.5 + shapes[:, :2].clip(-5, 5) / PITCH) * CLOSE_PITCH
+    middles = CLOSE_MARGIN + (places + 0.5 + shapes[:, :2] / PITCH) * CLOSE_PITCH
     left, top = np.rint(middles - TILE / 2).astype(int).T
     return normalise(sliding_window_view(flat, (TILE, TILE))[top, left])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from edge.vision import model
-from edge.vision.cells import TILE
+from edge.vision.cells import SMALL_GLYPH, TILE
 from edge.vision.flatten import halved
 from edge.vision.labels import DIGIT, INK, OUTPUTS, TURN, Ink
 from edge.vision.types import Floats, Image
@@ -20,6 +20,9 @@ BARE_LOGITS[0, INK.start + Ink.BLANK] = 12
 DOUBT = 0.97  # a cell read with less certainty gets a second look
 HAND_DOUBT = 0.998  # the same for handwriting, where a misreading accuses the player
 MOST_SECOND_LOOKS = 24  # cells
+CLOSE_SAY = 0.6  # a close-up's share in the reading
+ASTRIDE = 7.5  # px off centre, where a tile cuts a digit: the close-up then also says whether it is one...
+NOTE_GLYPH = 2.4  # ...unless it is as small as this, since a magnified note would pass for a digit
 SHIFTS = (np.arange(TILE) + np.array([[-1], [1]])).clip(0, TILE - 1)  # a pixel each way along the diagonal
 UPRIGHT_HABIT = np.array([2.5, 0, 0, 0])  # log odds that the model owes to having seen mostly upright tiles
 
@@ -41,8 +44,8 @@ def _digit_chance(logits: Floats) -> Floats:
     return chance
 
 
-def look_again(tiles: Image, logits: Floats, small: Floats, close_ups: Callable[[], Image]) -> Floats:
-    """Averages each doubtful reading with those of its tile moved by a pixel, and of a close-up if it is `small`."""
+def look_again(tiles: Image, logits: Floats, glyphs: Floats, close_ups: Callable[[], Image]) -> Floats:
+    """Averages each doubtful reading with those of its tile moved by a pixel, and of a close-up if it is small."""
     chance, shape = _digit_chance(logits), model.softmax(logits[:, DIGIT]).max(axis=1)
     certainty = np.maximum(1 - chance, chance * shape)
     needed = np.where(logits[:, INK].argmax(axis=1) == Ink.HAND, HAND_DOUBT, DOUBT)
@@ -54,6 +57,9 @@ def look_again(tiles: Image, logits: Floats, small: Floats, close_ups: Callable[
     again = model.shipped().logits(moved).reshape(len(SHIFTS), len(doubtful), OUTPUTS)
     logits = logits.copy()
     logits[doubtful] = (logits[doubtful] + again.sum(axis=0)) / (len(SHIFTS) + 1)
-    if len(near := doubtful[small[doubtful] & (chance[doubtful] > 0.2) & (shape[doubtful] < HAND_DOUBT)]):
-        logits[near, DIGIT] = (logits[near, DIGIT] + model.shipped().logits(close_ups()[near])[:, DIGIT]) / 2
+    if len(near := doubtful[((glyphs[:, 3] < SMALL_GLYPH) & (chance > 0.2) & (shape < HAND_DOUBT))[doubtful]]):
+        change = CLOSE_SAY * (model.shipped().logits(close_ups()[near]) - logits[near])
+        logits[near, DIGIT] += change[:, DIGIT]
+        astride = (abs(glyphs[near, :2]).max(axis=1) > ASTRIDE) & (glyphs[near, 3] > NOTE_GLYPH)
+        logits[near[astride], INK] += change[astride, INK]
     return logits

@@ -126,6 +126,12 @@ def test_an_apps_second_colour_is_the_players(colour):
     assert len(puzzle.mistakes) == 1
 
 
+def test_a_few_black_entries_do_not_join_coloured_givens():
+    entries = played(PUZZLE, 13, wrong=1)
+    (puzzle,) = scan_image(np.minimum(in_colour(page(), (215, 110, 30)), page(entries))).puzzles
+    assert (puzzle.givens, puzzle.entries, puzzle.solution) == (PUZZLE.givens, entries, PUZZLE.solution)
+
+
 def test_a_digit_on_red_is_a_mistake_only_if_it_cannot_be_a_given():
     cell, clash = next((a, b) for a in EMPTY for b in GIVEN if a // 9 == b // 9)
     sheet = page(with_digits(PUZZLE.givens, [(cell, PUZZLE.givens[clash])]))
