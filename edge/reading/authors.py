@@ -29,6 +29,8 @@ VIVID = 0.6  # dullest colour over brightest, below which a cell is the selected
 PALER = 0.35  # the least gap in log depth between the givens and grey entries...
 EVEN = 0.1  # ...of which there must be several, unless the givens vary by less than this, as in a screenshot
 RED_GIVEN, MOST_RED = 0.75, 6  # the chance that a digit on a red cell is a given; more red cells are decoration
+INK_SCATTER = np.array([0.05, 0.05, 0.2])  # how much one ink varies over a poor photo: two hues and log depth
+_HAND_OVER_PRINT = np.eye(len(Ink))[Ink.HAND] - np.eye(len(Ink))[Ink.PRINT]
 SURE = 1 - 1e-5
 
 
@@ -43,10 +45,22 @@ def setter_chances(sighting: Sighting) -> Floats:
     ink = _in_setters_ink(sighting, features[:, :2], printed * sighting.filled > 0.5, _selected(sighting))
     chances: Floats = np.minimum(printed, ink)
     chances[_in_paler_ink(features[:, 2], chances * sighting.filled > 0.5, _selected(sighting))] = 1 - SURE
-    return np.where(_marked_red(sighting.paper), np.minimum(chances, RED_GIVEN), chances)
+    return np.where(marked_red(sighting.paper), np.minimum(chances, RED_GIVEN), chances)
 
 
-def _marked_red(paper: Floats) -> Floats:
+def players_ink_odds(sighting: Sighting, setter: Floats) -> Floats:
+    """A second opinion on a played page, for a neat hand that has joined the print and so widened its scatter.
+
+    It is the model's log odds of handwriting, and whether the ink is nearer the entries' than the plainest givens'.
+    """
+    inks, entries = _features(sighting)[:, :3] / INK_SCATTER, sighting.filled * (1 - setter) > 0.9
+    plainest = np.argsort(-sighting.inks[:, Ink.PRINT] * setter)[:FEWEST_GIVENS]
+    from_print, from_pen = (np.square(inks - median(inks[cells])).sum(axis=1) for cells in (plainest, entries))
+    odds: Floats = sighting.logits[:, INK] @ _HAND_OVER_PRINT + np.minimum((from_print - from_pen) / 2, 3)
+    return odds
+
+
+def marked_red(paper: Floats) -> Floats:
     """An app marks a wrong entry so, and often the givens that it clashes with. The rules must tell which is which."""
     red: Floats = np.maximum(paper[:, 0], paper[:, 1]) < VIVID * paper[:, 2]
     return red if np.count_nonzero(red) <= MOST_RED else np.zeros(81, bool)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from edge.reading import advice
-from edge.reading.authors import FEWEST_GIVENS
+from edge.reading.authors import FEWEST_GIVENS, marked_red, players_ink_odds
 from edge.reading.search import Choice
 from edge.reading.sighting import Sighting
 from edge.vision.arrays import median, numbers
@@ -15,7 +15,9 @@ from edge.vision.types import Floats
 MAYBE_ENTRY = 0.03  # no answer may rest on a digit with this chance of being the player's...
 MAYBE_FIRST_ENTRY = 0.35  # ...or this, on a page with no other sign of a player...
 MAYBE_BLANK = 0.3  # ...or on a mark with less than this chance of being a digit
-PLAIN_PRINT = 0.995  # the model's own chance of print, beyond which a digit is not suspected for being odd
+LEGIBLE = 0.6  # ...or of being any one digit
+MAYBE_PLAYERS_INK = -2.0  # nor, on a played page, on a digit with these log odds: see `players_ink_odds`
+COLOURFUL = 0.15  # the setter's ink, past which it is no plainer than any other
 SURE_GIVEN = 0.9  # a given read less surely is listed as doubtful, unless the puzzle's being solved bears it out
 FEWEST_DIGITS = 4  # a grid with fewer is an empty one
 MOST_GIVENS, COLOURLESS = 42, 0.15  # cells; the share of the light that their ink takes away
@@ -36,11 +38,14 @@ def _plain_digits(sighting: Sighting) -> int:
 
 
 def unproven_cells(sighting: Sighting, setter: Floats) -> list[int]:
-    """Cells on which no answer may rest. Plain print stays proven when a shadow or a stray stroke makes it odd."""
+    """Cells on which no answer may rest: those that may be the player's, may be blank, or could be any digit."""
     entry = sighting.filled * (1 - setter)
-    maybe_entry = entry > (MAYBE_ENTRY if entry.max() > SURE_GIVEN else MAYBE_FIRST_ENTRY)
-    plain_print = (sighting.inks[:, Ink.PRINT] > PLAIN_PRINT) & (entry < SURE_GIVEN)
-    return list(np.flatnonzero((maybe_entry & ~plain_print) | (sighting.filled < MAYBE_BLANK)).tolist())
+    maybe_entry = entry > MAYBE_FIRST_ENTRY
+    if entry.max() > SURE_GIVEN:
+        maybe_entry |= (entry > MAYBE_ENTRY) & ~marked_red(sighting.paper)
+        maybe_entry |= players_ink_odds(sighting, setter) > MAYBE_PLAYERS_INK
+    unclear = (sighting.filled < MAYBE_BLANK) | (sighting.shapes.max(axis=1) < LEGIBLE)
+    return list(np.flatnonzero(maybe_entry | unclear).tolist())
 
 
 def obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | None:
@@ -72,15 +77,22 @@ def _is_partly_hidden(sighting: Sighting) -> bool:
 
 def _illegible_print(sighting: Sighting, givens: str) -> float:
     """How many printed digits may have been left out for being illegible. Any of them could contradict the answer."""
-    left_out = (numbers(givens) == 0) & (sighting.shapes.max(axis=1) < 0.6)
+    left_out = (numbers(givens) == 0) & (sighting.shapes.max(axis=1) < LEGIBLE)
     return float(sighting.inks[left_out, Ink.PRINT].sum())
 
 
 def _other_ink_disagrees(sighting: Sighting, givens: str, solution: str) -> bool:
-    """Nearly a puzzle of typed entries, and a third of them wrong: the two colours may be the other way round."""
+    """Whether the two colours may be the other way round.
+
+    There is nearly a puzzle of typed entries, and a third are wrong; or the givens are coloured too, and very many.
+    """
     typed = (numbers(givens) == 0) & (sighting.inks[:, Ink.PRINT] > SURE_GIVEN)
     if typed.sum() < FEWEST_GIVENS - 6:
         return False
+    printed = sighting.colours[numbers(givens) > 0]
+    ink = median(printed)
+    if len(printed) > max(typed.sum(), MOST_GIVENS - 6) and np.ptp(ink) > 2 * COLOURFUL * ink.mean():
+        return True
     return bool((sighting.shapes.argmax(axis=1) + 1 != numbers(solution))[typed].mean() > 1 / 3)
 
 
