@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from edge.puzzle.rules import BOXES
 from edge.reading import advice
 from edge.reading.authors import FEWEST_GIVENS, marked_red, players_ink_odds
 from edge.reading.search import Choice
@@ -62,10 +63,11 @@ def obstacle(sighting: Sighting, regions: str | None, choice: Choice) -> str | N
         return "too_dark"
     if choice.outcome.solution and _other_ink_disagrees(sighting, choice.givens, choice.outcome.solution):
         return "unclear"
+    needs_whole_view = not choice.outcome.solution or choice.givens != choice.likeliest or regions != BOXES
     if (
         not choice.trusted
         or _illegible_print(sighting, choice.givens) > MOST_ILLEGIBLE
-        or ((not choice.outcome.solution or choice.givens != choice.likeliest) and _is_partly_hidden(sighting))
+        or (needs_whole_view and _is_partly_hidden(sighting))
     ):
         return advice.why_unreadable(sighting)
     return None

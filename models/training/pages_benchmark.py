@@ -24,7 +24,7 @@ from edge.vision.types import Image
 from models.training import camera, marks
 from models.training.pages import Content, Page
 
-FIRST_SEED = 4 * 10**7  # beyond every page that training, calibration and tuning have used
+FIRST_SEED = 5 * 10**7  # beyond every page that training, calibration and tuning have used
 FLAWS = {"sound": 0.74, "misprinted": 0.1, "ambiguous": 0.08, "covered": 0.08}
 KINDS: dict[Kind, float] = {"classic": 0.8, "jigsaw": 0.1, "diagonal": 0.1}
 GRADES = {"clean": (0.0, 0.3), "worn": (0.3, 0.7), "poor": (0.7, 1.1), "illegible": (1.1, 1.8)}  # see `camera.degrade`

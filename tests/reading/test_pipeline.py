@@ -202,6 +202,13 @@ def test_a_blurred_tilted_jigsaw_keeps_its_regions():
     assert (puzzle.kind, puzzle.regions, puzzle.solution) == ("jigsaw", jigsaw.rules.regions, jigsaw.solution)
 
 
+def test_a_covered_jigsaw_is_refused_since_a_border_may_be_hidden():
+    jigsaw = generate("jigsaw", 2, "easy")
+    sheet, blank = page(jigsaw.givens, rules=jigsaw.rules), jigsaw.givens.index("0", 30)
+    cv2.ellipse(sheet[box(blank, -CELL // 2)], ((CELL, CELL), (CELL // 2, CELL * 1.4), 45), (60, 70, 90), -1)
+    assert scan_image(photo(sheet)).reason_code == "covered"
+
+
 def glaring():
     y, x = np.indices((720, 960))
     return lit(photo(), 0.8) | np.where(np.hypot(x - 480, y - 380) < 130, 255, 0).astype(np.uint8)[..., None]

@@ -39,6 +39,11 @@ def test_a_confident_reading_is_never_overruled():
     assert (choice.trusted, choice.outcome.status) == (True, "invalid")
 
 
+def test_a_digit_that_breaks_no_rule_is_not_changed_to_settle_an_ambiguous_puzzle():
+    choice = choose(chances((*variant("ambiguous"), 0.7)), PUZZLE.rules)
+    assert (choice.trusted, choice.givens) == (False, choice.likeliest)
+
+
 def test_two_plausible_puzzles_are_refused():
     for chance in (0.1, 0.9):
         assert not choose(chances((*variant("solved"), chance)), PUZZLE.rules).trusted
