@@ -14,7 +14,7 @@ from edge.vision.types import Floats
 
 FEWEST_GIVENS = 17  # no classic puzzle has fewer
 FEWEST_PRINTED = 6  # with less print than this, a puzzle was copied out by hand
-# How much one typeface in one ink varies at the least: two hues, log depth, place in px (x, y), log height.
+# How much one typeface in one ink varies at the least, in each of `Sighting.features`.
 SPREAD_FLOOR = np.array([0.025, 0.025, 0.06, 0.6, 0.6, 0.05])
 MOST_SAY = 7.0  # log odds that a digit's likeness to the others may add to the model's opinion
 OTHER_HUE = 0.16  # a digit this far in hue from the givens is in another ink...
@@ -30,33 +30,37 @@ PALER = 0.35  # the least gap in log depth between the givens and grey entries..
 EVEN = 0.1  # ...of which there must be several, unless the givens vary by less than this, as in a screenshot
 RED_GIVEN, MOST_RED = 0.75, 6  # the chance that a digit on a red cell is a given; more red cells are decoration
 INK_SCATTER = np.array([0.05, 0.05, 0.2])  # how much one ink varies over a poor photo: two hues and log depth
-_HAND_OVER_PRINT = np.eye(len(Ink))[Ink.HAND] - np.eye(len(Ink))[Ink.PRINT]
 SURE = 1 - 1e-5
 
 
 def setter_chances(sighting: Sighting) -> Floats:
     """For each cell, the chance that a digit there is a given."""
-    features = _features(sighting)
-    printed = _printed(sighting, features)
-    if _is_copied_by_hand(sighting, printed, features):
+    printed = _printed(sighting)
+    if _is_copied_by_hand(sighting, printed):
         printed = np.full(81, SURE)
     members = printed * sighting.filled > 0.5
     printed = np.where(_off_the_setters_shade(sighting.paper, members), 1 - SURE, printed)
-    ink = _in_setters_ink(sighting, features[:, :2], printed * sighting.filled > 0.5, _selected(sighting))
-    chances: Floats = np.minimum(printed, ink)
-    chances[_in_paler_ink(features[:, 2], chances * sighting.filled > 0.5, _selected(sighting))] = 1 - SURE
+    chances = np.minimum(printed, _in_setters_ink(sighting, printed * sighting.filled > 0.5))
+    chances[_in_paler_ink(sighting, chances * sighting.filled > 0.5)] = 1 - SURE
     return np.where(marked_red(sighting.paper), np.minimum(chances, RED_GIVEN), chances)
 
 
-def players_ink_odds(sighting: Sighting, setter: Floats) -> Floats:
+def players_ink_odds(sighting: Sighting, setter: Floats, entries: Floats) -> Floats:
     """A second opinion on a played page, for a neat hand that has joined the print and so widened its scatter.
 
     It is the model's log odds of handwriting, and whether the ink is nearer the entries' than the plainest givens'.
     """
-    inks, entries = _features(sighting)[:, :3] / INK_SCATTER, sighting.filled * (1 - setter) > 0.9
+    inks = sighting.features[:, :3] / INK_SCATTER
     plainest = np.argsort(-sighting.inks[:, Ink.PRINT] * setter)[:FEWEST_GIVENS]
     from_print, from_pen = (np.square(inks - median(inks[cells])).sum(axis=1) for cells in (plainest, entries))
-    odds: Floats = sighting.logits[:, INK] @ _HAND_OVER_PRINT + np.minimum((from_print - from_pen) / 2, 3)
+    odds: Floats = np.minimum((from_print - from_pen) / 2, 3) - _opinion(sighting)
+    return odds
+
+
+def _opinion(sighting: Sighting) -> Floats:
+    """The model's own log odds for print against handwriting."""
+    inks = sighting.logits[:, INK]
+    odds: Floats = inks[:, Ink.PRINT] - inks[:, Ink.HAND]
     return odds
 
 
@@ -66,9 +70,9 @@ def marked_red(paper: Floats) -> Floats:
     return red if np.count_nonzero(red) <= MOST_RED else np.zeros(81, bool)
 
 
-def _in_paler_ink(depths: Floats, members: Floats, selected: Floats) -> Floats:
+def _in_paler_ink(sighting: Sighting, members: Floats) -> Floats:
     """Entries typed in grey. Uneven light spreads the print's depth, but leaves no wide gap in it."""
-    left = members & ~selected
+    depths, left = sighting.features[:, 2], members & ~sighting.selected
     ordered = sorted(depths[left].tolist(), reverse=True)
     for deep, pale in pairwise(ordered[FEWEST_GIVENS - 1 :]):
         if deep - pale > max(PALER, ordered[1] - deep):
@@ -93,33 +97,19 @@ def _off_the_setters_shade(paper: Floats, members: Floats) -> Floats:
     return others
 
 
-def _is_copied_by_hand(sighting: Sighting, printed: Floats, features: Floats) -> bool:
+def _is_copied_by_hand(sighting: Sighting, printed: Floats) -> bool:
     """Enough digits for a puzzle but too few like print: and those not plainly so, or only the same pen's neatest."""
     neat, rest = printed * sighting.filled + 1e-6, (1 - printed) * sighting.filled + 1e-6
     if neat.sum() >= FEWEST_GIVENS - 3 or sighting.filled.sum() < FEWEST_GIVENS - 1:
         return False
-    same_pen = (abs((neat / neat.sum() - rest / rest.sum()) @ features) < 2.5 * SPREAD_FLOOR)[:3].all()
+    same_pen = (abs((neat / neat.sum() - rest / rest.sum()) @ sighting.features) < 2.5 * SPREAD_FLOOR)[:3].all()
     return bool(same_pen or (sighting.inks[:, Ink.PRINT] > 0.9).sum() < FEWEST_PRINTED)
 
 
-def _selected(sighting: Sighting) -> Floats:
-    """Digits that an app shows light on dark. They look like no others, whoever put them there."""
-    selected: Floats = sighting.colours.sum(axis=1) < 0
-    return selected
-
-
-def _features(sighting: Sighting) -> Floats:
-    """See `SPREAD_FLOOR`. The hues do not depend on how thin or blurred a stroke is."""
-    depth = np.maximum(abs(sighting.colours.mean(axis=1)), 0.02)
-    blue, green, red = (sighting.colours / depth[:, None]).T
-    hues = (red - blue) / 2, (2 * green - red - blue) / 3
-    return np.column_stack([*hues, np.log(depth), sighting.glyphs[:, :2], np.log(sighting.glyphs[:, 3])])
-
-
-def _printed(sighting: Sighting, features: Floats) -> Floats:
+def _printed(sighting: Sighting) -> Floats:
     """Starts from the model's opinion, and adds how each digit compares with the page's print and its writing."""
-    inks = sighting.logits[:, INK]
-    odds = opinion = inks[:, Ink.PRINT] - inks[:, Ink.HAND]
+    features = sighting.features
+    odds = opinion = _opinion(sighting)
     for _ in range(4):
         chance = _chance(odds)
         printed, written = chance * sighting.filled, (1 - chance) * sighting.filled
@@ -129,7 +119,7 @@ def _printed(sighting: Sighting, features: Floats) -> Floats:
             break
         if printed.sum() >= FEWEST_PRINTED:
             likeness = _likeness(features, printed, 1) - _likeness(features, written, 1 + 3 / (1 + written.sum() / 3))
-            odds = odds + (likeness + print_odds(sighting, chance)).clip(-MOST_SAY, MOST_SAY) * ~_selected(sighting)
+            odds = odds + (likeness + print_odds(sighting, chance)).clip(-MOST_SAY, MOST_SAY) * ~sighting.selected
     return _chance(odds)
 
 
@@ -162,11 +152,12 @@ def _less_the_light(hues: Floats, paper: Floats, members: Floats) -> Floats:
     return hues - drift if explained else hues
 
 
-def _in_setters_ink(sighting: Sighting, hues: Floats, members: Floats, selected: Floats) -> Floats:
+def _in_setters_ink(sighting: Sighting, members: Floats) -> Floats:
     """Where would-be givens come in several colours, the chance that each is in the setter's.
 
-    That is the plainest one that has enough digits for a puzzle. A `selected` digit says nothing of its colour.
+    That is the plainest one that has enough digits for a puzzle. A selected digit says nothing of its colour.
     """
+    hues, selected = sighting.features[:, :2], sighting.selected
     left = members & ~selected
     if left.sum() < FEWEST_GIVENS - 3 or _is_one_ink(hues[sighting.filled > 0.5]):
         return np.full(81, SURE)

@@ -64,7 +64,7 @@ def choose(chances: Floats, rules: Rules, unproven: Sequence[int] = ()) -> Choic
 
 def _suspect(likeliest: str, givens: str, first: Outcome) -> list[int]:
     """Repairs that the answer may not rest on: several at once, or a digit changed though it broke no rule."""
-    repaired = [cell for cell in range(81) if givens[cell] != likeliest[cell]] if givens != likeliest else []
+    repaired = [cell for cell in range(81) if givens[cell] != likeliest[cell]]
     if len(repaired) > 1:
         return repaired
     return [cell for cell in repaired if likeliest[cell] != "0" and first.status == "ambiguous"]

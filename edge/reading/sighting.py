@@ -56,6 +56,20 @@ class Sighting:
         return np.column_stack([1 - self.filled, self.shapes * self.filled[:, None]])
 
     @cached_property
+    def features(self) -> Floats:
+        """(81, 6): two hues, log depth, place in px (x, y) and log height. A thin or blurred stroke keeps its hues."""
+        depth = np.maximum(abs(self.colours.mean(axis=1)), 0.02)
+        blue, green, red = (self.colours / depth[:, None]).T
+        hues = (red - blue) / 2, (2 * green - red - blue) / 3
+        return np.column_stack([*hues, np.log(depth), self.glyphs[:, :2], np.log(self.glyphs[:, 3])])
+
+    @cached_property
+    def selected(self) -> Floats:
+        """(81,): digits that an app shows light on dark. They look like no others, whoever put them there."""
+        selected: Floats = self.colours.sum(axis=1) < 0
+        return selected
+
+    @cached_property
     def diagonal(self) -> float:
         """From 0 to 1: how plainly the diagonals are marked."""
         return markings.diagonal_marks(self.tiles, self.paper)

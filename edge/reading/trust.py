@@ -42,9 +42,9 @@ def unproven_cells(sighting: Sighting, setter: Floats) -> list[int]:
     """Cells on which no answer may rest: those that may be the player's, may be blank, or could be any digit."""
     entry = sighting.filled * (1 - setter)
     maybe_entry = entry > MAYBE_FIRST_ENTRY
-    if entry.max() > SURE_GIVEN:
+    if (entries := entry > SURE_GIVEN).any():
         maybe_entry |= (entry > MAYBE_ENTRY) & ~marked_red(sighting.paper)
-        maybe_entry |= players_ink_odds(sighting, setter) > MAYBE_PLAYERS_INK
+        maybe_entry |= players_ink_odds(sighting, setter, entries) > MAYBE_PLAYERS_INK
     unclear = (sighting.filled < MAYBE_BLANK) | (sighting.shapes.max(axis=1) < LEGIBLE)
     return list(np.flatnonzero(maybe_entry | unclear).tolist())
 

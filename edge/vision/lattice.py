@@ -110,7 +110,7 @@ def _plausible(crossings: Floats, shape: tuple[int, ...]) -> bool:
     corners = corners_of(crossings).astype(np.float32)
     if not _within(corners, shape, -max(shape)).all() or not cv2.isContourConvex(corners):
         return False
-    sides = [math.dist(*ends) for ends in pairwise(corners.tolist() * 2)]
+    sides = [math.dist(*ends) for ends in pairwise(corners[[0, 1, 2, 3, 0]].tolist())]
     return min(sides) > max(45, max(sides) / 3.5)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from edge.puzzle.rules import BOXES
 from edge.vision import cells
+from edge.vision.arrays import numbers
 from edge.vision.flatten import cell_size, flatten, grey_of
 from edge.vision.labels import Ink
 from edge.vision.types import Floats, Image
@@ -56,6 +57,6 @@ def render(seed: int, mnist: Path | None, role: str = "print") -> Batch:
     image, crossings = camera.pose(rng, page.image, cell, rng.normal(0, 0.05), room=1.08)
     harm = 0 if page.app and rng.random() < 0.6 else rng.uniform(0, 1.05)
     image = camera.degrade(rng, image, crossings, harm, min(page.type_size, 0.62))
-    digits = np.array([int(given) + int(entry) for given, entry in zip(content.givens, content.entries, strict=True)])
+    digits = numbers(content.givens) + numbers(content.entries)
     digits[page.inks == Ink.OTHER] = 0
     return harvest(rng, 255 - image if page.dark else image, crossings, digits, page.inks, np.ones(81, bool))
