@@ -44,7 +44,7 @@ def heading(python: str) -> str:
 
 def resolve(python: str, platform: str) -> dict[str, set[str]]:
     """Each NAME==VERSION, with the hashes of those of its wheels that suit the platform."""
-    requirements = [*map(str, wanted(python)), f"numpy=={APT_NUMPY[python]}"]
+    requirements = [*(f"{one.name}{one.specifier}" for one in wanted(python)), f"numpy=={APT_NUMPY[python]}"]
     command = [sys.executable, "-m", "uv", "pip", "compile", "-", "--quiet", "--format=pylock.toml"]
     target = [f"--python-version={python}", f"--python-platform={platform}", "--only-binary=:all:"]
     with NamedTemporaryFile("w", suffix=".txt") as constraints:

@@ -42,8 +42,9 @@ remove_unlocked() {
 }
 
 # A wheel of another release may need what this lock lacks. Only `demo` uses amqtt.
+# On x86, LiteRT is asked for beside tflite-runtime, and either will do.
 check_requirements() {
     local unmet
-    unmet=$({ release_pip check || true; } | grep '^sudoku.edge ' | grep -v amqtt) || return 0
+    unmet=$({ release_pip check || true; } | grep '^sudoku.edge ' | grep -vE 'amqtt|ai.edge.litert') || return 0
     die "${unmet%%$'\n'*} Install this wheel with the deploy folder of its own release"
 }
