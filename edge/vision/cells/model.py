@@ -18,9 +18,9 @@ _LOADING = threading.Lock()
 
 def _interpreter(content: bytes) -> Any:
     try:
-        from tflite_runtime.interpreter import Interpreter
+        from ai_edge_litert.interpreter import Interpreter
     except ImportError:
-        from ai_edge_litert.interpreter import Interpreter  # type: ignore[no-redef,unused-ignore]
+        from tflite_runtime.interpreter import Interpreter  # type: ignore[no-redef,unused-ignore]
     with _hushed():
         runner = Interpreter(model_content=content, num_threads=1)
         runner.allocate_tensors()
