@@ -5,7 +5,7 @@ import numpy as np
 
 from edge.vision.flatten import cell_size, project
 from edge.vision.types import Floats, Image
-from models.training.chance import one_of
+from models.training.chance import one_of, weighted
 from models.training.pages import Page
 
 
@@ -30,9 +30,8 @@ def _bend(rng: np.random.Generator, page: Image, crossings: Floats) -> tuple[Ima
 
 
 def _scaled(page: Page, scale: float) -> tuple[Image, Floats]:
-    image = cv2.resize(
-        page.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
-    )
+    method = cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR
+    image = cv2.resize(page.image, None, fx=scale, fy=scale, interpolation=method)
     return image, ((page.crossings + 0.5) * scale - 0.5).astype(np.float32)
 
 
@@ -67,9 +66,23 @@ def photograph(
 
 
 def screenshot(rng: np.random.Generator, page: Page, cell_px: float) -> tuple[Image, Floats]:
-    """The page with no camera: only scaled, and perhaps saved as a JPEG."""
+    """The page with no camera: scaled, smoothed as one system or another does it, and perhaps saved as a JPEG."""
     image, crossings = _scaled(page, cell_px / cell_size(page.crossings))
+    finish = weighted(rng, {"plain": 70, "sharpened": 12, "subpixels": 10, "gradient": 8})
+    if finish == "sharpened":
+        image = _sharpened(image, rng.uniform(0.3, 1.2), rng.uniform(0.6, 1))
+    elif finish == "subpixels":
+        blue, green, red = cv2.split(image)
+        leftwards = np.array([[1, 2, 0]]) / 3
+        image = cv2.merge([cv2.filter2D(blue, -1, np.fliplr(leftwards)), green, cv2.filter2D(red, -1, leftwards)])
+    elif finish == "gradient":
+        tints = cv2.resize(rng.normal(0, 12, (2, 2, 3)).astype(np.float32), image.shape[1::-1])
+        image = cv2.add(image, tints, dtype=cv2.CV_8U)
     return degrade(rng, image, crossings, 0) if rng.random() < 0.4 else image, crossings
+
+
+def _sharpened(image: Image, amount: float, radius_px: float) -> Image:
+    return cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), radius_px), -amount, 0)
 
 
 def _light(rng: np.random.Generator, image: Image, harm: float) -> Image:
@@ -113,7 +126,6 @@ def degrade(rng: np.random.Generator, image: Image, crossings: Floats, harm: flo
         noise = cv2.GaussianBlur(noise, (0, 0), rng.uniform(0.3, 1))
         image = cv2.add(image, cv2.merge([noise] * 3), dtype=cv2.CV_8U)
         if rng.random() < 0.3:  # a phone's sharpening
-            amount = rng.uniform(0.3, 1.2)
-            image = cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), rng.uniform(1, 2)), -amount, 0)
+            image = _sharpened(image, rng.uniform(0.3, 1.2), rng.uniform(1, 2))
     quality = int(rng.uniform(max(25, 80 - 55 * harm), 96))
     return cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)

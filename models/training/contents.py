@@ -1,6 +1,7 @@
 """What stands on a page: a puzzle of any kind, and what a player has done to it."""
 
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -99,9 +100,9 @@ def played(rng: Random, content: Content, solution: Digits) -> Content:
     return replace(content, entries=entries, notes=frozenset(notes), mistakes=mistakes)
 
 
-def random_content(rng: Random) -> Content:
+def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES) -> Content:
     """Mostly sound puzzles in play; also misprinted ones, and grids of random digits."""
-    kind, size = weighted(rng, SHARES)
+    kind, size = weighted(rng, shares)
     alphabet = weighted(rng, {0: 4, 1: 3, 2: 3, 3: 0.7}) if size > 9 else 0
     rules, solution = _relabelled(
         rng, *_full_grid(kind, size, alphabet, int(rng.integers(FULL_GRIDS if size < 10 else 2)))
@@ -115,6 +116,5 @@ def random_content(rng: Random) -> Content:
         givens = with_digits(givens, [(misprinted, int(rng.integers(size)) + 1)])
     foreign = some_of(rng, cells, weighted(rng, {0.0: 90, 0.04: 9, 0.12: 1}))
     content = Content(rules, givens, foreign=frozenset(foreign), decorated=rng.random() < 0.03)
-    return (
-        played(rng, content, solution) if rng.random() < (0.75 if size < 10 and not rules.cages else 0.45) else content
-    )
+    played_share = 0.66 if size < 10 and not rules.cages else 0.45
+    return played(rng, content, solution) if rng.random() < played_share else content

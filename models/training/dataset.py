@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from models.training import photos
-from models.training.examples import Examples, joined, rendered
+from models.training.examples import Examples, joined, rendered, rendered_screen
 
 PAGES_IN_SHARD = 1000
+FIRST_SCREEN_SEED = 5 * 10**6
 HELD_OUT_SEED = 10**7  # Pages from here on are never trained on.
 HELD_OUT_PAGES = 1000
 
@@ -37,11 +38,16 @@ def _shard(path: Path, pages: Iterable[Examples]) -> None:
     print(f"{path}: {len(made)} pages, {len(examples.tiles)} tiles", flush=True)
 
 
+def _in_shards(seeds: range) -> Iterator[range]:
+    return (seeds[first : first + PAGES_IN_SHARD] for first in range(0, len(seeds), PAGES_IN_SHARD))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="where the shards go")
     parser.add_argument("--data", type=Path, help="labelled photos and mnist.npz")
     parser.add_argument("--pages", type=int, default=38000)
+    parser.add_argument("--screens", type=int, default=100000, help="more pages, for the role network alone")
     args = parser.parse_args()
     if args.data and not args.data.is_dir():
         parser.error(f"{args.data} is not a folder")
@@ -53,9 +59,11 @@ def main() -> None:
     if args.data:
         _shard(args.work / "held-photos.npz", photos.held_out(args.data))
         _shard(args.work / "train-photos.npz", photos.training(args.data))
-    for first in range(0, args.pages, PAGES_IN_SHARD):
-        seeds = range(first, min(args.pages, first + PAGES_IN_SHARD))
-        _shard(args.work / f"train-rendered-{first:06}.npz", (rendered(seed, mnist) for seed in seeds))
+    for seeds in _in_shards(range(args.pages)):
+        _shard(args.work / f"train-rendered-{seeds.start:06}.npz", (rendered(seed, mnist) for seed in seeds))
+    for seeds in _in_shards(range(FIRST_SCREEN_SEED, FIRST_SCREEN_SEED + args.screens)):
+        _shard(args.work / f"screens-{seeds.start}.npz", map(rendered_screen, seeds))
+    _shard(args.work / "held-screens.npz", (rendered_screen(seed + HELD_OUT_PAGES, "unseen") for seed in held_out))
 
 
 if __name__ == "__main__":

@@ -11,12 +11,18 @@ from edge.vision.flatten import cell_size, centres_of
 from edge.vision.types import Floats, Image
 from models.training import camera, pages
 from models.training.chance import Random, one_of
-from models.training.contents import random_content
+from models.training.contents import SHARES, Content, random_content
 from models.training.fonts import FontSet
 
 NONE = -1
 CLOSE_UP_SHARE = 0.3  # Of the pages.
 WRITTEN_SHARE = 0.14  # Of the pages: these are well filled in by hand, which is the hardest thing to read.
+COPIED_SHARE = 0.04  # These are copied out by hand, besides those that chance gives, and many have two-figure numbers.
+TINY_SHARE = 0.11  # These have symbols only a few pixels tall.
+COPIED_SHAPES = {("classic", 9): 3.0, ("classic", 12): 1.0, ("classic", 16): 1.0}
+SCREEN_SHAPES = {
+    shape: share * (1 if shape[1] < 10 and shape[0] == "classic" else 0.4) for shape, share in SHARES.items()
+}
 _SHIFT = [Style.ACROSS, Style.DOWN]
 
 
@@ -94,22 +100,40 @@ def harvest(
 
 def rendered(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples:
     rng = np.random.default_rng(seed)
-    content = random_content(rng)
-    medium: pages.Medium | None = None
-    if rng.random() < WRITTEN_SHARE:
-        medium = "paper"
+    draw = rng.random()
+    if draw < WRITTEN_SHARE:
+        content = random_content(rng)
         while np.count_nonzero(content.entries) < len(content.entries) / 4:
             content = random_content(rng)
+        return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "paper"))
+    if draw < WRITTEN_SHARE + COPIED_SHARE:
+        content = random_content(rng, COPIED_SHAPES)
+        return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "copied"))
+    content = random_content(rng)
+    return _seen(rng, content, pages.draw(rng, content, fonts, mnist))
+
+
+def rendered_screen(seed: int, fonts: FontSet = "seen") -> Examples:
+    """For the role network, which needs far more themes than the tile network does."""
+    rng = np.random.default_rng(seed)
+    content = random_content(rng, SCREEN_SHAPES)
+    return _seen(rng, content, pages.draw(rng, content, fonts, medium="screen"))
+
+
+def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:
+    """In a screenshot or through a camera."""
     layout = content.rules.layout
-    page = pages.draw(rng, content, fonts, mnist, medium)
+    screen = page.medium == "screen"
     smallest_px = max(15, 7.5 / page.type_size)
     cell_px = rng.uniform(smallest_px, max(smallest_px, 44 if layout.rows < 12 else 32))
-    screen = page.medium == "screen"
-    if screen and rng.random() < 0.75:
-        image, crossings = camera.screenshot(rng, page, cell_px * rng.uniform(1, 1.3))
+    is_tiny = rng.random() < (TINY_SHARE if page.medium != "copied" else 0)
+    if is_tiny:
+        cell_px = max(9, rng.uniform(4.5, 8.5) / page.type_size)
+    if rng.random() < (0.75 if screen or is_tiny else 0.1):
+        image, crossings = camera.screenshot(rng, page, cell_px * (1 if is_tiny else rng.uniform(1, 1.3)))
     else:
-        harm = rng.random() ** 1.4 * (0.7 if screen or layout.size > 9 else 1)
-        image, crossings = camera.photograph(rng, page, cell_px, harm, rng.normal(0, 0.04))
+        most_harm = 0.3 if is_tiny else 0.7 if screen or layout.size > 9 else 1
+        image, crossings = camera.photograph(rng, page, cell_px, most_harm * rng.random() ** 1.4, rng.normal(0, 0.04))
     glyphs = np.array([NONE, *map(GLYPHS.index, layout.symbols)])[list(content.digits)]
     glyphs[page.inks == Ink.OTHER] = NONE
     truth = Truth(glyphs, page.inks, np.array(content.givens) > 0, page.styles)

@@ -12,6 +12,7 @@ from models.training.pages.canvas import CENTRE, Canvas, resized
 from models.training.writers import Hand, Typeface
 
 WIDEST = 0.88  # Of a cell. Wider text is squeezed.
+STRAYING_SHARE = 0.06  # Of the written symbols.
 _LOOKS = [Style.HEIGHT, Style.ACROSS, Style.DOWN, Style.STROKE, Style.WIDTH]
 
 
@@ -69,10 +70,12 @@ class Pen:
         self.size = rng.triangular(0.28, 0.64, 1)
         self.opacity = rng.uniform(0.7, 1)
         self._shift = rng.normal(0, 0.04, 2)
+        self._narrowness = rng.uniform(0.6, 1.05)  # Some squeeze two figures into the room of one, and some do not.
 
     def put(self, canvas: Canvas, text: str, cell: int, size: float, shift: Floats, strength: float = 1) -> Image:
         shape = self._hand.shape(text)
-        scale = size * canvas.pitch_px / max(shape.shape[0], shape.shape[1] * 0.85)
+        width = shape.shape[1] * (self._narrowness if len(text) > 1 else 0.85)
+        scale = size * canvas.pitch_px / max(shape.shape[0], width)
         mask = resized(shape, min(scale, 0.95 * canvas.pitch_px / shape.shape[1]), scale)
         canvas.stamp(mask, cell, shift, self.colour, self.opacity * strength)
         return mask
@@ -82,6 +85,8 @@ class Pen:
         size = self.size * rng.uniform(0.86, 1.14)
         scatter = (0.04 + 0.15 * (1 - self.size)) * self._hand.untidiness
         shift = (self._shift + rng.normal(0, scatter, 2)).clip(-0.3, 0.3)
+        if rng.random() < STRAYING_SHARE:
+            shift = self._astray(canvas, cell, shift)
         if corrected := rng.random() < 0.025:
             self.put(canvas, str(rng.integers(1, 10)), cell, size * 0.9, shift, rng.uniform(0.2, 0.55))
         mask = self.put(canvas, canvas.layout.symbol(digit), cell, size, shift, rng.uniform(0.8, 1))
@@ -90,6 +95,15 @@ class Pen:
                 canvas.stamp(mask, cell, shift + rng.normal(0, 0.025, 2), self.colour, self.opacity)
         canvas.inks[cell] = Ink.HAND
         canvas.styles[cell, _LOOKS[:3]] = size, *shift
+
+    def _astray(self, canvas: Canvas, cell: int, shift: Floats) -> Floats:
+        """Onto a line of the cell. At the grid's edge, where no neighbour could own it, a symbol strays further."""
+        axis = int(self._rng.integers(2))
+        place = divmod(cell, canvas.layout.columns)[1 - axis]
+        outwards = {0: -1, canvas.layout.rows - 1: 1}.get(place)
+        moved = shift.copy()
+        moved[axis] = outwards * self._rng.uniform(0.3, 0.55) if outwards else self._rng.uniform(-0.38, 0.38)
+        return moved
 
     def scribble(self, canvas: Canvas, cell: int, size: float, shift: Floats) -> None:
         """Something struck out."""

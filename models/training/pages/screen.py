@@ -54,7 +54,11 @@ class Screen:
         self._shade()
         selected = self._selected() if rng.random() < 0.7 else None
         if selected is not None:
-            self._highlight(selected)
+            self._highlight_houses(selected)
+        if selected is not None and rng.random() < 0.6:
+            self._highlight_digit(self._digits[selected])
+        elif rng.random() < 0.12:  # The digit was picked on the keypad.
+            self._highlight_digit(int(rng.integers(canvas.layout.size)) + 1)
         self._mark_errors()
         if selected is not None:
             self._select(selected)
@@ -86,7 +90,13 @@ class Screen:
         if rules.box and not rules.houses_of_role("extra") and rng.random() < 0.17:
             boxes = [cell for cell in cells if rules.regions[cell] % 2]
             self._fill(boxes, one_of(rng, (theme.plain, theme.accent)), rng.uniform(0.05, 0.22))
+        elif rules.box and not rules.houses_of_role("extra") and rng.random() < 0.04:
+            for house in rules.houses_of_role("region"):
+                self._fill(house.cells, coloured(rng, theme.dark), 0.2)
         variants.shade_rules(rng, canvas, theme.plain)
+        if "colour" not in theme.cues and rng.random() < 0.08:
+            inks = [coloured(rng, theme.dark) for _ in range(canvas.layout.size + 1)]
+            self._colours = {cell: inks[self._digits[cell]] for cell in self._filled}
         if "shade" in theme.cues:
             given = self._content.givens
             groups = ([cell for cell in cells if given[cell]], [cell for cell in cells if self._content.entries[cell]])
@@ -112,19 +122,23 @@ class Screen:
         weights = {number: weight * bool(groups[number]) for number, weight in enumerate((5, 3, 3, 3, 5))}
         return one_of(self._rng, groups[weighted(self._rng, weights)])
 
-    def _highlight(self, selected: int) -> None:
-        """The selected cell's houses, and the cells with its digit."""
+    def _highlight_houses(self, selected: int) -> None:
         rng, theme = self._rng, self.theme
         if rng.random() < 0.55:
             roles = one_of(rng, (("row", "column"), ("row", "column", "region")))
             houses = [house for house in self._content.rules.houses if selected in house.cells and house.role in roles]
             cells = sorted({cell for house in houses for cell in house.cells})
+            if rng.random() < 0.08:
+                cells = [cell for cell in cells if self._digits[cell]]
             share = rng.triangular(0.04, 0.1, 0.4) if rng.random() < 0.8 else rng.uniform(0.35, 0.7)
             self._fill(cells, one_of(rng, (theme.accent, coloured(rng, theme.dark), theme.plain)), share)
-        if self._digits[selected] and rng.random() < 0.6:
-            same = [cell for cell in self._filled if self._digits[cell] == self._digits[selected]]
-            way = weighted(rng, {"tint": 12, "solid": 3, "ink": 3, "bold": 1, "frame": 1})
-            self._emphasise(same, way, theme.accent if rng.random() < 0.6 else coloured(rng, theme.dark))
+
+    def _highlight_digit(self, digit: int) -> None:
+        rng, theme = self._rng, self.theme
+        same = [cell for cell in self._filled if self._digits[cell] == digit]
+        way = weighted(rng, {"tint": 12, "solid": 3, "ink": 3, "tint and ink": 1, "bold": 1, "frame": 1})
+        colour = (theme.accent, coloured(rng, theme.dark), theme.plain)[weighted(rng, {0: 5, 1: 4, 2: 1})]
+        self._emphasise(same, way, colour)
 
     def _emphasise(self, cells: Sequence[int], way: str, colour: Floats) -> None:
         rng = self._rng
