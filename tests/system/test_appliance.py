@@ -1,6 +1,6 @@
 """A Trixie card from flash.sh, in a VM: real cloud-init, systemd, picamera2, GPIO line, framebuffer and SSH.
 
-The tests are the steps of one story, and run in order: a boot is too slow to give each its own.
+The tests share one VM, since a boot is too slow to give each its own. Any of them can be run alone.
 """
 
 import base64
@@ -55,7 +55,8 @@ def scene():
 
 
 @pytest.fixture(scope="module")
-def pi(tmp_path_factory, wheel, scene):
+def new_pi(tmp_path_factory, wheel, scene):
+    """On its first boot, with no libraries to be had."""
     need("qemu-system-x86", "openssh-client")
     pi = Pi(tmp_path_factory.mktemp("vm"))
     cv2.imwrite(str(pi.shared / "frames/0.jpg"), scene[0])
@@ -67,6 +68,22 @@ def pi(tmp_path_factory, wheel, scene):
     finally:
         pi.power_off()
         pi.card.unlink()
+
+
+@pytest.fixture(scope="module")
+def pi(new_pi):
+    """Set up. The libraries come only after the setup has failed once, and has said why on the boot partition."""
+    new_pi.wait_for("grep -qs 'is the network up' /boot/firmware/sudoku-edge-setup.txt")
+    run(SCRIPTS / "build-wheels.sh", "3.13", "x86_64", RIGS / "wheels")
+    shutil.copytree(RIGS / "wheels", new_pi.shared / "wheels", dirs_exist_ok=True)
+    new_pi.wait_for("test ! -e /var/lib/sudoku-edge-setup")
+    return new_pi
+
+
+@pytest.fixture
+def installed(pi):
+    """The version that runs before the test."""
+    return pi.sudo("basename $(readlink /opt/sudoku-edge/current)").partition("-")[0]
 
 
 @pytest.fixture
@@ -123,10 +140,6 @@ def test_cloud_init_sets_the_name_the_login_and_the_wifi(pi):
 
 
 def test_the_setup_retries_until_the_libraries_can_be_had(pi):
-    pi.wait_for("grep -qs 'is the network up' /boot/firmware/sudoku-edge-setup.txt")
-    run(SCRIPTS / "build-wheels.sh", "3.13", "x86_64", RIGS / "wheels")
-    shutil.copytree(RIGS / "wheels", pi.shared / "wheels", dirs_exist_ok=True)
-    pi.wait_for("test ! -e /var/lib/sudoku-edge-setup")
     assert f"http://{HOSTNAME}.local:8080/" in pi.sudo("journalctl -u sudoku-edge-setup")
     assert pi.sudo("systemctl is-active sudoku-edge sudoku-edge-dashboard mosquitto").split() == ["active"] * 3
 
@@ -275,30 +288,30 @@ def test_an_update_over_ssh_keeps_the_config(pi, heard, wheel, tmp_path):
 @pytest.mark.parametrize(
     ("fault", "evidence"), [(CRASHES, "broken on purpose"), (IS_BLIND, "fail now: camera")], ids=["crashes", "is-blind"]
 )
-def test_a_broken_update_is_rolled_back(pi, heard, wheel, tmp_path, fault, evidence):
+def test_a_broken_update_is_rolled_back(pi, heard, installed, wheel, tmp_path, fault, evidence):
     failed = run(*update_command(pi, altered_wheel(wheel, tmp_path, "91", fault)), check=False)
     assert failed.returncode == 1
     assert evidence in failed.stdout
-    assert "rolled back to 90-" in failed.stderr
-    assert_runs(pi, heard, "90")
+    assert f"rolled back to {installed}-" in failed.stderr
+    assert_runs(pi, heard, installed)
 
 
-def test_an_update_that_is_killed_is_rolled_back(pi, heard, wheel, tmp_path):
+def test_an_update_that_is_killed_is_rolled_back(pi, heard, installed, wheel, tmp_path):
     with subprocess.Popen(update_command(pi, altered_wheel(wheel, tmp_path, "92")), stdin=subprocess.DEVNULL) as update:
         pi.wait_for(ON_TRIAL)
         pi.sudo("kill -KILL $(cat /run/sudoku-edge-install.lock)")
         assert update.wait() == 1
     pi.wait_for(f"! {ON_TRIAL}")
-    assert_runs(pi, heard, "90")
+    assert_runs(pi, heard, installed)
 
 
-def test_after_a_power_cut_in_an_update_the_old_release_starts_at_boot(pi, heard, wheel, scene, tmp_path):
+def test_after_a_power_cut_in_an_update_the_old_release_starts_at_boot(pi, heard, installed, wheel, scene, tmp_path):
     before = press(pi, heard)
     with subprocess.Popen(update_command(pi, altered_wheel(wheel, tmp_path, "93")), stdin=subprocess.DEVNULL):
         pi.wait_for(f"{ON_TRIAL} && sync")
         pi.power_off()
     pi.power_on()
-    assert_runs(pi, heard, "90")
+    assert_runs(pi, heard, installed)
     after = press(pi, heard)
     assert after["puzzles"][0]["solution"] == packed(scene[1].solution)
     assert after["seq"] > before["seq"]
