@@ -63,11 +63,15 @@ class Page:
         return (grid.givens, grid.solution) == (self.puzzle.rules.layout.to_rows(self.givens), self.solution)
 
     def hides_misprint_from(self, grid: Grid) -> bool:
-        """Whether the page has no solution only through givens that could not be seen, and the result marks those."""
+        """Whether the page has no solution only through givens that could not be seen, and the result marks those.
+
+        No reader can tell such a page from a sound one, and the givens in view must prove the answer.
+        """
         read = self.puzzle.rules.layout.from_rows(grid.givens)
         unread = {cell for cell, digit in enumerate(read) if digit != self.givens[cell]}
         marked = {cell.index for cell in grid.doubtful}
-        return self.solution is None and bool(unread) and unread <= marked and not any(read[cell] for cell in unread)
+        is_proved = replace(self, givens=read).solution == grid.solution
+        return self.solution is None and is_proved and unread <= marked and not any(read[cell] for cell in unread)
 
 
 @cache
