@@ -41,7 +41,6 @@ class FaultSoak:
         self._is_full = False
         self._game = ""
         self._made: list[int] = []  # The number of each result that the daemon's log tells of.
-        self._at_risk: list[int] = []  # Each was the newest at a kill, when the full card could not take it.
 
     def start(self) -> None:
         self.daemon.start()
@@ -87,8 +86,6 @@ class FaultSoak:
         since = self._remote.recorder.mark()
         if fault == "kill":
             self._made += self._logged_results()
-            if self._is_full:
-                self._at_risk += self._logged_results()[-1:]
             self.daemon.start()
             self._limit_files()
         elif fault == "broker":
@@ -115,8 +112,7 @@ class FaultSoak:
         events = [message.json["id"] for message in self._remote.heard("event")]
         self.counts["results"] = len(results)
         missing = Counter([*self._made, *self._logged_results()]) - Counter(results.values())
-        self.counts["results lost"] = (missing - Counter(self._at_risk)).total()
-        self.counts["killed unsent on a full card"] = missing.total() - self.counts["results lost"]
+        self.counts["results lost"] = missing.total()
         self.counts["events lost"] = len(results.keys() - set(events))
         self.counts["events repeated"] = len(events) - len(set(events))
         self.counts["out of order"] = sum(later <= earlier for earlier, later in pairwise(results.values()))

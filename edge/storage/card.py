@@ -1,5 +1,6 @@
 """The database on the card, and the copy in memory that stands in while the card fails."""
 
+import errno
 import logging
 import sqlite3
 import time
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from edge.storage import transfer
+from edge.storage import reserve, transfer
 from edge.storage.claim import Claim, StoreInUse
 from edge.storage.database import Database, NewerSchema
 from edge.storage.schema import LAST_SEQ_KEY, SETTINGS_LOST_KEY
@@ -41,6 +42,8 @@ class Card:
             self._database = self._open(lock_wait_s)
         except FAULTS as error:
             self._move_to_memory(error)
+        else:
+            self.run(self._keep_reserve)
 
     def close(self) -> None:
         self.return_to_disk()
@@ -61,16 +64,11 @@ class Card:
         """Write as much of the copy as the file will take, without waiting. If that is all, use the file again."""
         if not self.fault:
             return
-        self.unsaved = {"settings", "games", "results"}
+        self.unsaved = {"settings", "games"}
         disk = None
         try:
             disk = self._open(0)
-            transfer.copy_settings(self._database, disk)
-            self.unsaved.remove("settings")
-            transfer.copy_games(self._database, disk)
-            self.unsaved.remove("games")
-            transfer.copy_results(self._database, disk)
-            self.unsaved.remove("results")
+            self._write_copy(disk)
             # A lock or a read-only card would go unnoticed if there had been nothing to write.
             disk.remember(LAST_SEQ_KEY, max(disk.last_seq(), disk.count(LAST_SEQ_KEY)))
             disk.wait_for_locks(self._lock_wait_s)
@@ -85,6 +83,28 @@ class Card:
         self.fault = None
         self.unread_settings = False
         log.info("The store is back in %s, with all that it held", self._path)
+
+    def _write_copy(self, disk: Database) -> None:
+        """Raises one of FAULTS unless the file has taken all of it, and has its reserve again."""
+        is_full = not reserve.can_grow(self._path, reserve.RESERVE_BYTES + self._database.photo_bytes())
+        if is_full:
+            reserve.release(disk)
+        transfer.copy_settings(self._database, disk, is_cramped=is_full and reserve.is_running_out(disk))
+        self.unsaved.remove("settings")
+        try:
+            transfer.copy_games(self._database, disk)
+            self.unsaved.remove("games")
+        finally:
+            if is_full:
+                transfer.squeeze_results(self._database, disk)
+        if is_full:
+            raise OSError(errno.ENOSPC, "The card is still full")
+        transfer.copy_results(self._database, disk)
+        reserve.keep(disk, self._path)
+
+    def _keep_reserve(self, database: Database) -> None:
+        if not self.fault:
+            reserve.keep(database, self._path)
 
     def _open(self, lock_wait_s: float) -> Database:
         self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -137,6 +157,6 @@ def _advice(error: Exception) -> str:
     if isinstance(error, NewerSchema):
         return "Results are kept in memory, and a restart loses them. Install the later version again"
     return (
-        "Results are kept in memory until it can be written, and a restart loses them. "
+        "What it cannot take is kept in memory until it can, and a restart loses that. "
         "Check the free space, the folder's permissions and the card"
     )

@@ -88,6 +88,13 @@ class Database:
         query = "SELECT coalesce(jpeg, thumbnail), thumbnail FROM results LEFT JOIN photos USING (seq) WHERE seq = ?"
         return Pictures(*(self.sql.execute(query, (seq,)).fetchone() or (b"", b"")))
 
+    def photo_bytes(self) -> int:
+        return int(self._value("SELECT total(length(jpeg)) FROM photos"))
+
+    def free_bytes(self) -> int:
+        """The room inside the file that nothing uses."""
+        return int(self._value("PRAGMA freelist_count") * self._value("PRAGMA page_size"))
+
     def setting(self, key: str) -> Any:
         return self._value("SELECT value FROM settings WHERE key = ?", key)
 

@@ -1,6 +1,7 @@
 """Moves rows from a file that has failed into memory, and back once the fault has ended."""
 
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from edge.contract.messages import MAX_SEQ
-from edge.storage import rows
+from edge.storage import reserve, rows
 from edge.storage.database import Database
 from edge.storage.schema import DROPPED_KEY, ROW_TYPES
 
@@ -69,15 +70,19 @@ def _is_sound(table: str, row: tuple[Any, ...]) -> bool:
     return True
 
 
-def copy_settings(memory: Database, disk: Database) -> None:
-    """Write the settings that differ, and note which results were sent. A full card has room for this."""
+def copy_settings(memory: Database, disk: Database, is_cramped: bool) -> None:
+    """Write the settings that differ, and note which results were sent. A full card has room for this.
+
+    If it is cramped, a result that was sent gives up its room, and stays in memory.
+    """
+    once_sent = "DELETE FROM results" if is_cramped else "UPDATE results SET sent = 1"
     with disk.sql:
         for key, value in memory.sql.execute("SELECT * FROM settings WHERE key != ?", (DROPPED_KEY,)):
             if disk.setting(key) != value:
                 _put(disk, "settings", (key, value))
         for (seq,) in disk.sql.execute("SELECT seq FROM results WHERE sent = 0").fetchall():
             if memory.sql.execute("SELECT 1 FROM results WHERE seq = ? AND sent = 1", (seq,)).fetchone():
-                disk.sql.execute("UPDATE results SET sent = 1 WHERE seq = ?", (seq,))
+                disk.sql.execute(f"{once_sent} WHERE seq = ?", (seq,))
 
 
 def copy_games(memory: Database, disk: Database) -> None:
@@ -90,15 +95,32 @@ def copy_games(memory: Database, disk: Database) -> None:
 def copy_results(memory: Database, disk: Database) -> None:
     """Write the results that the file lacks, all or none."""
     with disk.sql:
-        last_seq = disk.last_seq()
         dropped = disk.count(DROPPED_KEY)
         for table in ("results", "photos"):
-            for row in memory.sql.execute(f"SELECT * FROM {table} WHERE seq > ?", (last_seq,)):
+            for row in _lacking(memory, disk, table):
                 _put(disk, table, row)
         disk.prune()
         # Memory began with the file's count, and has since counted what the file has just dropped.
         if memory.count(DROPPED_KEY) > dropped:
             _put(disk, "settings", (DROPPED_KEY, memory.count(DROPPED_KEY)))
+
+
+def squeeze_results(memory: Database, disk: Database) -> None:
+    """On a full card: write the results that the file lacks one by one, and without their photos.
+
+    Half of the reserve is left to those that nobody has heard of yet.
+    """
+    for row in _lacking(memory, disk, "results", "sent = 0" if reserve.is_running_out(disk) else "true"):
+        with disk.sql:
+            _put(disk, "results", row)
+            disk.prune()
+
+
+def _lacking(memory: Database, disk: Database, table: str, condition: str = "true") -> Iterator[tuple[Any, ...]]:
+    held = set(disk.sql.execute(f"SELECT seq FROM {table}").fetchall())
+    for key in memory.sql.execute(f"SELECT seq FROM {table} WHERE {condition} ORDER BY seq").fetchall():
+        if key not in held:
+            yield memory.sql.execute(f"SELECT * FROM {table} WHERE seq = ?", key).fetchone()
 
 
 def _put(database: Database, table: str, row: tuple[Any, ...]) -> None:

@@ -136,7 +136,7 @@ def test_availability_goes_offline_on_a_clean_stop_and_on_a_kill(broker, tmp_pat
             wait_until(lambda: broker.retained()[daemon.topic("availability")].text == "offline")
 
 
-def test_it_solves_on_a_torn_store_and_then_on_a_full_card(broker, tmp_path):
+def test_it_solves_on_a_torn_store_and_keeps_a_result_through_a_kill_on_a_full_card(broker, tmp_path):
     daemon, unlimited = Daemon(broker, tmp_path, photo_file(tmp_path)), resource.RLIM_INFINITY
     daemon.state_dir.mkdir()
     (daemon.state_dir / "test.sqlite3").write_bytes(b"torn" * 1000)
@@ -148,8 +148,7 @@ def test_it_solves_on_a_torn_store_and_then_on_a_full_card(broker, tmp_path):
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (full, unlimited))
         made.append(remote.ask("capture"))
         remote.status(storage="memory")
-        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
-        daemon.stop()
+        daemon.kill()
         daemon.start()
         stored = remote.ask("history")["results"][::-1]
     assert [result["status"] for result in made] == ["solved"] * 2

@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 
+from edge.contract.result import Result
+from edge.storage.reserve import RESERVE_BYTES
 from edge.storage.schema import SCHEMA_VERSION
 from tests.storage.support import PICTURES, add, drain, filled, history, opened
 from tests.support.waiting import DEADLINE_S, wait_until
@@ -29,7 +31,7 @@ def card(tmp_path):
     """A small file system of its own."""
     folder = tmp_path / "card"
     folder.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "card", folder], capture_output=True).returncode:
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m", "card", folder], capture_output=True).returncode:
         pytest.skip("mounting a file system needs root")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
@@ -106,7 +108,7 @@ def test_a_full_card_keeps_settings_and_numbers_and_takes_the_rest_later(card):
             assert store.health() == ("memory", 4, 0, "database or disk is full", None)
             assert store.remember("reveal", "hint")
             assert store.save_game("short", b"moves")
-            assert not store.save_game("long", bytes(500_000))
+            assert not store.save_game("long", bytes(2 * RESERVE_BYTES))
             store.mark_sent(1)
         store.retry()
         assert store.storage == "disk"
@@ -127,6 +129,46 @@ def test_a_restart_on_a_full_card_keeps_the_reveal_mode_and_repeats_no_number(ca
             assert store.setting("reveal") == ("hint", True)
             assert store.waiting() == 0
             assert add(store)[0].seq == 5
+
+
+def test_a_restart_on_a_full_card_loses_no_result_and_no_move(card):
+    made, _ = filled(card, 1)
+    for number in range(5):
+        with full(card), opened(card) as store:
+            made += add(store, 10)
+            assert store.save_game("game", bytes([number]) * 50_000)
+            assert store.storage == "memory"
+    with opened(card) as store:
+        assert drain(store) == made
+        assert store.games() == {"game": bytes([4]) * 50_000}
+        assert store.pictures(made[-1].seq).thumbnail == PICTURES.thumbnail
+
+
+def test_a_card_that_stays_full_always_has_room_for_what_is_unsent(card):
+    large = PICTURES._replace(thumbnail=bytes(RESERVE_BYTES // 20))
+    filled(card, 0)
+    with full(card), opened(card) as store:
+        for _ in range(40):
+            store.mark_sent(store.add(Result(status="no_grid"), large).seq)
+        unsent = [store.add(Result(status="no_grid"), large) for _ in range(8)]
+    with opened(card) as store:
+        assert drain(store) == unsent
+        assert add(store)[0].seq == 49
+
+
+def test_once_the_card_has_room_the_history_is_whole_and_the_reserve_is_held_again(card):
+    large = PICTURES._replace(thumbnail=bytes(RESERVE_BYTES // 20))
+    with opened(card) as store:
+        with full(card):
+            made = [store.add(Result(status="no_grid"), large) for _ in range(30)]
+            drain(store)
+        store.retry()
+        assert store.storage == "disk"
+    with full(card), opened(card) as store:
+        made += add(store, 3)
+    with opened(card) as store:
+        assert history(store) == made
+        assert store.pictures(30) == large
 
 
 def test_a_first_start_on_a_full_card_counts_from_one(card):

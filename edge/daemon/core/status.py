@@ -111,7 +111,7 @@ def _trouble(store: StoreHealth) -> str | None:
     if store.fault and "locked" in store.fault:
         return "Another program, such as a backup, has locked the store, so a restart would lose what is new"
     if store.fault:
-        return f"The card cannot be written, so a restart would lose what is new: {store.fault}"[:MAX_REASON_CHARS]
+        return f"The card cannot be written, so a restart may lose what is new: {store.fault}"[:MAX_REASON_CHARS]
     if store.damaged:
         return f"The store was damaged. What could be read was saved, and the old file is kept as {store.damaged}"
     return None

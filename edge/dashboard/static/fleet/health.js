@@ -7,9 +7,8 @@ import { isSilent } from "./outage.js";
 const HOT_C = 80; // Here a Raspberry Pi starts to slow itself down.
 
 function storageWorry({ storage, storage_trouble: trouble }) {
-  const notes = [trouble && fullStop(trouble)];
-  if (storage === "memory") notes.push("The card is not being written, so a restart loses what is new.");
-  return notes.filter(Boolean).join(" ");
+  if (trouble) return fullStop(trouble);
+  return storage === "memory" ? "The card is not being written, so a restart loses what is new." : "";
 }
 
 // Each has a key in the status, a name, a way to write the value, and what to say when it is a worry.
