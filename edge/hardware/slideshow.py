@@ -1,9 +1,11 @@
 """Photos and the pages of PDFs, shown as a camera would show them."""
 
 import logging
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +25,9 @@ Stamp = tuple[int, int]  # These are a file's length and the time of its last ch
 LISTING_PERIOD_S = 1.0  # A file that is the same in two listings is taken to be whole.
 UNFINISHED_SUFFIXES = {".part", ".partial", ".tmp", ".crdownload", ".filepart"}
 BLANK_SHAPE = (720, 1280, 3)
+# A page of a PDF may take a minute to draw, and the watchdog would take that for a hang.
+# So after this long the old picture is given again, while the drawing goes on.
+LOADING_PATIENCE_S = 2.0
 
 
 class Slideshow:
@@ -31,19 +36,28 @@ class Slideshow:
     A file that arrives in the folder later is shown next, and once. Raises SourceError for a bad single file.
     """
 
-    def __init__(self, path: Path, settings: CameraSettings, clock: Clock = time.monotonic) -> None:
+    def __init__(
+        self,
+        path: Path,
+        settings: CameraSettings,
+        clock: Clock = time.monotonic,
+        patience_s: float = LOADING_PATIENCE_S,
+    ) -> None:
         self.period_s = 1 / settings.fps
         self._settings = settings
         self._clock = clock
         self._folder = _Folder(path, clock) if path.is_dir() else None
         self._round = deque(self._folder.first_files if self._folder else [path])
         self._arrived: deque[Path] = deque()
-        self._pages: Iterator[Image] = iter(())
+        self._patience_s = patience_s
+        self._pages: Iterator[Image] | None = None
+        # While this is set, the queues and the pages belong to the thread that loads.
+        self._loading: Future[Frame | None] | None = None
         self._photo_in_view: Path | None = None
         self._frame = Frame(np.zeros(BLANK_SHAPE, np.uint8), settings)
         self._is_open = False
         self._next_at = 0.0
-        self._has_shown = self._advance()
+        self._has_shown = self._advance(patience_s if self._folder else None)
 
     def open(self) -> None:
         self._is_open = True
@@ -52,26 +66,39 @@ class Slideshow:
     def read(self, sharp: bool = False, fresh: bool = False) -> Frame:
         if not self._is_open:
             raise CameraError("The slideshow is not open")
-        if self._folder:
+        if self._folder and not self._loading:
             self._arrived += (path for path in self._folder.arrivals() if path not in self._arrived)
-        if self._clock() >= self._next_at and self._advance():
+        if self._clock() >= self._next_at and self._advance(self._patience_s):
             self._next_at = self._clock() + self._settings.slide_s
         return self._frame
 
     def close(self) -> None:
         self._is_open = False
 
-    def _advance(self) -> bool:
-        """False if there is nothing else to show."""
-        while (pixels := next(self._pages, None)) is None:
-            if self._arrived:
-                self._pages = self._pages_of(self._arrived.popleft())
-            elif self._round and list(self._round) != [self._photo_in_view]:
-                self._pages = self._pages_of(self._round.popleft(), comes_round=True)
-            else:
-                return False
-        self._frame = _still(pixels, self._settings)
-        return True
+    def _advance(self, patience_s: float | None) -> bool:
+        """False if there is nothing else to show yet."""
+        if not (self._loading or self._pages or self._has_next_file):
+            return False
+        loading = self._loading = self._loading or _in_background(self._next_frame)
+        if not wait([loading], patience_s).done:
+            return False
+        self._loading = None
+        frame = loading.result()
+        self._frame = frame or self._frame
+        return frame is not None
+
+    @property
+    def _has_next_file(self) -> bool:
+        return bool(self._arrived) or list(self._round) not in ([], [self._photo_in_view])
+
+    def _next_frame(self) -> Frame | None:
+        while (pixels := next(self._pages or iter(()), None)) is None:
+            if not self._has_next_file:
+                self._pages = None
+                return None
+            files = self._arrived or self._round
+            self._pages = self._pages_of(files.popleft(), comes_round=files is self._round)
+        return _still(pixels, self._settings)
 
     def _pages_of(self, path: Path, comes_round: bool = False) -> Iterator[Image]:
         try:
@@ -122,6 +149,20 @@ class _Folder:
                     if path.is_file():
                         listed[path] = status.st_size, status.st_mtime_ns
         return listed
+
+
+def _in_background(load: Callable[[], Frame | None]) -> Future[Frame | None]:
+    """An executor's thread would hold up the end of the process."""
+    loading: Future[Frame | None] = Future()
+
+    def run() -> None:
+        try:
+            loading.set_result(load())
+        except Exception as error:
+            loading.set_exception(error)
+
+    threading.Thread(target=run, name="slideshow", daemon=True).start()
+    return loading
 
 
 def _still(pixels: Image, settings: CameraSettings) -> Frame:

@@ -1,3 +1,5 @@
+import threading
+
 import cv2
 import PIL.Image
 import pytest
@@ -5,18 +7,20 @@ import pytest
 from edge.config.hardware import CameraSettings
 from edge.hardware.frames import CameraError
 from edge.hardware.slideshow import Slideshow
+from edge.vision.loading import PictureFile
 from tests.hardware.conftest import plain
 from tests.support.pictures import encoded
+from tests.support.waiting import DEADLINE_S, wait_until
 
 
 def png(level):
     return cv2.imencode(".png", plain(level))[1].tobytes()
 
 
-def played(path):
+def played(path, patience_s=DEADLINE_S):
     """A function from some times to the grey levels that are in view then."""
     now = [0.0]
-    show = Slideshow(path, CameraSettings(slide_s=5), lambda: now[0])
+    show = Slideshow(path, CameraSettings(slide_s=5), lambda: now[0], patience_s)
     show.open()
     return lambda *times: [int(show.read().grey[9, 9]) for now[0] in times]
 
@@ -72,3 +76,22 @@ def test_files_may_be_taken_away_and_so_may_the_folder(tmp_path):
     tmp_path.rmdir()
     with pytest.raises(CameraError, match="Cannot look into"):
         at(15)
+
+
+@pytest.mark.parametrize("is_there_at_the_start", [True, False])
+def test_frames_keep_coming_while_a_slow_page_is_drawn(tmp_path, monkeypatch, is_there_at_the_start):
+    is_drawn = threading.Event()
+    photo = PictureFile.photo
+    monkeypatch.setattr(PictureFile, "photo", lambda *args: is_drawn.wait(DEADLINE_S) and photo(*args))
+    pdf = encoded(PIL.Image.fromarray(plain(60)), "PDF")
+    if is_there_at_the_start:
+        (tmp_path / "slow.pdf").write_bytes(pdf)
+    at = played(tmp_path, patience_s=0.01)
+    if not is_there_at_the_start:
+        (tmp_path / "slow.pdf").write_bytes(pdf)
+    assert at(1, 2, 3, 40) == [0, 0, 0, 0]
+    (tmp_path / "later.png").write_bytes(png(90))
+    is_drawn.set()
+    wait_until(lambda: at(60) == [60])
+    assert at(61, 62, 64) == [60, 60, 60]
+    wait_until(lambda: at(65) == [90])
