@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from edge.cli import photos
 from edge.cli.terminal import grids_beside, printable
@@ -41,8 +42,8 @@ def csv_header(paths: Sequence[str]) -> str:
 def csv_rows(result: Result) -> str:
     """One row for each grid, or one for a picture that has none."""
     name = printable(result.source)
-    if name.lstrip().startswith(_FORMULA_STARTS):
-        name = f"./{name}"  # It is the same file, and no formula.
+    if name.lstrip().startswith(_FORMULA_STARTS) or not _is_surely_text(name):
+        name = f"./{name}"  # It is the same file, and no formula, number or date.
     text = io.StringIO()
     # In some countries a spreadsheet parts columns at a semicolon.
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL if ";" in name else csv.QUOTE_MINIMAL)
@@ -52,15 +53,27 @@ def csv_rows(result: Result) -> str:
     return text.getvalue().removesuffix("\n")
 
 
+def _is_surely_text(name: str) -> bool:
+    """Without a suffix, a name such as 007 or 3-4 could pass for a number or a date."""
+    return name.startswith(("/", "./")) or Path(name).suffix[1:].isalpha()
+
+
 def _marks(grid: Grid) -> tuple[str, str, int, int | None, str | None]:
     """Without a solution, nothing is known of mistakes or of being finished."""
     entries = split_rows(grid.entries)
     filled = sum(entry not in (BLANK, GAP) for entry in entries)
     if not grid.solution:
         return grid.kind, grid.status, filled, None, None
-    cells = zip(split_rows(grid.givens), entries, split_rows(grid.solution), strict=True)
-    is_finished = all(right in (given, entry) for given, entry, right in cells)
-    return grid.kind, grid.status, filled, len(grid.mistakes), str(is_finished).lower()
+    return grid.kind, grid.status, filled, len(grid.mistakes), _finished(grid, grid.solution)
+
+
+def _finished(grid: Grid, solution: list[str]) -> str | None:
+    """Doubt never counts against the player. None if only cells that could not be read stand in the way."""
+    cells = enumerate(zip(split_rows(grid.givens), split_rows(grid.entries), split_rows(solution), strict=True))
+    lacking = {place for place, (given, entry, right) in cells if right not in (given, entry)}
+    if not lacking:
+        return "true"
+    return None if lacking <= {cell.index_in(grid.columns) for cell in grid.doubtful} else "false"
 
 
 def _remarks(grid: Grid) -> Iterator[str]:
@@ -68,20 +81,16 @@ def _remarks(grid: Grid) -> Iterator[str]:
         return grid.symbols[digit - 1] if digit else "a blank"
 
     for cell in grid.mistakes:
-        yield f"Mistake:  {_name(cell)} is not {_symbol_at(grid.entries, cell)}"
+        yield f"Mistake:  {cell.name} is not {_symbol_at(grid.entries, cell)}"
     for cell in grid.conflicts:
         given = _symbol_at(grid.givens, cell)
-        yield f"Clash:    {'' if given == BLANK else f'the {given} in '}{_name(cell)}"
+        yield f"Clash:    {'' if given == BLANK else f'the {given} in '}{cell.name}"
     for repair in grid.repairs:
-        yield f"Repaired: {_name(repair)} looked like {symbol(repair.read)}, taken as {symbol(repair.used)}"
+        yield f"Repaired: {repair.name} looked like {symbol(repair.read)}, taken as {symbol(repair.used)}"
     for mended in grid.sum_repairs:
-        yield f"Repaired: the sum in {_name(mended)} looked like {mended.read}, taken as {mended.used}"
+        yield f"Repaired: the sum in {mended.name} looked like {mended.read}, taken as {mended.used}"
     if grid.doubtful:
         yield f"Doubtful: {' '.join(f'r{cell.row}c{cell.col}' for cell in grid.doubtful)}"
-
-
-def _name(cell: Cell) -> str:
-    return f"row {cell.row}, column {cell.col}"
 
 
 def _symbol_at(rows: Sequence[str], cell: Cell) -> str:

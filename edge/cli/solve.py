@@ -53,7 +53,7 @@ def _report(grid: Grid) -> str:
     examples = zip(("One solution", "Another"), grid.examples, strict=False)
     parts = [describe_grid(grid), grids_beside(grid, *examples)]
     if grid.differing:
-        named = [f"row {cell.row}, column {cell.col}" for cell in grid.differing[:_NAMED_CELLS]]
+        named = [cell.name for cell in grid.differing[:_NAMED_CELLS]]
         more = len(grid.differing) - len(named)
         parts.append(f"They differ in {'; '.join(named)}" + (f"; and {more} more cells" if more else ""))
     return "\n\n".join(parts) + "\n"

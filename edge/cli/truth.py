@@ -179,4 +179,4 @@ def _layer_differences(expected: Layers, found: Layers) -> Iterator[str]:
         for place, (wanted, read) in enumerate(zip(marks, found[name], strict=True)):
             if wanted != read:
                 cell = Cell.at(place, side)
-                yield f"row {cell.row}, column {cell.col}: {name} should be {wanted}, read {read}"
+                yield f"{cell.name}: {name} should be {wanted}, read {read}"

@@ -39,6 +39,10 @@ class Cell(Struct, frozen=True):
         """Its place in the 81-character strings of `puzzles`."""
         return self.index_in(9)
 
+    @property
+    def name(self) -> str:
+        return f"row {self.row}, column {self.col}"
+
 
 class Repair(Cell, frozen=True):
     """A reading that the rules overruled."""

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 import edge
 from edge.cli import photos, terminal
-from edge.contract.grid import GridCage
+from edge.contract.grid import Cell, GridCage
 from edge.puzzle.layout import with_digits
 from edge.puzzle.writing import format_cage, format_rows
 from edge.render.booklet import Booklet, as_pdf
@@ -249,7 +249,19 @@ def test_csv_has_a_row_for_each_grid(tmp_path, wall, reads_as):
     ]
 
 
-@pytest.mark.parametrize("name", ["=1+1.png", "+1.png", "-1.png", "@A1.png", " =1.png", 'a, "b".png', "a;=1.png"])
+def test_in_csv_a_doubtful_cell_never_counts_against_the_player(wall, reads_as):
+    entries = tuple(0 if given else digit for given, digit in zip(PUZZLE.givens, PUZZLE.solution, strict=True))
+    unclear, empty = [cell for cell, digit in enumerate(entries) if digit][:2]
+    changes = [[], [(unclear, 0)], [(unclear, 0), (empty, 0)]]
+    doubtful = [Cell.at(unclear)]
+    reads_as(*(known_grid(PUZZLE, entries=with_digits(entries, each), doubtful=doubtful) for each in changes))
+    table = csv.DictReader(io.StringIO(invoke("scan", "--csv", wall).out))
+    assert [row["finished"] for row in table] == ["true", "", "false"]
+
+
+@pytest.mark.parametrize(
+    "name", ["=1+1.png", "+1.png", "-1.png", "@A1.png", " =1.png", 'a, "b".png', "a;=1.png", "3-4"]
+)
 def test_a_name_in_csv_stays_text_and_names_its_file(tmp_path, wall, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     wall.rename(name)

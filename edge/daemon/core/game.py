@@ -110,12 +110,11 @@ def with_undo(game: Game) -> Game:
 
 
 def _open_place(grid: Grid, cell: Cell) -> int:
-    name = f"row {cell.row}, column {cell.col}"
     place = cell.index_in(grid.columns)
     if cell.row > grid.rows or cell.col > grid.columns or split_rows(grid.givens)[place] == GAP:
-        raise Refusal("bad_move", f"This puzzle has no cell at {name}")
+        raise Refusal("bad_move", f"This puzzle has no cell at {cell.name}")
     if split_rows(grid.givens)[place] != BLANK:
-        raise Refusal("bad_move", f"The digit in {name} is printed. If it was misread, correct the reading")
+        raise Refusal("bad_move", f"The digit in {cell.name} is printed. If it was misread, correct the reading")
     return place
 
 
