@@ -86,6 +86,5 @@ def flatten(image: Image, crossings: Floats, pitch: int, margin: int) -> Image:
     """The grid seen straight on, `pitch` pixels to a cell, with `margin` pixels around it."""
     image, crossings = _shrunk(image, crossings.astype(np.float32), pitch, margin)
     down, across = (_spread(cells, pitch, margin) for cells in shape_of(crossings))
-    lines = (across @ crossings).reshape(len(crossings), -1)
-    places = (down @ lines).reshape(len(down), -1, 2)
-    return cv2.remap(image, places, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    xs, ys = (down @ (crossings[..., axis] @ across.T) for axis in (0, 1))  # OpenCV is quicker with two maps than one.
+    return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

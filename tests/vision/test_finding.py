@@ -167,6 +167,32 @@ def test_a_grid_drawn_on_squared_paper():
     assert_found(*photographed(picture, crossings, Pose(turn=4, tilt=10)), within_cells=0.2)
 
 
+def boxes_in_pen_on_squared_paper(picture, crossings):
+    rule(picture, flat_crossings(39, 39) * CELL_PX / 3, 190)
+    rule(picture, crossings, 30, every=3, width=3)
+
+
+def boxes_with_no_border(picture, crossings):
+    for ends in (crossings[3::3, ::9][:2], crossings[::9, 3::3][:, :2].swapaxes(0, 1)):
+        cv2.polylines(picture, list(np.ascontiguousarray(ends, np.int32)), False, 20, 2)
+
+
+@pytest.mark.parametrize("pose", [Pose(turn=4, tilt=10), Pose(turn=-25, tilt=18)])
+@pytest.mark.parametrize("style", [boxes_only, boxes_in_pen_on_squared_paper, boxes_with_no_border])
+def test_a_photo_in_which_only_the_boxes_are_ruled(style, pose):
+    picture, crossings = blank()
+    style(picture, crossings)
+    write_digits(picture, crossings)
+    assert_found(*photographed(picture, crossings, pose), within_cells=0.2)
+
+
+def test_a_samurai_with_only_its_boxes_ruled_is_one_lattice():
+    picture, crossings = blank(21)
+    for left, top in ((0, 0), (12, 0), (6, 6), (0, 12), (12, 12)):
+        rule(picture, crossings[top : top + 10, left : left + 10], 20, every=3, width=3)
+    assert_found(picture, crossings)
+
+
 def sheet_of(sizes, columns):
     pages = [cv2.resize(printed(size=size)[0], (330, 380), interpolation=cv2.INTER_AREA) for size in sizes]
     return np.vstack([np.hstack(pages[first : first + columns]) for first in range(0, len(pages), columns)])
@@ -181,12 +207,44 @@ def test_a_page_with_too_many_grids_gives_one_more_than_the_limit():
     assert len(find_grids(sheet_of([9] * 36, columns=6))) == MOST_GRIDS + 1
 
 
-def test_a_chess_board_and_a_go_board_are_no_grids():
+def chess_board():
     squares = np.indices((8, 8)).sum(axis=0) % 2
-    chess = np.pad(np.kron(70 + 140 * squares, np.ones((50, 50))), 60, constant_values=140).astype(np.uint8)
-    go, crossings = blank(18, paper=170)
-    rule(go, crossings, 30, width=2)
-    assert find_grids(chess) == [] and find_grids(go) == []
+    return np.pad(np.kron(70 + 140 * squares, np.ones((50, 50))), 60, constant_values=140).astype(np.uint8)
+
+
+def go_board():
+    picture, crossings = blank(18, paper=170)
+    rule(picture, crossings, 30, width=2)
+    for stone, (row, column) in enumerate(np.random.default_rng(0).integers(0, 19, (90, 2))):
+        cv2.circle(picture, crossings[row, column].astype(int), CELL_PX // 2 - 1, 240 * (stone % 2), -1)
+    return picture
+
+
+def crossword():
+    picture, crossings = blank(13)
+    rule(picture, crossings, 30, width=2)
+    for x, y in crossings[1::2, 1:-1:2].reshape(-1, 2).astype(int)[:36]:
+        picture[y : y + CELL_PX, x : x + CELL_PX] = 30
+    return picture
+
+
+@pytest.mark.parametrize("board", [chess_board, go_board, crossword])
+def test_a_board_is_no_grid_and_does_not_hide_a_small_puzzle_beside_it(board):
+    picture = np.full((720, 1280), 170, np.uint8)
+    picture[:, :720] = cv2.resize(board(), (720, 720), interpolation=cv2.INTER_AREA)
+    assert find_grids(picture) == []
+    page, crossings = printed(cell=24)
+    picture[100 : 100 + page.shape[0], 850 : 850 + page.shape[1]] = page
+    assert_found(picture, crossings + np.array([850, 100]))
+
+
+def test_a_classic_grid_with_chequered_cells_is_no_chess_board():
+    picture, crossings = blank()
+    for x, y in crossings[:-1, :-1].reshape(-1, 2).astype(int)[::2]:
+        picture[y : y + CELL_PX, x : x + CELL_PX] = 170
+    write_digits(picture, crossings)
+    rule(picture, crossings, 20, every=3, width=2)
+    assert_found(*photographed(picture, crossings, Pose(turn=4, tilt=10)), within_cells=0.2)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (41, 41), (45, 3000), (480, 640)])

@@ -5,8 +5,7 @@ import numpy as np
 
 from edge.vision.arrays import median
 from edge.vision.flatten import flatten
-from edge.vision.locate.lattice import CLASSIC_SIDE, FOUND_SUPPORT, LARGEST_SIDE, Lattice
-from edge.vision.types import Image
+from edge.vision.types import Floats, Image
 
 PITCH_PX = 8
 CHESS_SIDES = (6, 7, 8, 10)  # A board may be found with its rim, or without the rows that pieces hide.
@@ -15,20 +14,34 @@ CHEQUER_LEVELS = 25
 BLACK_STONE_LEVELS = 40  # Darker than the board.
 WHITE_STONE_LEVELS = 8
 STONES = 0.05  # The share of the crossings that black stones must cover.
+SMALLEST_CROSSWORD = 11  # A smaller grid with black cells may be a puzzle of numbers.
+BLACK_CELL_SHARE = 0.62  # Of the light of the white cells nearby.
+FEWEST_BLACK_CELLS = 0.1  # Of all the cells.
+PLAIN_BLACK_CELLS = 0.85  # Of the black cells. Those of a kakuro hold clues.
+PLAIN_SHARE = 0.3  # Of the step from white to black, within one cell.
 
 
-def is_board(grey: Image, grid: Lattice) -> bool:
-    if grid.gaps or (grid.rows == CLASSIC_SIDE and grid.support > FOUND_SUPPORT):
+def small_view(grey: Image, crossings: Floats, margin_cells: int = 0) -> Image:
+    """What the tests here take."""
+    return flatten(grey, crossings, PITCH_PX, margin_cells * PITCH_PX)
+
+
+def is_crossword(flat: Image) -> bool:
+    side = len(flat) // PITCH_PX
+    if side < SMALLEST_CROSSWORD:
         return False
-    if grid.rows > LARGEST_SIDE:
-        return True
-    flat = flatten(grey, grid.crossings, PITCH_PX, 0)
-    if grid.rows in CHESS_SIDES and _is_chequered(flat, grid.rows):
-        return True
-    return not grid.is_neat and not grid.light_lines and _has_go_stones(flat)
+    cells = flat.reshape(side, PITCH_PX, side, PITCH_PX)[:, 1:-1, :, 1:-1].astype(np.float32)
+    shades = cells.mean(axis=(1, 3))
+    white = cv2.dilate(shades, np.ones((3, 3), np.uint8))
+    black = shades < BLACK_CELL_SHARE * white
+    is_plain = np.ptp(cells[:, 1:-1, :, 1:-1], axis=(1, 3)) < PLAIN_SHARE * (white - shades)
+    return bool(black.mean() > FEWEST_BLACK_CELLS and is_plain[black].mean() > PLAIN_BLACK_CELLS)
 
 
-def _is_chequered(flat: Image, side: int) -> bool:
+def is_chequered(flat: Image) -> bool:
+    side = len(flat) // PITCH_PX
+    if side not in CHESS_SIDES:
+        return False
     cells = flat.reshape(side, PITCH_PX, side, PITCH_PX)[:, 1:-1, :, 1:-1]
     shades = median(cells.transpose(1, 3, 0, 2).reshape(-1, side, side)).astype(int)
     signs = 1 - 2 * (np.indices(shades.shape).sum(axis=0) % 2)
@@ -36,7 +49,7 @@ def _is_chequered(flat: Image, side: int) -> bool:
     return bool(max((steps > CHEQUER_LEVELS).mean(), (steps < -CHEQUER_LEVELS).mean()) > CHEQUERED)
 
 
-def _has_go_stones(flat: Image) -> bool:
+def has_go_stones(flat: Image) -> bool:
     """Stones of both colours, or black ones that stand alone. The rim of a hand may pass for some that do not."""
     if _stones(flat, BLACK_STONE_LEVELS, clear_cells=3) > STONES:
         return True

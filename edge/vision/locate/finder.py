@@ -11,13 +11,13 @@ from dataclasses import replace
 import numpy as np
 
 from edge.vision.flatten import cell_size, corners_of
-from edge.vision.locate import guesses
+from edge.vision.locate import guesses, samurai
 from edge.vision.locate.findings import MOST_GRIDS, MOST_OUTSIDE, Findings
-from edge.vision.locate.glyphs import grid_of_glyphs
+from edge.vision.locate.glyphs import grid_of_glyphs, grids_of_slanted_glyphs
 from edge.vision.locate.guesses import Guess, Look
-from edge.vision.locate.lattice import LARGEST_SIDE, LEAST_SUPPORT, SUDOKU_SIDES, Lattice, fit, fit_at_once
+from edge.vision.locate.lattice import LARGEST_SIDE, LEAST_SUPPORT, SUDOKU_SIDES, Lattice, fit
 from edge.vision.locate.levels import has_light_marks, is_noiseless, level_for, pyramid, rescaled
-from edge.vision.locate.proposals import SMALLEST_OUTLINE_PX, ink_of
+from edge.vision.locate.proposals import SMALLEST_OUTLINE_PX
 from edge.vision.locate.ridges import Lines
 from edge.vision.locate.sheet import squared_up, subdivided
 from edge.vision.locate.snapping import PITCH_PX, Picture
@@ -28,10 +28,11 @@ __all__ = ["MOST_GRIDS", "MOST_OUTSIDE", "find_grids"]
 MOST_MISSES = 9  # Guesses in one picture that give no Sudoku. Each one found earns another.
 MOST_MISSES_RUNNING = 2  # The same from one source.
 FURTHER_MISSES_ON_SCREENS = 4
+FIRST_PATIENCE = 2  # See `Look`.
 SURE_CONTRAST = 0.55  # See `counting`.
 SAME_GUESS_CELLS = 0.2
 GLYPH_SEARCH_PX = 700  # The least length of the picture in which digits are sought.
-GLYPH_DEPTH_LEVELS = 16
+GLYPH_CONTRAST = 0.35  # Rows and columns of digits give a count at least this plain.
 UNRULED_SUPPORT = 0.25  # About that of a grid with only its boxes ruled.
 BOXES_OF = {4: 4, 7: 3}  # A lattice of this side may be just the boxes of another, which have this many cells a side.
 
@@ -69,14 +70,23 @@ class _Search:
                 return
 
     def try_glyphs(self) -> None:
-        """Where no well ruled grid was found on a screen, its digits may still show one."""
-        if self.findings.places or not self.is_screen:
+        """Where no well ruled grid was found, its digits may still show one."""
+        if self.findings.places:
             return
-        level = level_for(self._levels, max(self._levels[0].shape), GLYPH_SEARCH_PX)
-        crossings = grid_of_glyphs(ink_of(self._levels[level], self._usual, GLYPH_DEPTH_LEVELS))
-        if crossings is not None:
-            grid = Lattice(rescaled(crossings, -level), UNRULED_SUPPORT, light_lines=self._usual is Lines.LIGHT)
+        for crossings in self._by_glyphs():
+            grid = Lattice(_standing(crossings), UNRULED_SUPPORT, light_lines=self._usual is Lines.LIGHT)
             self.findings.add_unruled(grid)
+            return
+
+    def _by_glyphs(self) -> Iterator[Floats]:
+        """A screenshot is upright. In a photo, the outline that was counted most plainly gives the slant."""
+        if self.is_screen:
+            level = level_for(self._levels, max(self._levels[0].shape), GLYPH_SEARCH_PX)
+            if (crossings := grid_of_glyphs(self._levels[level], self._usual)) is not None:
+                yield rescaled(crossings, -level)
+        plainest = max(self._tried, key=lambda guess: guess.contrast, default=None)
+        if plainest and plainest.contrast > GLYPH_CONTRAST and not self.findings.has_sudoku:
+            yield from grids_of_slanted_glyphs(self._levels[0], corners_of(plainest.crossings), self._usual)
 
     def _plan(self) -> Iterator[tuple[Look, tuple[Source, ...]]]:
         """In the order of how often each finds a grid that those before it did not, for what it costs."""
@@ -84,25 +94,24 @@ class _Search:
         usual = self._usual
         other = Lines.DARK if usual is Lines.LIGHT else Lines.LIGHT
 
-        def look(level: int, lines: Lines) -> Look:
-            return Look(self._levels, level, lines, self.findings)
+        def look(level: int, lines: Lines, patience: int = 1) -> Look:
+            return Look(self._levels, level, lines, self.findings, patience)
 
-        shapes = (guesses.in_outlines, guesses.around_cells, guesses.in_borders)
-        outlines = (guesses.classic_in_largest, guesses.in_outlines, guesses.in_bold_outline)
-        yield look(coarsest, usual), (*outlines, guesses.around_cells, guesses.in_borders, guesses.along_lines)
+        outlines = (guesses.classic_in_largest, guesses.in_outlines, guesses.off_chess_board, guesses.in_bold_outline)
+        insides = (guesses.around_cells, guesses.in_borders, guesses.in_doubtful_outlines)
+        shapes = (guesses.in_outlines, *insides)
+        open_lines = (guesses.round_middle_box, guesses.along_lines)
+        yield look(coarsest, usual, FIRST_PATIENCE), (*outlines, *insides, *open_lines)
         if coarsest:
             yield look(coarsest - 1, usual), shapes
         if self.findings.is_view_taken:
             return
         yield look(coarsest, Lines.EDGES), shapes
-        if not self.is_screen:
-            yield look(coarsest, other), (guesses.in_outlines, guesses.in_borders)
-            return
-        # Apps draw grids in many more ways than printers do.
-        self._misses_left += FURTHER_MISSES_ON_SCREENS
-        yield look(coarsest, other), (*shapes, guesses.along_lines)
-        if coarsest:
-            yield look(coarsest - 1, Lines.EDGES), shapes
+        self._misses_left += FURTHER_MISSES_ON_SCREENS * self.is_screen  # Apps draw grids in many ways.
+        yield look(coarsest, other), (guesses.in_outlines, guesses.in_borders, guesses.in_doubtful_outlines)
+        if coarsest and (self.is_screen or usual is Lines.LIGHT):
+            # Small sheets of paper on a dark desk pass for light marks.
+            yield look(coarsest - 1, Lines.EDGES if usual is Lines.DARK else Lines.DARK), shapes
 
     def _follow(self, source: Iterator[Guess]) -> None:
         running = 0
@@ -129,10 +138,10 @@ def _is_same(one: Guess, other: Guess) -> bool:
     return bool(apart.max() < SAME_GUESS_CELLS * cell_size(one.crossings))
 
 
-def _fitted(levels: list[Image], guess: Guess) -> Lattice | None:
+def _fitted(levels: list[Image], guess: Guess, may_be_boxes: bool = True) -> Lattice | None:
     level = level_for(levels, cell_size(guess.crossings), PITCH_PX)
     picture = Picture(levels[level], guess.lines)
-    grid = (fit_at_once if guess.is_hasty else fit)(picture, rescaled(guess.crossings, level))
+    grid = fit(picture, rescaled(guess.crossings, level), guess.is_hasty, may_be_boxes)
     cells = len(guess.crossings) - 1
     if (not grid or grid.rows < cells) and guess.contrast > SURE_CONTRAST and cells in SUDOKU_SIDES[:-1]:
         # The lines are plainly where the guess has them, and something that lies over them led the fit astray.
@@ -140,12 +149,15 @@ def _fitted(levels: list[Image], guess: Guess) -> Lattice | None:
     if not grid:
         return None
     crossings = _standing(rescaled(grid.crossings, -level))
-    if parts := BOXES_OF.get(grid.rows):
+    if not grid.board_share and (parts := BOXES_OF.get(grid.rows)):
         # The inner boxes are the surer, and a fit grows. A samurai is found from a corner.
         boxes = crossings if grid.rows * parts > LARGEST_SIDE else crossings[1:-1, 1:-1]
-        finer = _fitted(levels, Guess(subdivided(boxes, parts), guess.lines))
-        if finer and finer.rows > grid.rows and finer.support >= LEAST_SUPPORT:
+        finer = _fitted(levels, Guess(subdivided(boxes, parts), guess.lines), may_be_boxes=False)
+        if finer and finer.rows > grid.rows and finer.support >= LEAST_SUPPORT and (finer.gaps or not grid.gaps):
             return finer
+        if grid.gaps:
+            grid = replace(grid, support=LEAST_SUPPORT, gaps=samurai.GAPS)
+            crossings = subdivided(crossings, parts)
     return replace(grid, crossings=crossings, light_lines=guess.lines is Lines.LIGHT)
 
 

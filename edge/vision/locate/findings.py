@@ -5,7 +5,6 @@ import math
 import cv2
 
 from edge.vision.flatten import cell_size, centres_of, corners_of
-from edge.vision.locate.boards import is_board
 from edge.vision.locate.lattice import CLASSIC_SIDE, SUDOKU_SIDES, Lattice, outside
 from edge.vision.types import Floats, Image
 
@@ -17,8 +16,12 @@ GOOD_SUPPORT = 0.75  # No other kind of line is tried.
 MOST_OVERLAP = 0.18  # Of the smaller of two grids. Those of a samurai share a ninth.
 BOARD_SUPPORT = 0.6  # What the pieces leave to be seen of a board's lines.
 SAME_OUTLINE = 0.012  # Of its side.
-BOARD_FILLS_VIEW = 0.1  # What is found of a board is often only a quarter of it.
+BOARD_FILLS_VIEW = 0.15
+BOXES_SUPPORT = 0.7  # What a grid counts for beside its rivals if its boxes fit.
+FRAMED_BOXES_SUPPORT = 0.9  # The same, if its border does too.
 SAME_PLACE_CELLS = 0.25
+INNER_SHARE = 0.3  # Squared paper with two squares to a cell gives lattices of a quarter of the grid.
+BOX_SHARE = 0.15  # Of a classic grid, with room for a slant.
 
 
 class Findings:
@@ -28,24 +31,31 @@ class Findings:
         self._grey = grey
         self._grids: list[Lattice] = []
         self._cut_off: set[Lattice] = set()
-        self._boards: set[Lattice] = set()
         self._outlines: list[Floats] = []
         self.places: list[Floats] = []
         """The corners of the grids that need no more guesses."""
+        self.boards: list[Floats] = []
+        """The outlines of board games and crosswords."""
+        self._board_area = 0.0
 
     def add(self, grid: Lattice) -> bool:
         """Where two grids overlap, the better stays."""
         if outside(grid.crossings, self._grey.shape).sum() > MOST_OUTSIDE:
             self._cut_off.add(grid)
         rivals = [other for other in self._grids if _overlap(grid, other)]
-        if is_board(self._grey, grid):
-            self._boards.add(grid)
-        if any(self._merit(other) >= self._merit(grid) for other in rivals):
+        if any(self._beats(other, grid) for other in rivals):
             return False
         self._grids = [other for other in self._grids if other not in rivals] + [grid]
-        if grid in self._boards or _is_certain(grid):
+        if grid.board_share:
+            self.add_board(corners_of(grid.crossings), grid.board_share)
+        elif _is_certain(grid):
             self.places.append(corners_of(grid.crossings))
         return True
+
+    def add_board(self, corners: Floats, share: float = 1) -> None:
+        """`share` is how much of the whole board lies within the corners."""
+        self.boards.append(corners)
+        self._board_area = max(self._board_area, cv2.contourArea(corners) / share)
 
     def is_new_outline(self, corners: Floats) -> bool:
         """Notes it too. Each look at the picture sees many of the same shapes."""
@@ -66,15 +76,19 @@ class Findings:
         self._grids = [other for other in self._grids if other not in rivals] + [grid]
 
     def puzzles(self) -> list[Lattice]:
-        grids = [grid for grid in self._grids if grid not in self._boards]
+        grids = [grid for grid in self._grids if not grid.board_share]
         whole = [grid for grid in grids if self._is_whole(grid)]
         return sorted(whole or grids, key=lambda grid: -_area(grid))[: MOST_GRIDS + 1]
 
     def is_sudoku(self, grid: Lattice) -> bool:
         """As far as its lines tell."""
-        is_sound = grid.support >= GOOD_SUPPORT and self._is_whole(grid)
+        is_sound = ((grid.is_boxed and grid.is_neat) or grid.support >= GOOD_SUPPORT) and self._is_whole(grid)
         is_sound &= grid.is_neat or grid.rows >= CLASSIC_SIDE
-        return is_sound and grid.rows in SUDOKU_SIDES and grid not in self._boards
+        return is_sound and grid.rows in SUDOKU_SIDES and not grid.board_share
+
+    @property
+    def has_sudoku(self) -> bool:
+        return any(map(self.is_sudoku, self._grids))
 
     @property
     def is_full(self) -> bool:
@@ -83,7 +97,8 @@ class Findings:
     @property
     def is_view_taken(self) -> bool:
         """Whether well ruled grids, of any kind, are what the picture is of."""
-        area = sum(_area(grid) for grid in self._grids if grid.support >= BOARD_SUPPORT and grid not in self._cut_off)
+        ruled = [grid for grid in self._grids if grid.is_boxed or grid.support >= BOARD_SUPPORT]
+        area = sum(_area(grid) for grid in ruled if grid not in self._cut_off)
         return bool(area > FILLS_VIEW * self._grey.size)
 
     @property
@@ -94,28 +109,37 @@ class Findings:
     @property
     def is_of_a_board(self) -> bool:
         """Whether the picture is mainly of a board game."""
-        return any(_area(board) > BOARD_FILLS_VIEW * self._grey.size for board in self._grids if board in self._boards)
+        return bool(self._board_area > BOARD_FILLS_VIEW * self._grey.size)
 
     def is_complete(self, level: int, is_coarsest: bool) -> bool:
         """Whether a Sudoku has been found, and no smaller one is likely to have been missed beside it."""
-        if not any(map(self.is_sudoku, self._grids)):
-            return self.is_of_a_board
+        if not self.has_sudoku:
+            return self.is_of_a_board and (level == 0 or not is_coarsest)
         return level == 0 or self.is_view_taken or not is_coarsest
 
     def _is_whole(self, grid: Lattice) -> bool:
         return not grid.is_part and grid not in self._cut_off
 
+    def _beats(self, one: Lattice, other: Lattice) -> bool:
+        """What lies well within a classic grid is its notes, or the squares of its paper."""
+        small, large = sorted((one, other), key=_area)
+        is_classic = large.rows == CLASSIC_SIDE and (large.is_boxed or _is_certain(large)) and self._is_whole(large)
+        if is_classic and _area(small) < INNER_SHARE * _area(large):
+            return one is large
+        return self._merit(one) >= self._merit(other)
+
     def _merit(self, grid: Lattice) -> float:
         """Some cells of a grid, or a guess that has slid off the picture, can be as well ruled as the grid itself."""
         doubts = (grid in self._cut_off) + (grid.rows not in SUDOKU_SIDES) + (grid.is_part and not _is_certain(grid))
-        doubts += 2 * (grid in self._boards)
-        return grid.support + 0.3 * math.log(grid.rows) + 0.05 * (grid.rows == CLASSIC_SIDE) - 0.15 * doubts
+        doubts += 2 * bool(grid.board_share)
+        support = max(grid.support, (FRAMED_BOXES_SUPPORT if grid.is_neat else BOXES_SUPPORT) * grid.is_boxed)
+        return support + 0.3 * math.log(grid.rows) + 0.05 * (grid.rows == CLASSIC_SIDE) - 0.15 * doubts
 
 
 def _is_certain(grid: Lattice) -> bool:
     if grid.rows < CLASSIC_SIDE and not (grid.is_neat and grid.rows in SUDOKU_SIDES):
         return False  # It may be some cells of a larger grid.
-    return grid.support >= CERTAIN_SUPPORT
+    return (grid.is_boxed and grid.is_neat) or grid.support >= CERTAIN_SUPPORT
 
 
 def _agree(one: Lattice, other: Lattice) -> bool:

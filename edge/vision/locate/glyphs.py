@@ -1,14 +1,21 @@
-"""Finds a grid that has no cell lines from its digits alone, as a terminal prints one. It must stand upright."""
+"""Finds a grid that has no cell lines from its digits alone, as a terminal prints one."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from edge.vision.flatten import project
+from edge.vision.locate.proposals import ink_of
+from edge.vision.locate.ridges import Lines
 from edge.vision.types import Floats, Image
 
 SIDES = (9, 16)  # A keypad or a clock would pass for a smaller grid.
+DEPTH_LEVELS = 16
+VIEW_PX = 440  # The side of a flattened outline.
+VIEW_MARGIN_PX = 20
 SMALLEST_GLYPH_PX = 6
 MOST_GLYPHS = 400  # With more of one height, the picture is of text.
 HEIGHT_RATIO = 1.2  # Between the digits of one type.
@@ -26,9 +33,21 @@ class _Match(NamedTuple):
     rows: Floats
 
 
-def grid_of_glyphs(ink: Image) -> Floats | None:
-    """The crossings midway between digits that stand in rows and columns."""
-    boxes = cv2.connectedComponentsWithStats(ink)[2][1:, :4]
+def grids_of_slanted_glyphs(grey: Image, corners: Floats, lines: Lines) -> Iterator[Floats]:
+    """For digits whose rows and columns run along the sides of an outline, either way up."""
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * VIEW_PX + VIEW_MARGIN_PX
+    for turns in (0, 1):
+        to_picture = cv2.getPerspectiveTransform(square, np.roll(corners, turns, axis=0))
+        size = (VIEW_PX + 2 * VIEW_MARGIN_PX,) * 2
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        view = cv2.warpPerspective(grey, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        if (crossings := grid_of_glyphs(view, lines)) is not None:
+            yield project(crossings, to_picture)
+
+
+def grid_of_glyphs(grey: Image, lines: Lines) -> Floats | None:
+    """The crossings midway between upright digits that stand in rows and columns."""
+    boxes = cv2.connectedComponentsWithStats(ink_of(grey, lines, DEPTH_LEVELS))[2][1:, :4]
     widths, heights = boxes[:, 2:].T
     boxes = _of_usual_height(boxes[(heights >= SMALLEST_GLYPH_PX) & (widths < 1.6 * heights) & (heights < 9 * widths)])
     matches = [

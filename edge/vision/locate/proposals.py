@@ -1,6 +1,7 @@
 """Guesses where grids might lie, from closed shapes: a whole outline, or a patch of neighbouring cells."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,7 +18,11 @@ INK_DEPTH_LEVELS = 2  # About what a defocused thin line keeps.
 BOLD_SHARE = 0.35  # Of the depth of the darkest hundredth.
 SMALLEST_CELL_PX = 7
 SMALLEST_OUTLINE_PX = 40
+SMALLEST_HOLE_PX = SMALLEST_CELL_PX - 1  # A hole's contour leaves out the lines above and below it.
+FEWEST_POINTS = 2 * SMALLEST_HOLE_PX  # A contour has two for each row.
 LEAST_FILL = 0.8  # Of the quadrilateral around a shape. Blur rounds a cell, and a circle fills 0.785.
+LARGEST_BOX_SHARE = 0.17
+DIVIDED_SHARE = 0.25  # Lines, and digits that touch them, take the rest.
 LEAST_PATCH_CELLS = 4
 FURTHER_PATCH_CELLS = 14  # Once a grid has been found: its neighbours are in the same focus.
 BENT_PATCH_CELLS = 40  # Enough to show how the page is bent.
@@ -26,6 +31,7 @@ BENT_PATCH_CELLS = 40  # Enough to show how the page is bent.
 MOST_OUTLINES = 60
 MOST_PATCHES = 8
 MOST_BORDERS = 2
+MOST_BOXES = 3
 MOST_CELLS = 600
 
 
@@ -54,11 +60,26 @@ class Shapes:
     """The closed shapes of the ink."""
 
     def __init__(self, ink: Image) -> None:
-        contours = [each for each in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(each) > 3]
-        areas = np.array([cv2.contourArea(contour, True) for contour in contours])  # Those of holes are positive.
+        contours = [each for each in cv2.findContoursLinkRuns(ink)[0] if len(each) >= FEWEST_POINTS]
+        areas = np.array([cv2.contourArea(contour, True) for contour in contours])  # Those of holes are negative.
         order = np.argsort(areas).tolist()
-        self._blobs = [contours[index] for index in order[: (areas < -(SMALLEST_OUTLINE_PX**2)).sum()]]
-        self._holes = [contours[index] for index in order[::-1][: (areas > SMALLEST_CELL_PX**2).sum()]]
+        self._blobs = [contours[index] for index in order[::-1][: (areas > SMALLEST_OUTLINE_PX**2).sum()]]
+        holes = order[: (areas < -(SMALLEST_HOLE_PX**2)).sum()]
+        self._holes = [contours[index] for index in holes]
+        self._hole_areas = -areas[holes]
+
+    @cached_property
+    def _hole_middles(self) -> Floats:
+        boxes = np.array([cv2.boundingRect(hole) for hole in self._holes]).reshape(-1, 4)
+        return np.asarray(boxes[:, :2] + boxes[:, 2:] / 2)
+
+    def is_divided(self, corners: Floats) -> bool:
+        """Whether much of an outline is taken up by holes that are small enough to be its cells or boxes."""
+        sides = corners[[1, 2, 3, 0]] - corners
+        offsets = self._hole_middles[:, None] - corners
+        is_inside = (sides[:, 0] * offsets[..., 1] > sides[:, 1] * offsets[..., 0]).all(axis=1)
+        shares = self._hole_areas[is_inside] / cv2.contourArea(corners)
+        return bool(shares[shares < LARGEST_BOX_SHARE].sum() > DIVIDED_SHARE)
 
     def outlines(self) -> Iterator[Floats]:
         """The corners of squarish blobs, largest first."""
@@ -68,6 +89,12 @@ class Shapes:
         """The same for the inside of a border, which inner lines may not reach."""
         holes = self._holes[:MOST_BORDERS]
         return _quads([hole for hole in holes if cv2.contourArea(hole) > (1.5 * SMALLEST_OUTLINE_PX) ** 2])
+
+    def boxes(self) -> Iterator[Floats]:
+        """The same for holes that may be a box of a grid."""
+        return _quads(
+            [hole for hole in self._holes[:MOST_BOXES] if cv2.contourArea(hole) > (3 * SMALLEST_CELL_PX) ** 2]
+        )
 
     def patches(self, done: list[Floats]) -> Iterator[tuple[Floats, Iterator[Floats]]]:
         """Each patch of neighbouring cells outside the outlines that are `done`: its centres, and grids around it."""

@@ -37,6 +37,7 @@ def _cells() -> Floats:
 
 
 GAPS = frozenset(np.flatnonzero(~_cells()).tolist())
+BOX_GAPS = frozenset(np.flatnonzero(~_cells()[::BOX_SIDE, ::BOX_SIDE]).tolist())  # The same in a lattice of its boxes.
 
 
 @cache
@@ -53,6 +54,15 @@ def corner_of(ruling: Ruling) -> Place | None:
         left, top = CENTRE if joined.sum() > 2 else GRIDS[-1 - 2 * bottom - right]
         return -left, -top
     return _matched(ruling) if ruling.size >= GRID_SIDE and ruling.support < MOST_SUPPORT_WITH_GAP else None
+
+
+def are_its_boxes(ruling: Ruling) -> bool:
+    """Whether each of the ruling's cells is a samurai's box: every line of one is there, and none crosses a gap."""
+    if ruling.size * BOX_SIDE != SIDE:
+        return False
+    is_ruled = _segments(0)[::BOX_SIDE, ::BOX_SIDE] > 0
+    clear = (ruling.depths > RUNS_ON * np.median(ruling.usual))[:, :, 1:-1]
+    return bool(clear[:, is_ruled].mean() > CLEAR_SUPPORT and clear[:, ~is_ruled].sum() <= 1)
 
 
 def is_plainly_joined(ruling: Ruling) -> bool:

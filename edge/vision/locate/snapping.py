@@ -51,6 +51,7 @@ class Ruling:
     present: Floats
     seen: Floats  # Whether the segment is in the picture.
     stubs: Floats  # (direction, line, end): the depth of the ring's segment next to the border, or 0 if unseen.
+    ridges: Floats  # (direction, position across, segment): the depths everywhere in the flattened guess.
 
     @property
     def size(self) -> int:
@@ -81,7 +82,8 @@ class Ruling:
         return usual
 
 
-def snap(picture: Picture, guess: Floats) -> Ruling:
+def snap(picture: Picture, guess: Floats, box: tuple[int, int] = (1, 1)) -> Ruling:
+    """Only the borders of boxes of this height and width pull. The lines between them follow."""
     grey = picture.grey
     cells = len(guess) - 1
     parts = summed_along(flatten(grey, guess, PITCH_PX, PITCH_PX), PITCH_PX // FIFTHS)
@@ -92,7 +94,7 @@ def snap(picture: Picture, guess: Floats) -> Ruling:
     ridges = ridges.reshape(2, cells + 2, -1).transpose(0, 2, 1)  # Direction, position across and segment.
     near_lines = _near_lines(cells)
     profiles = ridges[:, near_lines].transpose(0, 1, 3, 2)  # Direction, line, segment and offset.
-    offsets = _offsets(profiles[:, :, 1:-1])
+    offsets = _offsets(profiles[:, :, 1:-1], box)
     crossings = moved(guess, offsets / PITCH_PX)
     lines = np.array([crossings, crossings.transpose(1, 0, 2)])
     seen = within(middles(cells) @ lines, grey.shape)
@@ -101,7 +103,8 @@ def snap(picture: Picture, guess: Floats) -> Ruling:
     stubs = depths[:, :, :: cells + 1]
     if not seen.all():
         stubs = _stubs(fifths, near_lines, places) * within(_stub_ends(cells) @ lines, grey.shape)
-    return Ruling(crossings, abs(offsets).max() / PITCH_PX, depths, _present(ridges, depths) & seen, seen, stubs)
+    present = _present(ridges, depths) & seen
+    return Ruling(crossings, abs(offsets).max() / PITCH_PX, depths, present, seen, stubs, ridges)
 
 
 def within(points: Floats, shape: tuple[int, ...], margin: float = 0) -> Floats:
@@ -151,19 +154,31 @@ def _picked(values: Floats, places: Floats) -> Floats:
     return picked
 
 
-def _offsets(profiles: Floats) -> Floats:
+def _offsets(profiles: Floats, box: tuple[int, int]) -> Floats:
     """(direction, line, crossing): how far across its line each crossing should move, in pixels."""
     cells = profiles.shape[2]
     profiles = profiles.reshape(-1, cells, len(_OFFSETS))
-    gain = profiles / (profiles + median(profiles.max(axis=2).ravel()) + 0.3)
-    path = _trace(gain - _PULL)
-    _keep_borders_close(path, gain)
+    if box == (1, 1):
+        gain = _gain(profiles)
+        path = _trace(gain - _PULL)
+        _keep_borders_close(path, gain)
+    else:
+        pulls = (np.arange(cells + 1) % np.reshape(box, (2, 1)) == 0).ravel()
+        gain = np.zeros_like(profiles)
+        gain[pulls] = _gain(profiles[pulls])
+        path = _trace(gain - _PULL)
     path = path.clip(1, 2 * REACH_PX - 1)
     before, at, after = (_picked(profiles, path + step) for step in (-1, 0, 1))
     peak = ((after - before) / np.maximum(4 * at - 2 * (before + after), 1e-3)).clip(-1, 1)
     measured = (path - REACH_PX + 0.5 + peak).reshape(2, -1, cells)
     trust = np.minimum(2 * _picked(gain, path), 1).reshape(measured.shape) ** 2
     return np.array([smoothed(*pair) for pair in zip(measured, trust, strict=True)])
+
+
+def _gain(profiles: Floats) -> Floats:
+    """From 0 to 1, with a half for the usual line."""
+    gain: Floats = profiles / (profiles + median(profiles.max(axis=2).ravel()) + 0.3)
+    return gain
 
 
 def _keep_borders_close(path: Floats, gain: Floats) -> None:
