@@ -2,6 +2,8 @@
 """The flood benchmark: `python -m scripts.flood`. Exits 1 if a command goes unanswered or memory passes its cap.
 
 The real daemon gets the costliest upload that it accepts, and then ten times the stated rate and size of every command.
+It runs under RLIMIT_DATA, which counts all that it has allocated, whether used or not. Its resident peak, which has the
+code of its libraries too, must stay under the same cap.
 """
 
 import base64
@@ -24,6 +26,7 @@ from tests.support.waiting import wait_until
 TIMES = 10
 FLOOD_S = 4
 CAP_MB = 400
+STACK_BYTES = 2**20  # The cap counts each thread's whole stack, which is 8 MiB otherwise and hardly touched.
 ANSWER_TOPICS = ("result", "hint", "history", "game", "error")
 PHOTO_SIDES = range(5000, 3000, -200)  # The first that is accepted is about the costliest.
 
@@ -72,7 +75,8 @@ def flood(remote: Remote, upload: bytes) -> set[str]:
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as name, Broker(Path(name, "broker")) as broker:
-        daemon = Daemon(broker, Path(name), photo_file(Path(name)))
+        cap = ("prlimit", f"--data={CAP_MB * 2**20}", f"--stack={STACK_BYTES}")
+        daemon = Daemon(broker, Path(name), photo_file(Path(name)), wrapper=cap)
         remote = Remote(daemon, broker.record(*map(daemon.topic, ANSWER_TOPICS)))
         with daemon:
             remote.wait("game")
@@ -96,7 +100,8 @@ def main() -> int:
             status = remote.ask("capture").get("status")
             peak = peak_mb(daemon)
             print(f"a capture afterwards: {status}\npeak after the flood: {peak} MB")
-    return int(status != "solved" or peak > CAP_MB)
+            has_failed = "internal_error" in answers.values() or "MemoryError" in daemon.log
+    return int(status != "solved" or has_failed or peak > CAP_MB)
 
 
 if __name__ == "__main__":

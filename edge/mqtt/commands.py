@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -50,8 +51,12 @@ class Command:
         start = BASE64_START.match(self.payload) if self.name == "scan" else None
         if start is None:
             return self
-        try:  # Some encoders leave the padding out, and more of it does no harm.
-            return replace(self, payload=binascii.a2b_base64(self.payload[start.end() :] + b"=="))
+        text = memoryview(self.payload)[start.end() :]  # A slice of the bytes would be a copy.
+        try:
+            with suppress(binascii.Error):
+                return replace(self, payload=binascii.a2b_base64(text))
+            # Some encoders leave the padding out, and more of it does no harm.
+            return replace(self, payload=binascii.a2b_base64(b"".join((text, b"=="))))
         except binascii.Error as error:
             raise Refusal("not_an_image", f"The payload is text, but not a whole file in base64: {error}") from None
 
