@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from edge.contract.grid import Cell, Repair
+from edge.contract.grid import BLANK, GAP, Cell, Repair, split_rows
 from edge.contract.puzzles import unpacked
 from edge.contract.result import Result
 from edge.mqtt.discovery import discovery
@@ -16,10 +16,11 @@ from tests.support.broker import Broker
 from tests.support.browser import chromium, new_page
 from tests.support.daemon import Daemon
 from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result
-from tests.support.device import photo_file
+from tests.support.device import Remote, photo_file, photo_of
 from tests.support.home_assistant import home_assistant
 from tests.support.puzzles import generated, packed
 from tests.support.waiting import wait_until
+from tests.system.machine import RIGS
 
 pytestmark = [pytest.mark.system, pytest.mark.timeout(1800)]
 
@@ -27,6 +28,8 @@ GIVENS = packed(PUZZLE.givens)
 SOLUTION = packed(PUZZLE.solution)
 
 RECORDED_BYTES = 16384  # Home Assistant keeps no history of larger attributes.
+OTHER_SHAPES = [("classic", 4), ("classic", 6), ("classic", 16), ("killer", 9), ("windoku", 9), ("samurai", 9)]
+WINDOW_CELLS = 36
 CARD = {"type": "custom:sudoku-edge-card", "entity": "sensor.kitchen_puzzle"}
 
 
@@ -116,16 +119,29 @@ def test_the_card_draws_the_grid_and_presses_the_buttons(home, daemon, broker):
         expect(card.locator(".place")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("kind", "size"), [("killer", 9), ("samurai", 9), ("classic", 16)])
-def test_a_grid_of_another_kind_fits_its_entities(home, broker, kind, size):
-    device = announce(broker, kind.title())
-    result = made_up_result(generated=generated(kind, size=size))
-    device.show(result)
-    home.wait(f"sensor.{kind}_status", "other_kind")
-    home.wait(f"sensor.{kind}_verdict", "solved")
-    grid = home.wait(f"sensor.{kind}_grid", kind, solution=result.grids[0].solution)
-    assert len(json.dumps(grid["attributes"], separators=(",", ":"))) < RECORDED_BYTES
-    home.wait(f"sensor.{kind}_solution", "unknown")
+def test_a_photo_of_each_kind_shows_in_the_entities_and_on_the_card(home, daemon, broker):
+    """The card's picture of each is left among the rigs, to be looked at."""
+    remote = Remote(daemon, broker.record())
+    with chromium() as browser:
+        page = new_page(browser)
+        home.open_cards(page)
+        card = page.locator("sudoku-edge-card")
+        for kind, size in OTHER_SHAPES:
+            puzzle = generated(kind, size=size)
+            solution = puzzle.rules.layout.to_rows(puzzle.solution)
+            result = remote.ask("scan", photo_of(puzzle))
+            grid = home.wait("sensor.kitchen_grid", kind, result=result["id"], solution=solution)
+            assert len(json.dumps(grid["attributes"], separators=(",", ":"))) < RECORDED_BYTES
+            home.wait("sensor.kitchen_status", "other_kind")
+            home.wait("sensor.kitchen_verdict", "solved")
+            home.wait("sensor.kitchen_solution", "unknown")
+            home.wait("sensor.kitchen_cells_left", str(split_rows(result["grids"][0]["givens"]).count(BLANK)))
+            expect(card.locator("svg g")).to_have_text([each for each in split_rows(solution) if each != GAP])
+            expect(card.locator("svg .sum")).to_have_text([str(cage["sum"]) for cage in result["grids"][0]["cages"]])
+            expect(card.locator(".given")).to_have_count(sum(map(bool, puzzle.givens)))
+            expect(card.locator(".shaded")).to_have_count(WINDOW_CELLS if kind == "windoku" else 0)
+            expect(card.locator("h2")).to_have_text("Solved")
+            card.screenshot(path=RIGS / f"card-{kind}-{size}.png")
 
 
 def test_a_game_shows_its_progress(home, daemon):
