@@ -5,8 +5,10 @@ import json
 import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import cycle, product
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
@@ -59,10 +61,19 @@ def run(args: argparse.Namespace) -> int:
         if not args.out:
             sys.stdout.writelines(texts)
             return OK
-        data = _printed(list(puzzles), first, args, suffix) if suffix in _PRINTED else "".join(texts).encode()
+        with _new_file(args.out) as file:
+            if suffix in _PRINTED:
+                _print(list(puzzles), first, args, file)
+            else:
+                file.writelines(map(str.encode, texts))
     except PuzzleError as error:
         return complain(error)
-    return _save(args.out, data, f"{', '.join(args.kind + args.difficulty)}, seed {first}")
+    except OSError as error:
+        if not args.out:
+            raise
+        return complain(args.out, "cannot save", error.strerror)
+    print(f"Saved {printable(args.out)}: {', '.join(args.kind + args.difficulty)}, seed {first}", file=sys.stderr)
+    return OK
 
 
 def _some_of(names: Iterable[str]) -> Callable[[str], list[str]]:
@@ -127,18 +138,25 @@ def _as_text(puzzle: Generated, seed: int) -> str:
     return format_puzzle(new_grid(puzzle.rules, puzzle.givens), puzzle.difficulty, f"seed {seed}") + "\n"
 
 
-def _printed(puzzles: list[Generated], first_seed: int, args: argparse.Namespace, suffix: str) -> bytes:
-    from edge.render.booklet import Booklet, as_pdf, as_png  # OpenCV is slow to import, and text needs none of it.
+def _print(puzzles: list[Generated], first_seed: int, args: argparse.Namespace, file: BinaryIO) -> None:
+    from edge.render.booklet import Booklet, as_png  # OpenCV is slow to import, and text needs none of it.
 
     sheets = Booklet(puzzles, first_seed, args.title, args.per_page, args.paper, args.answers).sheets()
-    return as_pdf(sheets) if suffix == ".pdf" else as_png(next(sheets))
+    if args.out.suffix.lower() == ".pdf":
+        from edge.render.pdf import write_pdf
+
+        write_pdf(sheets, file)
+    else:
+        file.write(as_png(next(sheets)))
 
 
-def _save(path: Path, data: bytes, label: str) -> int:
+@contextmanager
+def _new_file(path: Path) -> Iterator[BinaryIO]:
+    """It is removed unless it was written whole."""
+    file = path.open("xb")
     try:
-        with path.open("xb") as file:
-            file.write(data)
-    except OSError as error:
-        return complain(path, "cannot save", error.strerror)
-    print(f"Saved {printable(path)}: {label}", file=sys.stderr)
-    return OK
+        with file:
+            yield file
+    except BaseException:
+        path.unlink()
+        raise

@@ -48,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
             progress.step(report(result))
             statuses[result.main_status] += 1
             code = max(code, outcome)
+            del scan  # Otherwise its pixels are held while the next are loaded.
+            if result.page:
+                heap.tidy()
     if statuses.total() > 1:
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         print(f"{statuses.total()} photos: {counts}", file=sys.stderr)

@@ -1,6 +1,7 @@
-"""Tunes glibc's allocator. With another C library these do nothing."""
+"""Tunes Python's collector and glibc's allocator. Another C library is left as it is."""
 
 import ctypes
+import gc
 from contextlib import suppress
 
 # These numbers are from malloc.h.
@@ -22,6 +23,7 @@ def share_between_threads() -> None:
 
 def keep_for_reuse() -> None:
     """For a run through many pictures, each of which would otherwise fault its buffers in afresh."""
+    gc.freeze()  # What has been imported stays, so no collection needs to look at it.
     with suppress(AttributeError):
         _LIBC.mallopt(M_TRIM_THRESHOLD, 32 * 2**20)
         _LIBC.mallopt(M_MMAP_THRESHOLD, 8 * 2**20)
@@ -31,3 +33,9 @@ def give_back() -> None:
     """Return freed memory to the system, after work that needed an unusual amount."""
     with suppress(AttributeError):
         _LIBC.malloc_trim(0)
+
+
+def tidy() -> None:
+    """Between the pages of a long document. The solver's tables of earlier puzzles wait for a full collection."""
+    gc.collect()
+    give_back()

@@ -1,7 +1,7 @@
-"""Puzzles laid out on sheets of paper, and sheets as PNG and PDF files."""
+"""Puzzles laid out on sheets of paper, and a sheet as a PNG file."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -20,8 +20,6 @@ ARRANGEMENTS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3)}  # For so many to a 
 ANSWERS_PER_PAGE = 6
 ANSWER_INK: Colour = (115, 115, 115)
 
-_POINTS_PER_INCH = 72
-_JPEG_QUALITY = 90
 # These sizes are in pixels.
 _MARGIN = 110
 _HEADING_FONT = 60
@@ -88,24 +86,4 @@ def _letter(sheet: Image, text: str, size: int, left: int, top: int, room: int) 
 def as_png(sheet: Image) -> bytes:
     file = io.BytesIO()
     PIL.Image.fromarray(sheet).save(file, "PNG", dpi=(DPI, DPI))
-    return file.getvalue()
-
-
-def as_pdf(sheets: Iterable[Image]) -> bytes:
-    """Only one sheet at a time is held uncompressed."""
-    import pypdfium2
-
-    file = io.BytesIO()
-    with pypdfium2.PdfDocument.new() as document:
-        for sheet in sheets:
-            height, width = (side * _POINTS_PER_INCH / DPI for side in sheet.shape)
-            _, jpeg = cv2.imencode(".jpg", sheet, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))
-            picture = pypdfium2.PdfImage.new(document)
-            picture.load_jpeg(io.BytesIO(jpeg.tobytes()), inline=True)
-            picture.set_matrix(pypdfium2.PdfMatrix().scale(width, height))
-            page = document.new_page(width, height)
-            page.insert_obj(picture)
-            page.gen_content()
-            page.close()
-        document.save(file)
     return file.getvalue()

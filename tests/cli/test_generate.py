@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import pypdfium2
 import pytest
@@ -78,3 +80,12 @@ def test_bad_requests_are_explained(tmp_path, name, count, cause):
     ran = invoke("generate", "--out", tmp_path / name, "--count", count)
     assert (ran.code, list(tmp_path.iterdir())) == (2, [])
     assert cause in ran.err
+
+
+def test_a_booklet_that_does_not_fit_the_disk_is_an_error_and_leaves_no_file(tmp_path):
+    room_for_one_page = ["prlimit", "--fsize=400000"]
+    generate = [sys.executable, "-m", "edge", "generate", "--count=6", "--out", tmp_path / "book.pdf"]
+    done = subprocess.run([*room_for_one_page, *generate], capture_output=True, text=True)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert done.stderr.endswith("book.pdf: cannot save: File too large\n")
+    assert "Traceback" not in done.stderr

@@ -17,9 +17,9 @@ from edge.cli import photos, terminal
 from edge.contract.grid import Cell, GridCage
 from edge.puzzle.layout import with_digits
 from edge.puzzle.writing import format_cage, format_rows
-from edge.render.booklet import Booklet, as_pdf
+from edge.render.booklet import Booklet
 from tests.cli.invoke import invoke, save_photo
-from tests.support.pictures import encoded
+from tests.support.pictures import as_pdf, encoded
 from tests.support.puzzles import generated, known_grid, known_result, packed
 
 PUZZLE = generated("classic", 0, "easy")

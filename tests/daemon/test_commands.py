@@ -5,11 +5,11 @@ import base64
 import pytest
 
 from edge.contract.messages import MAX_UPLOAD_PAGES
-from edge.render.booklet import as_pdf
 from edge.render.page import draw_page
 from tests.support.broker import Broker
 from tests.support.daemon import Daemon
 from tests.support.device import Remote, photo, photo_of
+from tests.support.pictures import as_pdf
 from tests.support.puzzles import generated, packed
 from tests.support.simulation import cell_at, open_places
 

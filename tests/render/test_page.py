@@ -9,9 +9,10 @@ from edge.puzzle.generator import generate
 from edge.puzzle.grids import new_grid
 from edge.puzzle.layout import alphabets
 from edge.puzzle.variants import Plan
-from edge.render.booklet import DPI, PAPERS, Booklet, as_pdf, as_png
+from edge.render.booklet import DPI, PAPERS, Booklet, as_png
 from edge.render.page import draw_page
 from edge.render.scene import cube_scene, photograph, played, sample_scenes
+from tests.support.pictures import as_pdf
 from tests.support.puzzles import EVERY_SHAPE, generated, packed
 
 

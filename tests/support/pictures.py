@@ -8,6 +8,7 @@ import PIL.Image
 import pillow_heif
 import pytest
 
+from edge.render.pdf import write_pdf
 from edge.vision.loading import ImageError, load
 
 BLOCKS = np.array([[(200, 30, 30), (30, 200, 30), (30, 30, 200)], [(0, 0, 0), (128, 128, 128), (255, 255, 255)]])
@@ -61,3 +62,9 @@ def refusal(source, **options):
     with pytest.raises(ImageError) as caught:
         load(source, **options)
     return caught.value
+
+
+def as_pdf(sheets):
+    file = io.BytesIO()
+    write_pdf(sheets, file)
+    return file.getvalue()
