@@ -6,7 +6,7 @@ from random import Random
 from edge.puzzle.difficulty import DIFFICULTIES, Difficulty, difficulty
 from edge.puzzle.layout import Digits, PuzzleError, with_digits
 from edge.puzzle.rules import Rules
-from edge.puzzle.solver import solve
+from edge.puzzle.solver import Outcome, solve
 from edge.puzzle.variants import Plan, Variant, variant_for
 
 # The least share of the cells that is given. A nearly bare grid is never easy to a person.
@@ -78,8 +78,8 @@ def _givens_taken_away(solution: Digits, rules: Rules, level: Difficulty, random
 def _givens_added(solution: Digits, rules: Rules, level: Difficulty, random: Random) -> Digits:
     """Cages do most of the work, so a digit is given only where they leave a choice or the puzzle is too hard."""
     givens = rules.layout.blank
-    while not _is_fit(givens, rules, level):
-        rivals = solve(givens, rules, GUESSES_PER_CELL * len(rules.layout.cells)).examples
+    while (outcome := _solve_briefly(givens, rules)).status != "solved" or _is_too_hard(givens, rules, level):
+        rivals = outcome.examples
         blanks = [cell for cell in rules.layout.cells if not givens[cell]]
         unsettled = [cell for cell in blanks if any(rival[cell] != solution[cell] for rival in rivals)]
         cell = random.choice(unsettled or blanks)
@@ -88,9 +88,15 @@ def _givens_added(solution: Digits, rules: Rules, level: Difficulty, random: Ran
 
 
 def _is_fit(givens: Digits, rules: Rules, level: Difficulty) -> bool:
-    if solve(givens, rules, GUESSES_PER_CELL * len(rules.layout.cells)).status != "solved":
-        return False
-    return level == DIFFICULTIES[-1] or DIFFICULTIES.index(difficulty(givens, rules)) <= DIFFICULTIES.index(level)
+    return _solve_briefly(givens, rules).status == "solved" and not _is_too_hard(givens, rules, level)
+
+
+def _solve_briefly(givens: Digits, rules: Rules) -> Outcome:
+    return solve(givens, rules, GUESSES_PER_CELL * len(rules.layout.cells))
+
+
+def _is_too_hard(givens: Digits, rules: Rules, level: Difficulty) -> bool:
+    return level != DIFFICULTIES[-1] and DIFFICULTIES.index(difficulty(givens, rules)) > DIFFICULTIES.index(level)
 
 
 def _has_idle_houses(givens: Digits, rules: Rules) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
 
-from edge.contract.grid import BLANK, GAP, MOST_SYMBOLS, join_rows
+from edge.contract.grid import BLANK, GAP, MOST_SYMBOLS, Cell, join_rows
 
 FEWEST_SYMBOLS = 4
 
@@ -54,8 +54,7 @@ class Layout:
         return cell
 
     def cell_name(self, cell: int) -> str:
-        row, column = divmod(cell, self.columns)
-        return f"row {row + 1}, column {column + 1}"
+        return Cell.at(cell, self.columns).name
 
     def block(self, top: int, left: int, height: int, width: int) -> tuple[int, ...]:
         """The cells of a rectangle, whose top and left count from 0."""

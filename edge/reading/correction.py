@@ -153,6 +153,6 @@ def _rests_on_doubt(grid: Grid) -> bool:
 
 
 def _request_to_confirm(grid: Grid) -> str:
-    names = [f"row {cell.row}, column {cell.col}" for cell in grid.doubtful]
+    names = [cell.name for cell in grid.doubtful]
     more = [f"and {len(names) - NAMED_CELLS} more"] if len(names) > NAMED_CELLS else []
     return f"Some cells are still in doubt: confirm or correct {'; '.join(names[:NAMED_CELLS] + more)}"
