@@ -79,7 +79,7 @@ def _givens(rng: Random, rules: Rules, solution: Digits) -> Digits:
     if rules.cages:
         share = weighted(rng, {0.0: 4, rng.uniform(0.01, 0.16): 4, usual: 2.5})
     else:
-        share = weighted(rng, {usual: 95, rng.uniform(0.6, 0.95): 3, 1.0: 2})
+        share = weighted(rng, {usual: 80, rng.uniform(0.16, 0.3): 9, rng.triangular(0.5, 0.6, 0.95): 9, 1.0: 2})
     chosen = rng.permutation(len(solution)) < share * len(solution)
     if rng.random() < 0.5:
         chosen[len(chosen) // 2 :] = chosen[::-1][len(chosen) // 2 :]
