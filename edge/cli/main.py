@@ -1,11 +1,13 @@
 """The entry point. Only the chosen command's module is imported, so each pays for its own libraries alone."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from edge import __version__
 
@@ -34,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, job in COMMANDS.items():
         command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
         if words[:1] == [name]:
-            module = importlib.import_module(f"edge.cli.{name}")
+            module = _imported(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)
@@ -46,6 +48,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return PIPE_CLOSED
+
+
+def _imported(command: str) -> ModuleType:
+    """Collecting garbage while libraries load, and among them again at exit, takes a tenth of a short run."""
+    gc.disable()
+    try:
+        return importlib.import_module(f"edge.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _take_any_character(is_data: bool) -> None:

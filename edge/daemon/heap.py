@@ -23,7 +23,6 @@ def share_between_threads() -> None:
 
 def keep_for_reuse() -> None:
     """For a run through many pictures, each of which would otherwise fault its buffers in afresh."""
-    gc.freeze()  # What has been imported stays, so no collection needs to look at it.
     with suppress(AttributeError):
         _LIBC.mallopt(M_TRIM_THRESHOLD, 32 * 2**20)
         _LIBC.mallopt(M_MMAP_THRESHOLD, 8 * 2**20)
