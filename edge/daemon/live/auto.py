@@ -167,7 +167,10 @@ def _is_same_failure(known: Look, failed: Look) -> bool:
     if failed.grid.status == "unreadable":
         return not print_differs(known, failed)
     is_written_on = bool(set(changes(known, failed).values()) - {BLANK})
-    return not is_written_on and all(failed.givens[place] == known.givens[place] for place in failed.sure)
+    # Which digits are print decides what is wrong with a puzzle, so that counts even where it is in doubt.
+    same_digits = {place for place, symbol in enumerate(failed.symbols) if symbol == known.symbols[place]}
+    places = same_digits | failed.sure.keys()
+    return not is_written_on and all(failed.givens[place] == known.givens[place] for place in places)
 
 
 def _has_moved(before: Look, after: Look) -> bool:

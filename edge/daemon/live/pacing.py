@@ -23,6 +23,9 @@ BLIND_S = 3.0
 GLIMPSE_S = 0.26  # This is every fourth frame at 15 frames a second.
 SETTLING_S = 4.0  # Second looks end this long after the last change.
 LONGEST_DECISION_S = 6.0  # A grid that is waved about for longer is only followed.
+# A puzzle under a hand or out of focus can pass for a board, and looks much the same once it is clear.
+RESTING_S = 0.3  # So a board that has been still for this long is searched once more.
+AFTER_GRID_S = 4.0  # And nothing is taken for a board so soon after a puzzle was seen.
 BOARDS_KEPT = 16
 BOARD_PX = 24  # A rejected board is remembered as a thumbnail with this side.
 SAME_BOARD = 0.8  # Thumbnails of one board correlate at least this well.
@@ -35,6 +38,7 @@ class Pacing:
         self._changed_at = -math.inf
         self._read_at = -math.inf
         self._glimpsed_at = -math.inf
+        self._grid_seen_at = -math.inf
         self._undecided_since = math.inf
         self._saw_grid = False
         self._saw_answer = False
@@ -67,19 +71,26 @@ class Pacing:
             return True
         self._glimpsed_at = now
         self._glimpsed = [_thumbnail(small, each) for each in glimpse(small)]
+        if self._glimpsed and now - self._changed_at >= RESTING_S:
+            return True
         return now - self._read_at >= BLIND_S or not all(map(self._was_rejected, self._glimpsed))
 
-    def read(self, began_at: float, *, saw_grid: bool, saw_answer: bool, is_undecided: bool) -> None:
+    def read(self, began_at: float, *, saw_grid: bool, saw_answer: bool, is_undecided: bool, is_blurred: bool) -> None:
         """Note a full reading.
 
-        If it found no puzzle, what was glimpsed before it is a board or a form.
+        If it found no puzzle, what was glimpsed before it is a board or a form, unless it was blurred.
         """
         self._read_at = began_at
         self._saw_grid = saw_grid
         self._saw_answer = saw_answer
+        if saw_grid:
+            self._grid_seen_at = began_at
+        if began_at - self._grid_seen_at < AFTER_GRID_S:
+            self._glimpsed = []
         self._was_misled = bool(self._glimpsed) and not saw_grid
         self._undecided_since = min(self._undecided_since, began_at) if is_undecided else math.inf
-        self._rejected = [] if saw_grid else [*self._glimpsed, *self._rejected][:BOARDS_KEPT]
+        boards = [] if is_blurred else self._glimpsed
+        self._rejected = [] if saw_grid else [*boards, *self._rejected][:BOARDS_KEPT]
         self._glimpsed = []
 
     def _was_rejected(self, thumbnail: Floats) -> bool:

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from edge.config.settings import AutoSettings
 from edge.contract.grid import BLANK, GAP, Cell, Grid, split_rows
-from edge.contract.puzzles import with_grids
 from edge.contract.result import Result
 from edge.daemon.live.auto import AutoPublisher
 from edge.daemon.live.cover import covered_cells
@@ -21,7 +20,7 @@ from edge.daemon.live.view import LiveView
 from edge.hardware.frames import Frame
 from edge.reading.observation import GridObservation
 from edge.reading.pipeline import conclude, observe
-from edge.reading.results import REASONS
+from edge.reading.results import REASONS, holding, refused
 from edge.vision.focus import SHARP_ENOUGH, focus_score
 
 EARLIER_LOOKS = 4  # This many frames of one sheet may firm up a reading.
@@ -104,6 +103,7 @@ class LiveScanner:
             saw_grid=bool(looks),
             saw_answer=saw_answer,
             is_undecided=self._publisher.is_undecided,
+            is_blurred=result.reason_code == "blurred",
         )
         return replace(result, trigger="auto") if is_published else None
 
@@ -117,8 +117,8 @@ class LiveScanner:
         seconds = {"read": observed - started, "solve": ended - observed, "total": ended - started}
         result = replace(result, timing_ms={stage: round(1000 * spent, 2) for stage, spent in seconds.items()})
         looks = [_look_at(grid, result, frame) for grid in result.grids]
-        if any(look.covered for look in looks):
-            result = with_grids(result, [_with_cover_in_doubt(look) for look in looks])
+        if any(look.covered or not look.is_sharp for look in looks):
+            result = holding(result, [_with_cover_in_doubt(look) for look in looks])
         if looks:
             return _Reading(result, looks, is_blurred=not any(look.is_sharp for look in looks))
         placed = self.view.scene.placed
@@ -140,7 +140,11 @@ def _look_at(grid: Grid, result: Result, frame: Frame) -> Look:
     gaps = frozenset(place for place, symbol in enumerate(split_rows(grid.givens)) if symbol == GAP)
     covered = covered_cells(frame.small, shares * frame.small.shape[::-1] - 0.5, gaps)
     x, y = shares.mean(axis=(0, 1))
-    return Look(grid, covered, is_sharp=grid.status == "solved" or _is_sharp(frame, (x, y)))
+    is_proved = grid.status == "solved" and not any(repair.read for repair in grid.repairs)
+    if is_proved or _is_sharp(frame, (x, y)):
+        return Look(grid, covered)
+    # In a blurred frame the digit that was overruled may be right, and the page misprinted. A sharper one will tell.
+    return Look(refused(grid, "blurred") if grid.status == "solved" else grid, covered, is_sharp=False)
 
 
 def _with_cover_in_doubt(look: Look) -> Grid:

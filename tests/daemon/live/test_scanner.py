@@ -93,6 +93,14 @@ def test_a_busy_scene_is_seldom_searched_and_a_puzzle_shown_briefly_is_answered(
     assert [LAYOUT.from_rows(grid.solution) for grid in replay.published] == [FIRST.solution]
 
 
+def test_a_puzzle_that_passed_for_a_board_under_a_hand_is_answered_soon_after_it_lifts(replay, monkeypatch):
+    with monkeypatch.context() as faulty:
+        faulty.setattr(scanner_module, "observe", lambda image: [])
+        replay.hold(cv2.circle(shot().copy(), (400, 300), 25, twins.SKIN, -1), 0.2)
+    replay.hold(shot(), 1.2)
+    assert [LAYOUT.from_rows(grid.solution) for grid in replay.published] == [FIRST.solution]
+
+
 @pytest.mark.parametrize("missing", [1, 8])
 def test_the_same_puzzle_with_givens_missing_gets_its_own_result(replay, missing):
     printed = [cell for cell, digit in enumerate(FIRST.givens) if digit]
@@ -131,6 +139,6 @@ def test_every_kind_is_published_once_and_followed(replay, kind, size):
     assert replay.scanner.view.scene.is_solved
 
 
-@pytest.mark.parametrize("seed", [0, 6, 15, 29, 35, 360, 3521])
+@pytest.mark.parametrize("seed", [0, 6, 15, 29, 35, 360, 522, 821, 1024, 3521])
 def test_a_near_twin_gets_its_own_answer(seed):
     assert not set(twins.play(seed)) & set(twins.FAULTS)
