@@ -119,7 +119,7 @@ def _by_cells(picture: Picture, first: Ruling, guess: Floats) -> Lattice | None:
     return _lattice(picture, found) if found and found.is_grid else None
 
 
-def _lattice(picture: Picture, found: Fit) -> Lattice:
+def _lattice(picture: Picture, found: Fit) -> Lattice | None:
     ruling = found.ruling
     if samurai.are_its_boxes(ruling):
         return Lattice(ruling.crossings, ruling.support, gaps=samurai.BOX_GAPS)
@@ -128,24 +128,27 @@ def _lattice(picture: Picture, found: Fit) -> Lattice:
         is_crossword = ruling.size not in SUDOKU_SIDES and boards.is_crossword(flat)
         if ruling.size > LARGEST_SIDE or is_crossword or boards.is_chequered(flat):
             return Lattice(ruling.crossings, ruling.support, board_share=1)
-    is_neat = not found.extent.ways_on and ruling.unevenness < MOST_UNEVEN / 2
     is_part = found.extent.ways_on == 2
-    grid = Lattice(ruling.crossings, _support_with_edges(picture, ruling), is_part=is_part, is_neat=is_neat)
-    return _go_board(picture, found) or grid
+    if not found.is_neat and _has_stones(picture, ruling):
+        return _go_board(picture, found)
+    return Lattice(ruling.crossings, _support_with_edges(picture, ruling), is_part=is_part, is_neat=found.is_neat)
 
 
 def _go_board(picture: Picture, found: Fit) -> Lattice | None:
+    """Only where that is plain: digits and shaded cells, too, lie on the crossings of a guess that is astray."""
     ruling = found.ruling
-    if picture.lines is Lines.LIGHT or (ruling.size == CLASSIC_SIDE and ruling.support > FOUND_SUPPORT):
-        return None
     if ruling.support < (LEAST_SUPPORT if found.extent.ways_on == 2 else GO_SUPPORT):
-        return None  # Digits and shaded cells lie on the crossings of a guess that is astray.
-    if found.is_grid and not found.extent.ways_on and ruling.unevenness < MOST_UNEVEN / 2:
         return None
-    views = (boards.small_view(picture.grey, ruling.crossings, margin) for margin in GO_MARGINS_CELLS)
-    if not any(map(boards.has_go_stones, views)):
+    if (found.is_grid and found.is_neat) or not _has_stones(picture, ruling):
         return None
     return Lattice(ruling.crossings, ruling.support, board_share=min(ruling.size / GO_SIDE, 1) ** 2)
+
+
+def _has_stones(picture: Picture, ruling: Ruling) -> bool:
+    if picture.lines is Lines.LIGHT or (ruling.size == CLASSIC_SIDE and ruling.support > FOUND_SUPPORT):
+        return False
+    views = (boards.small_view(picture.grey, ruling.crossings, margin) for margin in GO_MARGINS_CELLS)
+    return any(map(boards.has_go_stones, views))
 
 
 def outside(crossings: Floats, shape: tuple[int, ...]) -> Floats:

@@ -38,6 +38,10 @@ class Fit(NamedTuple):
         return self.ruling.support >= LEAST_SUPPORT or self.extent.is_framed
 
     @property
+    def is_neat(self) -> bool:
+        return not self.extent.ways_on and self.ruling.unevenness < MOST_UNEVEN / 2
+
+    @property
     def is_grid(self) -> bool:
         return self.is_supported and self.extent.is_ruled_throughout and self.ruling.unevenness <= MOST_UNEVEN
 
