@@ -202,8 +202,7 @@ def _matches(before: Image, after: Image, points: Floats, window_px: int, levels
 
 
 def _inside(points: Floats, pose: Floats, grey: Image) -> Floats:
-    x, y = project(points, pose).T
-    return np.asarray((x >= 0) & (y >= 0) & (x < grey.shape[1]) & (y < grey.shape[0]))
+    return np.asarray(cv2.inRange(project(points, pose)[:, None], (0, 0), grey.shape[::-1])[:, 0] > 0)
 
 
 def _patches(flat: Image, pixels: Floats) -> Floats:

@@ -9,6 +9,7 @@ import PIL.Image
 
 from edge.vision.loading.photo import damaged
 
+START = b"\xff\xd8\xff"
 END = b"\xff\xd9"
 _START_OF_SCAN = b"\xff\xda"
 _RESTART = re.compile(rb"\xff([\xd0-\xd7])")

@@ -15,6 +15,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import PIL.Image
+from PIL.JpegImagePlugin import JpegImageFile
 
 from edge.vision.loading import jpeg
 from edge.vision.loading.photo import (
@@ -41,7 +42,7 @@ _DEEP_HEIC_BYTES = 16
 _REDUCED_BYTES = 4
 _DECODER_BYTES = 8 * 2**20  # A decoder takes this much for itself.
 
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*")
+_SIGNATURES = (jpeg.START, b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _EXIF_ORIENTATION = 0x0112
 _FIRST_TRANSPOSED = 5  # EXIF orientations from this one on swap width and height.
@@ -76,7 +77,7 @@ def decode(stream: BinaryIO, max_memory: int | None) -> Photo:
 def _decode(stream: BinaryIO, max_memory: int | None) -> Photo:
     stream.seek(0)
     start = stream.read(16)
-    picture = _read_header(stream)
+    picture = _read_header(stream, start)
     if picture is None:
         if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS:
             return _decode_heic(stream, max_memory)
@@ -106,7 +107,11 @@ def _decode(stream: BinaryIO, max_memory: int | None) -> Photo:
     return Photo(pixels, *size)
 
 
-def _read_header(stream: BinaryIO) -> PIL.Image.Image | None:
+def _read_header(stream: BinaryIO, start: bytes) -> PIL.Image.Image | None:
+    if start.startswith(jpeg.START):
+        stream.seek(0)
+        with _quietly(), suppress(SyntaxError):
+            return JpegImageFile(stream)  # `open` would first import the readers of four more formats.
     for name in _COPIES:
         with _quietly(), suppress(PIL.UnidentifiedImageError, KeyError):  # KeyError: this Pillow lacks the format.
             return PIL.Image.open(stream, formats=[name])

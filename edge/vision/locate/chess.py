@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 
 from edge.vision.arrays import median
+from edge.vision.flatten import halved
 from edge.vision.types import Floats, Image
 
-REACH_PX = 4  # From a junction to where its four squares are sampled, along each axis when they lie diagonally.
+REACH_PX = 2  # In the halved picture: from a junction to where its squares are sampled, along each axis.
 LEAST_STEP_LEVELS = 10  # Between a junction and each of its squares.
 FEWEST_JUNCTIONS = 16
 MOST_JUNCTIONS = 52  # A chess board has 49, and a chequered classic grid has 64.
@@ -23,7 +24,7 @@ _ASIDE = np.array([-0.3, -0.2, 0.2, 0.3])  # In lengths of a square's side.
 
 def chess_board(grey: Image) -> Floats | None:
     """The outline of the inner squares, or of as many as the pieces leave to be seen."""
-    points = _junctions(grey)
+    points = 2 * _junctions(halved(grey)) + (0.5 + 0.5j)
     if not FEWEST_JUNCTIONS <= len(points) <= MOST_CANDIDATES:
         return None
     nearest = np.argsort(abs(points[:, None] - points), axis=1)[:, 1 : NEIGHBOURS + 1]
@@ -43,7 +44,7 @@ def chess_board(grey: Image) -> Floats | None:
 
 def _junctions(grey: Image) -> Floats:
     """As complex numbers. Two opposite squares are lighter than a junction, and the other two darker."""
-    smooth = cv2.blur(grey, (3, 3))
+    smooth = cv2.GaussianBlur(grey, (3, 3), 0)
     rim = round(1.4 * REACH_PX)
     height, width = (side - 2 * rim for side in grey.shape)
     if min(height, width) < 1:
@@ -59,7 +60,7 @@ def _junctions(grey: Image) -> Floats:
         for light, dark in (pairs, pairs[::-1]):
             steps = cv2.max(steps, cv2.min(cv2.subtract(cv2.min(*light), centre), cv2.subtract(centre, cv2.max(*dark))))
     spots = cv2.findContoursLinkRuns(cv2.threshold(steps, LEAST_STEP_LEVELS, 1, cv2.THRESH_BINARY)[1])[0]
-    boxes = np.array([cv2.boundingRect(spot) for spot in spots if len(spot) > 2]).reshape(-1, 4)
+    boxes = np.array([cv2.boundingRect(spot) for spot in spots]).reshape(-1, 4)
     return np.asarray((boxes[:, :2] + (boxes[:, 2:] - 1) / 2 + rim) @ np.array([1, 1j]))
 
 

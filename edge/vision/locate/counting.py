@@ -40,10 +40,13 @@ def count_cells(grey: Image, corners: Floats, usual: Lines) -> Iterator[Count]:
     parts = summed_along(flat, PART_PX)
     gutters = _gutters(flat)
     counts = _counts(parts, usual, gutters)
+    is_ruled = bool(counts)
     if usual is not Lines.EDGES and counts and counts[0].contrast > PLAIN_CONTRAST:
         yield counts.pop(0)
-    for lines in Lines:
-        counts += _counts(parts, lines, gutters) if lines is not usual else []
+    for lines in (Lines.EDGES, Lines.DARK, Lines.LIGHT):
+        if lines is not usual and (is_ruled or lines is Lines.EDGES):  # Lines of either shade have edges.
+            counts += _counts(parts, lines, gutters)
+            is_ruled |= bool(counts)
     # The middle of a line is found more exactly than its edges, and the spaces between digits can pass for lines.
     counts.sort(key=lambda count: -count.contrast * (1 if count.lines is usual is not Lines.EDGES else 0.75))
     for count in counts[:MOST_COUNTS]:
@@ -67,8 +70,8 @@ def _flattened(grey: Image, corners: Floats) -> Image:
 def _gutters(flat: Image) -> Floats:
     """(direction, count): how much more detail, such as digits, lies between the lines than along them."""
     ups = cv2.reduce(cv2.absdiff(flat[4:-4], flat[2:-6]), 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)
-    sides = cv2.reduce(cv2.absdiff(flat[:, 4:-4], flat[:, 2:-6]), 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)
-    detail = np.vstack([sides.T, ups]).astype(np.float32)
+    sides = cv2.reduce(cv2.transpose(cv2.absdiff(flat[:, 4:-4], flat[:, 2:-6])), 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)
+    detail = np.vstack([sides, ups]).astype(np.float32)
     return np.asarray((detail @ _waves()) / (detail.sum(axis=1, keepdims=True) + 1))
 
 

@@ -71,7 +71,7 @@ class _Search:
 
     def try_glyphs(self) -> None:
         """Where no well ruled grid was found, its digits may still show one."""
-        if self.findings.places:
+        if self.findings.has_ruled_cells:
             return
         for crossings in self._by_glyphs():
             grid = Lattice(_standing(crossings), UNRULED_SUPPORT, light_lines=self._usual is Lines.LIGHT)

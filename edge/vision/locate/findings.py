@@ -70,7 +70,7 @@ class Findings:
         rivals = [other for other in self._grids if _overlap(grid, other)]
         for other in rivals:
             are_notes = other.rows in SUDOKU_SIDES and _area(other) > 2 * _area(grid)
-            is_same = other.rows == grid.rows and other.support >= GOOD_SUPPORT and _agree(grid, other)
+            is_same = other.rows == grid.rows and _agree(grid, other)
             if are_notes or is_same or (other.is_part and other.rows == grid.rows):
                 return
         self._grids = [other for other in self._grids if other not in rivals] + [grid]
@@ -89,6 +89,11 @@ class Findings:
     @property
     def has_sudoku(self) -> bool:
         return any(map(self.is_sudoku, self._grids))
+
+    @property
+    def has_ruled_cells(self) -> bool:
+        """In a terminal the rule between two boxes takes a character, so boxes alone do not place the cells."""
+        return any(_is_certain(grid) and grid.support >= BOARD_SUPPORT for grid in self._grids)
 
     @property
     def is_full(self) -> bool:
@@ -142,9 +147,11 @@ def _is_certain(grid: Lattice) -> bool:
     return (grid.is_boxed and grid.is_neat) or grid.support >= CERTAIN_SUPPORT
 
 
-def _agree(one: Lattice, other: Lattice) -> bool:
-    apart = abs(centres_of(one.crossings) - centres_of(other.crossings)).max()
-    return bool(apart < SAME_PLACE_CELLS * cell_size(one.crossings))
+def _agree(unruled: Lattice, ruled: Lattice) -> bool:
+    apart = abs(centres_of(unruled.crossings) - centres_of(ruled.crossings)).max() / cell_size(ruled.crossings)
+    if ruled.support >= GOOD_SUPPORT:
+        return bool(apart < SAME_PLACE_CELLS)
+    return ruled.is_boxed and bool(apart < SAME_PLACE_CELLS / 2)
 
 
 def _area(grid: Lattice) -> float:

@@ -109,7 +109,7 @@ def _by_cells(picture: Picture, first: Ruling, guess: Floats) -> Lattice | None:
         found = better_of_unbent(picture, found)
     while found:
         corner = samurai.corner_of(found.ruling)
-        if corner and (whole := _samurai(picture, found.ruling, corner)):
+        if corner and not _has_stones(picture, found.ruling) and (whole := _samurai(picture, found.ruling, corner)):
             return whole
         if not (larger := _grown(picture, found)):
             break

@@ -10,7 +10,7 @@ from edge.vision.types import Floats, Image
 
 COARSEST_PX = 420  # The longest side of the first halving that is searched.
 FLAT_SHARE = 0.5
-LIGHT_SKEW = 0.055  # Where marks are as often light as dark, dark lines are the likelier.
+LIGHT_SKEW = 0.04  # Where marks are as often light as dark, dark lines are the likelier.
 
 
 def pyramid(grey: Image) -> list[Image]:
@@ -39,6 +39,7 @@ def is_noiseless(grey: Image) -> bool:
 
 def has_light_marks(grey: Image) -> bool:
     """Whether the fine detail is mostly lighter than what lies round it, as in a dark theme."""
-    detail = cv2.subtract(grey[::3], cv2.blur(grey, (7, 7))[::3], dtype=cv2.CV_32F).ravel()
+    rows = grey[::5]
+    detail = cv2.subtract(rows, cv2.blur(rows, (7, 1)), dtype=cv2.CV_32F).ravel()
     # Thin marks stand far from the mean around them, and push their surroundings a little the other way.
     return bool(detail @ abs(detail) > LIGHT_SKEW * (detail @ detail))

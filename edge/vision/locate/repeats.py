@@ -46,13 +46,16 @@ def _spectra(grey: Image) -> Floats:
     detail = cv2.copyMakeBorder(detail, 0, below, 0, beside, cv2.BORDER_CONSTANT)
     basis = _basis()
     strips = basis @ sliding_window_view(detail, WINDOW_PX, axis=0)[::STEP_PX].transpose(0, 2, 1)
-    windows = sliding_window_view(strips, WINDOW_PX, axis=2)[:, :, ::STEP_PX].transpose(0, 2, 1, 3)
+    # A window is two steps wide, and each step is the second half of one window and the first of the next.
+    halves = (strips.reshape(-1, STEP_PX) @ _halves_of_basis()).reshape(len(strips), len(basis), -1, 2, len(basis))
+    windows = halves[:, :, :-1, 0] + halves[:, :, 1:, 1]
+    rows, _, columns, _ = windows.shape
     waves = MOST_WAVES + 1
-    parts = (windows.reshape(-1, WINDOW_PX) @ basis.T).reshape(-1, 2, waves, 2, waves).transpose(1, 3, 0, 2, 4)
+    parts = windows.reshape(rows, 2, waves, columns, 2, waves).transpose(1, 4, 0, 3, 2, 5)
     (cos_cos, cos_sin), (sin_cos, sin_sin) = np.ascontiguousarray(parts).reshape(2, 2, -1, waves**2)
     rising = np.square(cos_cos - sin_sin) + np.square(cos_sin + sin_cos)
     falling = np.square(cos_cos + sin_sin) + np.square(cos_sin - sin_cos)
-    return np.hstack([rising, falling]).reshape(*windows.shape[:2], -1)
+    return np.hstack([rising, falling]).reshape(rows, columns, -1)
 
 
 def _peaks(spectra: Floats) -> Floats:
@@ -63,8 +66,8 @@ def _peaks(spectra: Floats) -> Floats:
     pooled = spectra + spectra[above]
     pooled += pooled[:, beside]
     powers = pooled.reshape(-1, spectra.shape[2])
-    heights = powers[:, wanted] / (powers @ surroundings + NOISE_POWER)
-    second = (heights * across[heights.argmax(axis=1)]).max(axis=1)
+    heights = powers.take(wanted, axis=1) / (powers @ surroundings + NOISE_POWER)
+    second = (heights * across.take(heights.argmax(axis=1), axis=0)).max(axis=1)
     return np.asarray(second.reshape(spectra.shape[:2]))
 
 
@@ -74,6 +77,11 @@ def _basis() -> Floats:
     places = (np.arange(WINDOW_PX) + 0.5) / WINDOW_PX
     phases = 2 * np.pi * np.arange(MOST_WAVES + 1)[:, None] * places
     return np.asarray(np.vstack([np.cos(phases), np.sin(phases)]) * np.sin(np.pi * places), np.float32)
+
+
+@cache
+def _halves_of_basis() -> Floats:
+    return np.hstack(np.split(_basis().T, 2))
 
 
 def _waves() -> Floats:

@@ -12,6 +12,7 @@ from edge.vision.types import Floats, Image
 FIGURE_TEMPERATURE = 1.15  # Real type is a little less like the training pages than those are like each other.
 MAGNIFIED_PITCH_PX = 88
 FEWEST_SUMS = 4
+SAMPLED_ROWS = 2  # These are enough to show that sums do not lie one way.
 NEGLIGIBLE_DOUBT = 0.1  # In sums that may be expected to be misread.
 MOST_MAGNIFIED_DOUBT = 1.2  # As a share of the first look's. Magnifying cuts large sums off.
 CONVINCING_SUMS_SHARE = 0.15  # With clear sums in this share of its cells, a grid is the right way up.
@@ -92,6 +93,10 @@ def clear_sums_share(corners: Floats) -> float:
 def turns_of_sums(grey: Image, crossings: Floats, dark: bool) -> int:
     """Quarter turns, anticlockwise, by which the sums lie, for a grid that shows none the way that it is."""
     for turns in (1, 3, 2):
-        if clear_sums_share(read_corners(grey, np.rot90(crossings, -turns), dark)) > CONVINCING_SUMS_SHARE:
+        turned = np.rot90(crossings, -turns)
+        top_share = clear_sums_share(read_corners(grey, turned[: SAMPLED_ROWS + 1], dark))
+        if top_share < CONVINCING_SUMS_SHARE / 2:
+            continue
+        if clear_sums_share(read_corners(grey, turned, dark)) > CONVINCING_SUMS_SHARE:
             return turns
     return 0

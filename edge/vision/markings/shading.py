@@ -16,6 +16,9 @@ LEAST_TINT = 0.02  # In log colour, above the paper's own unevenness.
 LEAST_OUTLINE_CELLS = 0.008  # An outline adds this width of black to a segment.
 LEAST_RULING = 0.02  # The share of the light that a ruled line takes away.
 _TOWARDS_CORNERS_PX = (np.r_[4:9, 19:24] * PITCH // 28)[:, None]  # Along a cell's diagonal, clear of most digits.
+LEAST_RULED_SHARE = 0.25  # Of a house's cells.
+_BANKS = np.array([[1, 1] + [0] * 7, [0] * 7 + [1, 1]], np.float32).T / 2  # The means of a cut's two ends.
+_THIRDS = np.full(3, 1 / 3, np.float32)
 
 Houses = tuple[tuple[int, ...], ...]
 
@@ -73,21 +76,22 @@ def _outlined(markings: Markings, outline: _Outline) -> float:
 def _ruled(markings: Markings, houses: Sequence[tuple[int, ...]]) -> float:
     least = 1.0
     for house in houses:
-        if least == 0 or not (places := _ruling_places(house, markings.size)):
+        if least < LEAST_RULED_SHARE or (places := _ruling_places(house, markings.size)) is None:
             return 0
-        light = markings.cells.paper[list(house)].mean(axis=1, keepdims=True)
-        ink = 1 - np.sort(markings.cells.flat[places], axis=1)[:, len(_TOWARDS_CORNERS_PX) // 2] / light
-        beside = np.maximum(ink[:, 0] + ink[:, 1], ink[:, -2] + ink[:, -1]) / 2
-        least = min(least, float((ink[:, 3:6].max(axis=1) - beside > LEAST_RULING).mean()))
+        shades = np.sort(markings.cells.flat.take(places), axis=1)[:, len(_TOWARDS_CORNERS_PX) // 2]
+        darker = (shades.astype(np.float32) @ _BANKS).min(axis=1) - shades[:, 3:6].min(axis=1)
+        light = markings.cells.paper.take(house, axis=0) @ _THIRDS
+        least = min(least, np.count_nonzero(darker > LEAST_RULING * light) / len(house))
     return least
 
 
 @cache
-def _ruling_places(house: tuple[int, ...], size: int) -> tuple[Floats, Floats] | None:
+def _ruling_places(house: tuple[int, ...], size: int) -> Floats | None:
     """Short cuts across the line that would run through a slanting house, as indexes into the flat grid."""
     row, column = np.divmod(np.array(house), size)
     slopes = set(np.diff(column).tolist())
     if set(np.diff(row).tolist()) != {1} or slopes not in ({1}, {-1}):
         return None
     sideways = (_TOWARDS_CORNERS_PX if slopes == {1} else PITCH - 1 - _TOWARDS_CORNERS_PX) + np.arange(-4, 5)
-    return MARGIN + PITCH * row[:, None, None] + _TOWARDS_CORNERS_PX, MARGIN + PITCH * column[:, None, None] + sideways
+    rows = MARGIN + PITCH * row[:, None, None] + _TOWARDS_CORNERS_PX
+    return np.asarray(rows * (size * PITCH + 2 * MARGIN) + MARGIN + PITCH * column[:, None, None] + sideways)

@@ -34,9 +34,12 @@ def corner_views(grey: Image, crossings: Floats, dark: bool, spare_px: int = 0, 
     corners = sliding_window_view(flat, (height, width))[::pitch, ::pitch]
     pixels = corners.reshape(-1, height, width).astype(np.float32)
     start = CORNER_MARGIN_PX + spare_px + 3  # The cell's own lines are left out of the measure.
-    inner = pixels[:, start : height - spare_px, start : width - spare_px]
-    contrast = inner.std(axis=(1, 2), keepdims=True)
+    inner = pixels[:, start : height - spare_px, start : width - spare_px].reshape(len(pixels), -1)
+    paper = inner.mean(axis=1, keepdims=True)
+    inner = inner - paper
+    contrast = np.sqrt(np.einsum("ij,ij->i", inner, inner) / inner.shape[1])[:, None]
     contrast = np.maximum(contrast, 0.4 * contrast.mean()) + LEAST_CONTRAST
-    ink = (inner.mean(axis=(1, 2), keepdims=True) - pixels) * ((-CORNER_GAIN if dark else CORNER_GAIN) / contrast)
-    views: Image = np.rint(ink).clip(-128, 127).astype(np.int8)
-    return views
+    ink = pixels.reshape(len(pixels), -1)
+    ink -= paper
+    ink *= (CORNER_GAIN if dark else -CORNER_GAIN) / contrast
+    return cv2.addWeighted(ink, 1, ink, 0, 0, dtype=cv2.CV_8S).reshape(pixels.shape)  # Rounds and saturates at once.
