@@ -15,6 +15,7 @@ from edge.vision.cells.labels import Ink
 from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
+from edge.vision.locate.evening import evened
 from edge.vision.locate.lattice import LEAST_SUPPORT, Lattice, outside
 from edge.vision.markings.page import Markings, read_markings
 from edge.vision.types import Floats, Image
@@ -99,6 +100,8 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     """None for what is only ruled like a puzzle: a crossword, a form, a board game."""
     if lattice.rows > MOST_SYMBOLS and not lattice.gaps:
         return None
+    if lattice.glyphs is not None:
+        image = evened(image, lattice.crossings, lattice.glyphs)
     cells = read_cells(image, lattice.crossings, lattice.light_lines, lattice.gaps)
     if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells):
         return None

@@ -202,7 +202,8 @@ def _matches(before: Image, after: Image, points: Floats, window_px: int, levels
 
 
 def _inside(points: Floats, pose: Floats, grey: Image) -> Floats:
-    return np.asarray(cv2.inRange(project(points, pose)[:, None], (0, 0), grey.shape[::-1])[:, 0] > 0)
+    inside = cv2.inRange(project(points, pose)[:, None], np.zeros(2), np.array(grey.shape[::-1], float))
+    return np.asarray(inside[:, 0] > 0)
 
 
 def _patches(flat: Image, pixels: Floats) -> Floats:

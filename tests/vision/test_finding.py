@@ -97,6 +97,19 @@ def test_a_fifth_of_a_samurai_with_only_its_boxes_ruled_is_a_part():
     assert grid.is_part
 
 
+@pytest.mark.parametrize("has_lines", [False, True])
+def test_a_fifth_of_a_samurai_with_no_border_is_a_part(has_lines):
+    picture, crossings = blank(21)
+    for corner in (0, 6):
+        grid = crossings[corner : corner + 10, corner : corner + 10]
+        write_digits(picture, grid[:, 3:] if corner else grid)
+        for lines in (grid[1:-1], grid[:, 1:-1].swapaxes(0, 1)) if has_lines else ():
+            cv2.polylines(picture, list(np.ascontiguousarray(lines, np.int32)), False, 120, 2)
+    write_digits(picture, crossings[9:12, 6:10])
+    grids = find_grids(picture[: 13 * CELL_PX, : 13 * CELL_PX])
+    assert grids and all(grid.is_part for grid in grids)
+
+
 def test_faint_cells_in_heavy_boxes_are_a_16_x_16_and_not_a_4_x_4():
     picture, crossings = blank(16)
     rule(picture, crossings, 228)

@@ -12,8 +12,9 @@ import numpy as np
 
 from edge.vision.flatten import cell_size, corners_of
 from edge.vision.locate import guesses, samurai
+from edge.vision.locate.evening import evenly_round
 from edge.vision.locate.findings import MOST_GRIDS, MOST_OUTSIDE, Findings
-from edge.vision.locate.glyphs import grid_of_glyphs, grids_of_slanted_glyphs
+from edge.vision.locate.glyphs import Glyphs, grid_of_glyphs, grids_of_slanted_glyphs
 from edge.vision.locate.guesses import Guess, Look
 from edge.vision.locate.lattice import LARGEST_SIDE, LEAST_SUPPORT, SUDOKU_SIDES, Lattice, fit
 from edge.vision.locate.levels import has_light_marks, is_noiseless, level_for, pyramid, rescaled
@@ -73,17 +74,17 @@ class _Search:
         """Where no well ruled grid was found, its digits may still show one."""
         if self.findings.has_ruled_cells:
             return
-        for crossings in self._by_glyphs():
-            grid = Lattice(_standing(crossings), UNRULED_SUPPORT, light_lines=self._usual is Lines.LIGHT)
-            self.findings.add_unruled(grid)
-            return
+        if found := next(self._by_glyphs(), None):
+            centres = _standing(found.centres)
+            grid = Lattice(evenly_round(centres), UNRULED_SUPPORT, is_part=found.is_part, glyphs=centres)
+            self.findings.add_unruled(replace(grid, light_lines=self._usual is Lines.LIGHT))
 
-    def _by_glyphs(self) -> Iterator[Floats]:
+    def _by_glyphs(self) -> Iterator[Glyphs]:
         """A screenshot is upright. In a photo, the outline that was counted most plainly gives the slant."""
         if self.is_screen:
             level = level_for(self._levels, max(self._levels[0].shape), GLYPH_SEARCH_PX)
-            if (crossings := grid_of_glyphs(self._levels[level], self._usual)) is not None:
-                yield rescaled(crossings, -level)
+            if found := grid_of_glyphs(self._levels[level], self._usual):
+                yield Glyphs(rescaled(found.centres, -level), found.is_part)
         plainest = max(self._tried, key=lambda guess: guess.contrast, default=None)
         if plainest and plainest.contrast > GLYPH_CONTRAST and not self.findings.has_sudoku:
             yield from grids_of_slanted_glyphs(self._levels[0], corners_of(plainest.crossings), self._usual)

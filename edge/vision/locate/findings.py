@@ -148,7 +148,8 @@ def _is_certain(grid: Lattice) -> bool:
 
 
 def _agree(unruled: Lattice, ruled: Lattice) -> bool:
-    apart = abs(centres_of(unruled.crossings) - centres_of(ruled.crossings)).max() / cell_size(ruled.crossings)
+    assert unruled.glyphs is not None
+    apart = abs(unruled.glyphs - centres_of(ruled.crossings)).max() / cell_size(ruled.crossings)
     if ruled.support >= GOOD_SUPPORT:
         return bool(apart < SAME_PLACE_CELLS)
     return ruled.is_boxed and bool(apart < SAME_PLACE_CELLS / 2)

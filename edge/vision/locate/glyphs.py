@@ -18,6 +18,8 @@ VIEW_PX = 440  # The side of a flattened outline.
 VIEW_MARGIN_PX = 20
 SMALLEST_GLYPH_PX = 6
 MOST_GLYPHS = 400  # With more of one height, the picture is of text.
+WIDEST = 1.6  # A glyph's width against its height.
+NARROWEST = 0.21  # The bars between boxes are narrower.
 HEIGHT_RATIO = 1.2  # Between the digits of one type.
 SLACK = 0.22  # Of a glyph's height: how far it may stand from its row or column.
 PITCHES = (0.6, 6)  # The least and the most that a cell measures, in heights of a glyph.
@@ -31,9 +33,15 @@ class _Match(NamedTuple):
     worth: float
     columns: Floats  # Their centres.
     rows: Floats
+    is_part: bool
 
 
-def grids_of_slanted_glyphs(grey: Image, corners: Floats, lines: Lines) -> Iterator[Floats]:
+class Glyphs(NamedTuple):
+    centres: Floats  # (rows, columns, 2), of the cells.
+    is_part: bool  # Whether more digits follow round a corner box, as in a samurai.
+
+
+def grids_of_slanted_glyphs(grey: Image, corners: Floats, lines: Lines) -> Iterator[Glyphs]:
     """For digits whose rows and columns run along the sides of an outline, either way up."""
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * VIEW_PX + VIEW_MARGIN_PX
     for turns in (0, 1):
@@ -41,15 +49,16 @@ def grids_of_slanted_glyphs(grey: Image, corners: Floats, lines: Lines) -> Itera
         size = (VIEW_PX + 2 * VIEW_MARGIN_PX,) * 2
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         view = cv2.warpPerspective(grey, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-        if (crossings := grid_of_glyphs(view, lines)) is not None:
-            yield project(crossings, to_picture)
+        if found := grid_of_glyphs(view, lines):
+            yield Glyphs(project(found.centres, to_picture), found.is_part)
 
 
-def grid_of_glyphs(grey: Image, lines: Lines) -> Floats | None:
-    """The crossings midway between upright digits that stand in rows and columns."""
+def grid_of_glyphs(grey: Image, lines: Lines) -> Glyphs | None:
+    """For upright digits that stand in rows and columns."""
     boxes = cv2.connectedComponentsWithStats(ink_of(grey, lines, DEPTH_LEVELS))[2][1:, :4]
     widths, heights = boxes[:, 2:].T
-    boxes = _of_usual_height(boxes[(heights >= SMALLEST_GLYPH_PX) & (widths < 1.6 * heights) & (heights < 9 * widths)])
+    may_be_digit = (heights >= SMALLEST_GLYPH_PX) & (widths < WIDEST * heights) & (widths > NARROWEST * heights)
+    boxes = _of_usual_height(boxes[may_be_digit])
     matches = [
         match
         for side in SIDES
@@ -59,7 +68,7 @@ def grid_of_glyphs(grey: Image, lines: Lines) -> Floats | None:
     if not matches:
         return None
     best = max(matches, key=lambda match: match.worth)
-    return np.asarray(np.stack(np.meshgrid(_between(best.columns), _between(best.rows)), axis=-1), np.float32)
+    return Glyphs(np.stack(np.meshgrid(best.columns, best.rows), axis=-1).astype(np.float32), best.is_part)
 
 
 def _of_usual_height(boxes: Floats) -> Floats:
@@ -105,7 +114,27 @@ def _best_match(boxes: Floats, side: int) -> _Match | None:
         taken = set(abs(positions[is_placed, None] - comb).argmin(axis=1).tolist())
         if len(taken) < side - 1 or not {0, side - 1} <= taken:
             return None
-    return _Match(float(worths[column, row]), columns[column], rows[row])
+    places = np.array([_in_cells(across, columns[column]), _in_cells(down, rows[row])])
+    return _Match(float(worths[column, row]), columns[column], rows[row], _go_on_round_a_corner(places, side))
+
+
+def _in_cells(positions: Floats, comb: Floats) -> Floats:
+    return np.asarray((positions - comb[0]) / (comb[-1] - comb[0]) * (len(comb) - 1))
+
+
+def _go_on_round_a_corner(places: Floats, side: int) -> bool:
+    """`places` is (axis, glyph), in cells. Labels, or a keypad, would lie beside the middle boxes too."""
+    box = math.isqrt(side)
+    cells = np.rint(places[:, (abs(places - np.rint(places)) < SLACK).all(axis=0)])
+    ends = np.sign(cells - (side - 1) / 2)
+    depths = np.minimum(cells, side - 1 - cells)  # From the nearer border, and negative outside.
+    beyond = (depths < 0) & (depths >= -box) & (depths[::-1] >= 0)
+    if (beyond & (depths < -1)).sum(axis=1).min() >= 2:
+        return True  # The match may lie across two of the grids.
+    if (beyond & (depths[::-1] >= box)).sum() > MOST_STRAYS * beyond.sum():
+        return False
+    above_or_below, beside = ({(x, y) for x, y in ends[:, each].T.tolist()} for each in beyond)
+    return bool(above_or_below & beside)
 
 
 def _combs(positions: Floats, height: float, side: int) -> Floats:
@@ -132,11 +161,3 @@ def _membership(positions: Floats, combs: Floats, height: float) -> tuple[Floats
     reach = 1.2 * (combs[:, 1:2] - combs[:, :1])
     within = (positions > combs[:, :1] - reach) & (positions < combs[:, -1:] + reach)
     return on_tooth.astype(np.float32), within.astype(np.float32)
-
-
-def _between(centres: Floats) -> Floats:
-    """Lines that keep the centres as near the middles of their cells as even cells allow."""
-    cells = len(centres)
-    middles = (np.eye(cells + 1)[1:] + np.eye(cells + 1)[:-1]) / 2
-    evenness = 0.15 * np.diff(np.eye(cells + 1), 2, axis=0)
-    return np.asarray(np.linalg.lstsq(np.vstack([middles, evenness]), np.pad(centres, (0, cells - 1)), rcond=None)[0])

@@ -52,6 +52,7 @@ class Lattice:
     is_neat: bool = True  # Whether its cells are even, and its lines end at its border.
     is_boxed: bool = False  # Whether it was placed by the borders of its boxes alone.
     board_share: float = 0  # If it lies on a board game or a crossword: about how much of that it covers.
+    glyphs: Floats | None = None  # If it was found by its digits: where they stand, which may be unevenly.
 
     @property
     def rows(self) -> int:

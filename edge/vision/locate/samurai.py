@@ -70,6 +70,9 @@ def is_plainly_joined(ruling: Ruling) -> bool:
     runs_on = _runs_on(ruling, PLAINLY_RUNS_ON)
     if _joints(runs_on).max() >= 2 * BOX_SIDE or _box_joints(ruling).any():
         return True
+    # With no border, only the two lines within the box show. Then no line of another box may run on.
+    if (_by_box(runs_on).min(axis=0) >= BOX_SIDE - 1).any() and not runs_on[:, BOX_SIDE + 1 : -BOX_SIDE - 1].any():
+        return True
     whole_box = _by_box(runs_on) > BOX_SIDE
     hidden = _by_box(~ruling.seen[:, :, :: ruling.size + 1]) > BOX_SIDE
     return bool((whole_box[0] & hidden[1]).any() or (whole_box[1] & hidden[0]).any())

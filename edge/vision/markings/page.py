@@ -32,6 +32,7 @@ class Markings:
     cells: CellReading
     gaps: frozenset[int]
     walls: Floats  # (segments,): the weight of each, as a width of black in cells.
+    faintest: Floats  # The same by its lightest part alone, for digits that fill their cells.
     filled: Floats  # (cells,): whether each holds a digit.
     is_busy: bool  # Whether a glance shows anything that may be a cage or another mark.
 
@@ -66,10 +67,11 @@ class Markings:
 def read_markings(image: Image, cells: CellReading, lattice: Lattice) -> Markings:
     level = grey_of(cells.paper.reshape(*cells.shape, 3))
     inks = wall_inks(cells.flat, level)
-    walls = np.sort(inks)[:, :3].mean(axis=1)  # No digit reaches the lightest parts.
+    ordered = np.sort(inks)
+    walls = ordered[:, :3].mean(axis=1)  # Hardly a digit reaches the lightest parts.
     ink = cells.ink_logits.argmax(axis=1)
     filled = (ink == Ink.PRINT) | (ink == Ink.HAND)
     written = ((ink == Ink.HAND) | (ink == Ink.NOTES)).reshape(cells.shape)
     is_bare = np.count_nonzero(filled) < FEW_DIGITS_SHARE * len(filled)
     is_busy = is_bare or may_have_sums(cells.flat, level) or may_have_marks(inks, written)
-    return Markings(image, cells, lattice.gaps, walls, filled, is_busy and not lattice.gaps)
+    return Markings(image, cells, lattice.gaps, walls, ordered[:, 0], filled, is_busy and not lattice.gaps)

@@ -21,8 +21,8 @@ CAGES = PUZZLE.rules.cages
 TINTS = [(255, 225, 200), (200, 245, 255), (205, 240, 200), (225, 205, 250), (235, 235, 235), (250, 250, 170)]
 
 
-def with_sums(sheet, sign=""):
-    for cage in CAGES:
+def with_sums(sheet, sign="", cages=CAGES):
+    for cage in cages:
         y, x = divmod(cage.cells[0], 9)
         sheet.text(f"{cage.total}{sign}", (x + 0.3 + 0.08 * len(sign), y + 0.24), 0.17)
     return sheet
@@ -71,6 +71,21 @@ def test_a_photo_with_no_givens_is_turned_upright_by_its_sums(turn):
     [grid] = scan_image(photograph(draw_page(puzzle.givens, puzzle.rules), Pose(turn, 12, 0.9))).grids
     expected = known_grid(puzzle)
     assert (grid.status, grid.cages, grid.solution) == ("solved", expected.cages, expected.solution)
+
+
+def test_a_given_in_a_cage_of_its_own_needs_no_sum():
+    pairs = [cage for cage in CAGES if len(cage.cells) == 2][::3]
+    bare = [cell for cage in pairs for cell in cage.cells]
+    cages = [cage for cage in CAGES if cage not in pairs]
+    outlines = [
+        House("a cage", "region", cells) for cells in [cage.cells for cage in cages] + [(cell,) for cell in bare]
+    ]
+    givens = tuple(digit if cell in bare else PUZZLE.givens[cell] for cell, digit in enumerate(PUZZLE.solution))
+    sheet = with_sums(Sheet(givens, replace(rules_for(), houses=tuple(outlines))), cages=cages)
+    [grid] = scan_image(sheet.image).grids
+    assert len(bare) >= 4 and not grid.sum_repairs
+    assert grid.solution == known_grid(PUZZLE).solution
+    assert [cage.sum for cage in grid.cages] == [cage.total for cage in cages]
 
 
 def test_a_players_entries_do_not_hide_the_cages():

@@ -31,8 +31,9 @@ def border_odds(markings: Markings) -> list[Floats]:
 def _by_weight(markings: Markings) -> list[Floats]:
     """The boxes may have borders too: as heavy as the cages', which then say nothing, or of a weight of their own."""
     ways = []
-    if (votes := two_sorts(markings.walls, LEAST_GAP_CELLS)) is not None:
-        ways.append(HEAVY_ODDS * votes)
+    for weights in (markings.walls, markings.faintest):
+        if (votes := two_sorts(weights, LEAST_GAP_CELLS)) is not None:
+            ways.append(HEAVY_ODDS * votes)
     for box in box_shapes(markings.size)[:2]:
         on_boxes = box_borders(box)
         if (inner := two_sorts(markings.walls[~on_boxes], LEAST_GAP_CELLS)) is not None:

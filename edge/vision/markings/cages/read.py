@@ -8,6 +8,7 @@ import numpy as np
 
 from edge.contract.grid import Cell, SumRepair
 from edge.puzzle.rules import Cage
+from edge.vision.cells.model import softmax
 from edge.vision.flatten import cell_size
 from edge.vision.markings.cages.borders import border_odds, enclosures
 from edge.vision.markings.cages.shapes import Division, SumEvidence, divisions, usual_sums
@@ -76,7 +77,11 @@ def _sum_evidence(markings: Markings) -> SumEvidence:
     nothing = look.corner_chances[:, Corner.NOTHING].astype(np.float64).clip(1e-9, 1 - 1e-9)
     odds = np.log((1 - nothing) / nothing).clip(-MOST_NO_SUM_ODDS, MOST_SUM_ODDS)
     unread = np.maximum(nothing, STRAY_READING_CHANCE)[:, None]
-    return SumEvidence(odds, (1 - unread) * look.sum_chances + unread / USUAL_SUM_COUNT)
+    chances = (1 - unread) * look.sum_chances + unread / USUAL_SUM_COUNT
+    numbers = np.s_[:, 1 : markings.size + 1]  # The first glyphs are the numbers from 0.
+    digits = np.zeros_like(chances)
+    digits[numbers] = softmax(markings.cells.glyph_logits[numbers]) + STRAY_READING_CHANCE
+    return SumEvidence(odds, chances, digits * markings.filled[:, None])
 
 
 def _has_long_sums(sums: SumEvidence) -> bool:
@@ -98,7 +103,9 @@ def _best_divisions(markings: Markings, sums: SumEvidence) -> list[Division]:
 
 def _rough_cost(size: int, odds: Floats, sums: SumEvidence) -> float:
     """Takes the borders as they look, and pays for each sum that is then missing or left over."""
-    counts = np.bincount(enclosures(size, odds > 0), sums.odds > 0)
+    labels = enclosures(size, odds > 0)
+    is_bare = (np.bincount(labels)[labels] == 1) & sums.digits.any(axis=1)
+    counts = np.bincount(labels, (sums.odds > 0) | is_bare)
     return float(MOST_NO_SUM_ODDS * abs(counts - 1).sum() + np.logaddexp(0, -abs(odds)).sum())
 
 
@@ -124,10 +131,12 @@ def _readings(size: int, found: list[Division], sums: SumEvidence) -> list[CageR
 
 
 def _reading(size: int, division: Division, totals: tuple[int, ...], sums: SumEvidence, chance: float) -> CageReading:
-    """A sum that was not seen at all counts as read as 0."""
+    """A sum that was not seen at all counts as read as 0. A bare cell is in no cage: its digit is a given."""
     cages = []
     repairs = []
     for shape, total in zip(division.shapes, totals, strict=True):
+        if shape.is_bare:
+            continue
         cages.append(Cage(total, shape.cells))
         read = int(sums.chances[shape.head].argmax()) if sums.odds[shape.head] > 0 else 0
         if read != total:

@@ -20,6 +20,7 @@ COST_MARGIN = 13.0  # A way that costs this much more than the cheapest is dropp
 MOST_BORDER_COST = 15.0  # For the borders of one cage.
 MOST_STEPS = 600  # In growing the cages that start at one cell.
 MISPLACED_SUM_COST = 3.0  # For a sum that is neither in its cage's first cell nor at the top of its first column.
+BARE_CELL_COST = 1.5  # For a cage of one cell that shows its digit instead of a sum.
 MOST_SUM = 99
 
 Cells = tuple[int, ...]
@@ -29,6 +30,7 @@ Cells = tuple[int, ...]
 class SumEvidence:
     odds: Floats  # (cells,): the log odds that each cell holds a sum.
     chances: Floats  # (cells, MOST_SUM + 1): the chance of each number, supposing that it does.
+    digits: Floats  # The same for the digit in the cell. All are 0 in an empty one.
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Shape:
     cells: Cells
     head: int  # The cell that holds the sum.
     cost: float
+    is_bare: bool = False  # Whether it is one cell with a digit and no sum, as some setters leave a given.
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ class _Grower:
     def __init__(self, size: int, border_odds: Floats, sums: SumEvidence) -> None:
         self._size = size
         self._sum_odds: list[float] = sums.odds.tolist()
+        self._has_digit: list[bool] = sums.digits.any(axis=1).tolist()
         self._stray_cost = [max(odds, 0) for odds in self._sum_odds]
         self._misfit: list[list[float]] = (-np.log(sums.chances @ usual_sums(size).T + 1e-12)).tolist()
         self._sides: list[list[tuple[int, float]]] = [[] for _ in range(size * size)]
@@ -130,6 +134,8 @@ class _Grower:
         return cost, (*cells, cell), inside | 1 << cell, outside, undecided
 
     def _with_sum(self, cells: Cells, cost: float) -> Shape:
+        if len(cells) == 1 and self._has_digit[cells[0]] and self._sum_odds[cells[0]] < -BARE_CELL_COST:
+            return Shape(cells, cells[0], cost + BARE_CELL_COST, is_bare=True)
         usual = (cells[0], min(cells, key=lambda cell: cell % self._size))
         head_cost = math.inf
         for cell in cells:

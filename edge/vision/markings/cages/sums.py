@@ -16,8 +16,8 @@ class SumChoices:
     """The sums of one division into cages."""
 
     def __init__(self, size: int, division: Division, sums: SumEvidence) -> None:
-        heads = [shape.head for shape in division.shapes]
-        weights = sums.chances[heads] * usual_sums(size)[[len(shape.cells) for shape in division.shapes]] + 1e-30
+        chances = np.array([(sums.digits if shape.is_bare else sums.chances)[shape.head] for shape in division.shapes])
+        weights = chances * usual_sums(size)[[len(shape.cells) for shape in division.shapes]] + 1e-30
         self._chances = weights / weights.sum(axis=1, keepdims=True)
         self._total = size * sum(range(size + 1))
 
