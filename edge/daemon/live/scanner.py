@@ -18,6 +18,7 @@ from edge.daemon.live.matching import Look
 from edge.daemon.live.pacing import Pacing
 from edge.daemon.live.view import LiveView
 from edge.hardware.frames import Frame
+from edge.reading.decision import THRESHOLD
 from edge.reading.observation import GridObservation
 from edge.reading.pipeline import conclude, observe
 from edge.reading.results import REASONS, holding, refused
@@ -140,11 +141,19 @@ def _look_at(grid: Grid, result: Result, frame: Frame) -> Look:
     gaps = frozenset(place for place, symbol in enumerate(split_rows(grid.givens)) if symbol == GAP)
     covered = covered_cells(frame.small, shares * frame.small.shape[::-1] - 0.5, gaps)
     x, y = shares.mean(axis=(0, 1))
-    is_proved = grid.status == "solved" and not any(repair.read for repair in grid.repairs)
-    if is_proved or _is_sharp(frame, (x, y)):
+    if (grid.status == "solved" and _has_plain_givens(grid)) or _is_sharp(frame, (x, y)):
         return Look(grid, covered)
-    # In a blurred frame the digit that was overruled may be right, and the page misprinted. A sharper one will tell.
     return Look(refused(grid, "blurred") if grid.status == "solved" else grid, covered, is_sharp=False)
+
+
+def _has_plain_givens(grid: Grid) -> bool:
+    """Whether this frame alone shows each given, with no help from the rules or from earlier frames.
+
+    In a blurred frame that help can turn a misprinted page, or a near twin of the last, into another puzzle.
+    """
+    cells = zip(split_rows(grid.givens), grid.confidence, strict=True)
+    is_any_unsure = any(confidence < THRESHOLD for given, confidence in cells if given not in (BLANK, GAP))
+    return not is_any_unsure and not any(repair.read for repair in grid.repairs)
 
 
 def _with_cover_in_doubt(look: Look) -> Grid:
