@@ -14,8 +14,8 @@ MOST_JUNCTIONS = 52  # A chess board has 49, and a chequered classic grid has 64
 MOST_CANDIDATES = 200
 INNER_SHARE = (6 / 8) ** 2  # Of a board, within its outermost junctions.
 NEIGHBOURS = 6  # Pieces make false junctions, which may be nearer than the four true neighbours.
-MOST_STRETCH = 1.6  # Between a side and the usual one.
-LEAST_COVER = 0.5  # Of the board, by a square for each junction. Shaded cells meet in the same way here and there.
+MOST_STRETCH = 1.5  # Between a side and the usual one.
+LEAST_COVER = 0.6  # Of the board, by a square for each junction. Shaded cells meet in the same way here and there.
 MOST_UNEVEN = 0.12  # Of the step between two squares. The chequered boxes of a samurai hold lines and digits.
 
 _ALONG = np.linspace(0.25, 0.75, 5)[:, None]
@@ -32,7 +32,8 @@ def chess_board(grey: Image) -> Floats | None:
     is_side = _divides_plain_squares(grey, points[:, None], sides)
     if not is_side.any():
         return None
-    usual_px = median(abs(sides[is_side]))
+    lengths = np.sort(abs(sides[is_side]))
+    usual_px = lengths[len(lengths) * 3 // 4]  # False sides round a piece are shorter.
     is_side &= (abs(sides) < MOST_STRETCH * usual_px) & (abs(sides) > usual_px / MOST_STRETCH)
     is_side &= (is_side.sum(axis=1) >= 2)[nearest]
     on_board = is_side.sum(axis=1) >= 2

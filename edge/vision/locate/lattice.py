@@ -37,7 +37,7 @@ GO_SUPPORT = 0.65
 BOXES_SUPPORT = 0.5  # With less, a grid whose boxes fit is not tried in other ways.
 
 GO_SIDE = 18
-GO_MARGINS_CELLS = (0, 3)  # Lines are found where the board is bare, so the stones may all lie around them.
+GO_MARGIN_CELLS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,7 @@ def _by_cells(picture: Picture, first: Ruling, guess: Floats) -> Lattice | None:
         found = better_of_unbent(picture, found)
     while found:
         corner = samurai.corner_of(found.ruling)
-        if corner and not _has_stones(picture, found.ruling) and (whole := _samurai(picture, found.ruling, corner)):
+        if corner and not _has_stones(picture, found) and (whole := _samurai(picture, found.ruling, corner)):
             return whole
         if not (larger := _grown(picture, found)):
             break
@@ -130,7 +130,7 @@ def _lattice(picture: Picture, found: Fit) -> Lattice | None:
         if ruling.size > LARGEST_SIDE or is_crossword or boards.is_chequered(flat):
             return Lattice(ruling.crossings, ruling.support, board_share=1)
     is_part = found.extent.ways_on == 2
-    if not found.is_neat and _has_stones(picture, ruling):
+    if not (found.is_neat and ruling.support > GROWING_SUPPORT) and _has_stones(picture, found):
         return _go_board(picture, found)
     return Lattice(ruling.crossings, _support_with_edges(picture, ruling), is_part=is_part, is_neat=found.is_neat)
 
@@ -140,15 +140,18 @@ def _go_board(picture: Picture, found: Fit) -> Lattice | None:
     ruling = found.ruling
     if ruling.support < (LEAST_SUPPORT if found.extent.ways_on == 2 else GO_SUPPORT):
         return None
-    if (found.is_grid and found.is_neat) or not _has_stones(picture, ruling):
+    if (found.is_neat and ruling.support > GROWING_SUPPORT) or not _has_stones(picture, found):
         return None
     return Lattice(ruling.crossings, ruling.support, board_share=min(ruling.size / GO_SIDE, 1) ** 2)
 
 
-def _has_stones(picture: Picture, ruling: Ruling) -> bool:
+def _has_stones(picture: Picture, found: Fit) -> bool:
+    """Lines are found where a board is bare, so if they run on, the stones may all lie beyond them."""
+    ruling = found.ruling
     if picture.lines is Lines.LIGHT or (ruling.size == CLASSIC_SIDE and ruling.support > FOUND_SUPPORT):
         return False
-    views = (boards.small_view(picture.grey, ruling.crossings, margin) for margin in GO_MARGINS_CELLS)
+    margins = (0, GO_MARGIN_CELLS) if found.extent.ways_on else (0,)
+    views = (boards.small_view(picture.grey, ruling.crossings, margin) for margin in margins)
     return any(map(boards.has_go_stones, views))
 
 
