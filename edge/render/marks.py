@@ -67,7 +67,7 @@ def draw_grid(
     _drawing(msgspec.msgpack.encode((unplaced, hint)), halo, covered).draw(canvas, crossings)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _drawing(grid_and_hint: bytes, halo: bool, covered: frozenset[int]) -> Drawing:
     """It is made once while the page moves. A Grid holds lists, so the cache goes by its encoding."""
     grid, hint = msgspec.msgpack.decode(grid_and_hint, type=tuple[Grid, Hint | None])

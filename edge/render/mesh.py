@@ -54,22 +54,23 @@ class _Pinned:
     """A layer whose every point is a fixed blend of the four crossings around it."""
 
     def __init__(self, layer: Layer, rows: int, columns: int) -> None:
-        self._layer = layer
+        self._colour = layer.colour
+        self._width = layer.width
         ends = np.cumsum([len(shape) for shape in layer.shapes]).tolist()
         self._spans = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
         points = np.concatenate(layer.shapes)
         origin = np.clip(points.astype(int), 0, (columns - 1, rows - 1))
         u, v = (points - origin).T
-        self._around = (origin @ (1, columns + 1))[:, None] + np.array([0, 1, columns + 1, columns + 2])
+        around = (origin @ (1, columns + 1))[:, None] + np.array([0, 1, columns + 1, columns + 2])
+        self._around = around.astype(np.int16)
         weights = np.stack([(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v], axis=1)
         self._weights = (weights * 2**SUBPIXEL_BITS).astype(np.float32)[:, None]
 
     def draw(self, canvas: Image, crossings: Floats, cell: float) -> None:
         points = (self._weights @ crossings.take(self._around, axis=0)).astype(np.int32)
         shapes = [points[span] for span in self._spans]
-        layer = self._layer
-        if layer.width:
-            thickness = max(1, round(layer.width * cell))
-            cv2.polylines(canvas, shapes, False, layer.colour, thickness, cv2.LINE_AA, SUBPIXEL_BITS)
+        if self._width:
+            thickness = max(1, round(self._width * cell))
+            cv2.polylines(canvas, shapes, False, self._colour, thickness, cv2.LINE_AA, SUBPIXEL_BITS)
         else:
-            cv2.fillPoly(canvas, shapes, layer.colour, cv2.LINE_AA, SUBPIXEL_BITS)
+            cv2.fillPoly(canvas, shapes, self._colour, cv2.LINE_AA, SUBPIXEL_BITS)

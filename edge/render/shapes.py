@@ -10,7 +10,6 @@ from edge.render.lettering import digit_mask
 from edge.vision.types import Floats
 
 _GLYPH_SIZE_PX = 200  # A symbol is traced at this size.
-_TRACING_SLACK_PX = 2.0  # This is under half a pixel on a 720p screen, where each corner costs time in every frame.
 _GLYPH_HEIGHT_PX = 0.7 * _GLYPH_SIZE_PX
 _WIDEST_GLYPH = 1.2  # Times its height. A number of two digits is narrowed to this.
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # To the cell above, right, below and left, as x and y.
@@ -70,4 +69,4 @@ def _traced(symbol: str, spread: int) -> list[Floats]:
     middle = (np.array(mask.shape[::-1]) - 1) / 2
     narrowing = min(1, _WIDEST_GLYPH * mask.shape[0] / mask.shape[1])
     scale = np.array([narrowing, 1]) / _GLYPH_HEIGHT_PX
-    return [(cv2.approxPolyDP(outline, _TRACING_SLACK_PX, True)[:, 0] - middle) * scale for outline in outlines]
+    return [(cv2.approxPolyDP(outline, 1.1, True)[:, 0] - middle) * scale for outline in outlines]
