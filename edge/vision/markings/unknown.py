@@ -6,6 +6,7 @@ import numpy as np
 
 from edge.puzzle.variants.base import box_shapes
 from edge.vision.arrays import median
+from edge.vision.cells.tiles import MARGIN, PITCH
 from edge.vision.markings.labels import Corner, Mark
 from edge.vision.markings.page import Markings
 from edge.vision.markings.regions import box_borders
@@ -19,6 +20,10 @@ RULED_SHARE = 0.6
 LEAST_BAR_CELLS = 0.015  # A bar adds this width of black to a segment.
 FEWEST_CLUES = 5
 OPERATIONS_SHARE = 0.3  # Of the corner numbers, for a KenKen.
+RULED_CELLS = 0.7  # The share of the cells that a line of the paper must cross. No thermometers fill so many.
+LEAST_RULING = 0.02  # The share of the light that it takes away.
+_NEAR_SIDE = slice(PITCH // 9, PITCH // 4)  # Clear of a cell's own line, and of its digit.
+_INSIDE = slice(PITCH // 4, -PITCH // 4)
 
 ARITHMETIC_CAGES = "cages with arithmetic signs"
 _ON_SEGMENTS = {
@@ -37,9 +42,23 @@ def drawn_marks(markings: Markings) -> dict[str, float]:
     found["kakuro clues"] = _chance(_count(_off_ruled_diagonals(look.in_cells(Mark.SPLIT))))
     found[ARITHMETIC_CAGES] = _chance(_operations(markings))
     found["clues round the edge"] = min(_chance(_clues(markings)), MAYBE_DECORATION)
-    if not found["kakuro clues"]:
+    if _is_on_ruled_paper(markings):
+        found = {ARITHMETIC_CAGES: found[ARITHMETIC_CAGES]}
+    elif not found["kakuro clues"]:
         found |= _lines_and_shapes(markings)
     return {words: chance for words, chance in found.items() if chance}
+
+
+def _is_on_ruled_paper(markings: Markings) -> bool:
+    """Whether a line crosses most cells at one place, from side to side. The paper's lines would pass for marks."""
+    size = markings.size
+    cells = markings.cells.flat[MARGIN:-MARGIN, MARGIN:-MARGIN].reshape(size, PITCH, size, PITCH)
+    lighter = np.sort(cells.swapaxes(1, 2).reshape(-1, PITCH, PITCH), axis=0)[int(RULED_CELLS * size**2)]
+    for tile in (lighter, lighter.T):
+        shades = np.maximum(tile[_NEAR_SIDE].mean(axis=0), tile[::-1][_NEAR_SIDE].mean(axis=0))[_INSIDE]
+        if shades.min() < (1 - LEAST_RULING) * median(shades):
+            return True
+    return False
 
 
 def _count(odds: Floats) -> int:

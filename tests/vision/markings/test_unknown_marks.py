@@ -126,3 +126,12 @@ def test_entries_and_notes_are_no_rule(seed):
 def test_a_plain_page_is_not_looked_at_closely():
     puzzle = generated()
     assert not Sheet(puzzle.givens, puzzle.rules, played(puzzle, 20)).markings().is_busy
+
+
+@pytest.mark.parametrize("squares", [2, 3])
+def test_the_lines_of_squared_paper_are_no_marks(squares):
+    sheet = Sheet(generated("classic").givens, rules_for())
+    for place in (step / squares for step in range(9 * squares) if step % squares):
+        sheet.line([(place, -0.4), (place, 9.4)], (190, 170, 160), 2)
+        sheet.line([(-0.4, place), (9.4, place)], (190, 170, 160), 2)
+    assert not sheet.read().unknown_marks
