@@ -46,7 +46,7 @@ soak: $(VENV)/.dev
 	$(BIN)/python -m scripts.soak $(ARGS)
 
 model: $(VENV)-train/.train fonts
-	$(TRAIN).dataset $(WORK) $(if $(DATA),--data "$(DATA)") $(if $(PAGES),--pages $(PAGES))
+	$(TRAIN).dataset $(WORK) $(if $(DATA),--data "$(DATA)") $(if $(PAGES),--pages $(PAGES)) $(if $(SCREENS),--screens $(SCREENS))
 	$(TRAIN).train $(WORK) --out $(MODEL) $(if $(ROUNDS),--rounds $(ROUNDS))
 	$(TRAIN).train_roles $(WORK) --model $(MODEL) $(if $(STEPS),--steps $(STEPS))
 

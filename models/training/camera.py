@@ -89,7 +89,7 @@ def _light(rng: np.random.Generator, image: Image, harm: float) -> Image:
     gain = np.exp(_field(rng, 3, image.shape) * np.float32(0.15 * harm)) * rng.uniform(1 - 0.7 * harm, 1)
     if rng.random() < 0.3:  # a shadow with an edge
         edge = (_field(rng, 3, image.shape) * rng.uniform(2, 30)).clip(0, 1)
-        gain *= 1 - edge * rng.uniform(0.2, 0.65) * harm
+        gain *= 1 - edge * rng.uniform(0.2, 0.65) * one_of(rng, (harm, 1))
     haze = rng.uniform(0, 0.6) * harm
     image = cv2.convertScaleAbs(image, alpha=1 - haze, beta=haze * float(image[::8, ::8].mean()))
     image = cv2.multiply(

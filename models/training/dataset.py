@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="where the shards go")
     parser.add_argument("--data", type=Path, help="labelled photos and mnist.npz")
     parser.add_argument("--pages", type=int, default=38000)
-    parser.add_argument("--screens", type=int, default=100000, help="more pages, for the role network alone")
+    parser.add_argument("--screens", type=int, default=72000, help="more pages, for the role network alone")
     args = parser.parse_args()
     if args.data and not args.data.is_dir():
         parser.error(f"{args.data} is not a folder")

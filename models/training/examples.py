@@ -20,9 +20,7 @@ WRITTEN_SHARE = 0.14  # Of the pages: these are well filled in by hand, which is
 COPIED_SHARE = 0.04  # These are copied out by hand, besides those that chance gives, and many have two-figure numbers.
 TINY_SHARE = 0.11  # These have symbols only a few pixels tall.
 COPIED_SHAPES = {("classic", 9): 3.0, ("classic", 12): 1.0, ("classic", 16): 1.0}
-SCREEN_SHAPES = {
-    shape: share * (1 if shape[1] < 10 and shape[0] == "classic" else 0.4) for shape, share in SHARES.items()
-}
+SCREEN_SHAPES = {(kind, size): share / (3 if size > 9 else 1) for (kind, size), share in SHARES.items()}
 _SHIFT = [Style.ACROSS, Style.DOWN]
 
 

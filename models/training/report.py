@@ -144,7 +144,7 @@ def report_roles(work: Path, model: CellModel, weights: dict[str, Floats]) -> No
     rendered = list(role_pages(dataset.load(work, "held-rendered"), model))
     groups = {
         "Rendered paper": [page for page in rendered if not page.screen],
-        "Rendered screens": [page for page in rendered if page.screen],
+        "Rendered screens": list(role_pages(dataset.load(work, "held-screens"), model)),
         "Photos": list(role_pages(dataset.load(work, "held-photos"), model)),
     }
 

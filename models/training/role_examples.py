@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.vision.cells import roles
-from edge.vision.cells.looks import Looks, describe
+from edge.vision.cells.looks import INK_HUES, Looks, describe
 from edge.vision.cells.model import CellModel
 from edge.vision.cells.read import bare_outputs
 from edge.vision.cells.tiles import TILE
@@ -19,6 +19,14 @@ class RolePage:
     looks: Looks
     given: Floats  # 1 for a given, 0 for an entry, and NONE where there is in truth no symbol.
     screen: bool
+
+    @property
+    def has_coloured_givens(self) -> bool:
+        """Whether they are plainly more colourful than the entries."""
+        chroma = np.linalg.norm(self.looks.features[:, INK_HUES], axis=1)
+        givens = chroma[self.given == 1]
+        entries = chroma[self.given == 0]
+        return bool(len(givens) and len(entries) and np.median(givens) > 2 * np.median(entries) + 0.3)
 
     def margins(self, weights: Mapping[str, Floats]) -> Floats:
         """The log odds that each true symbol is given its true role."""

@@ -101,7 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder of shards; checkpoints go here too")
     parser.add_argument("--out", type=Path, default=Path("edge/models/cells.tflite"))
-    parser.add_argument("--rounds", type=int, default=60, help=f"of {STEPS_IN_ROUND * BATCH} tiles each")
+    parser.add_argument("--rounds", type=int, default=100, help=f"of {STEPS_IN_ROUND * BATCH} tiles each")
     args = parser.parse_args()
     keras.utils.set_random_seed(0)
     model = network.build()

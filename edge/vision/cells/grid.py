@@ -8,7 +8,7 @@ import numpy as np
 
 from edge.vision.cells import tiles as cells
 from edge.vision.cells.labels import Style
-from edge.vision.cells.tiles import TILE
+from edge.vision.cells.tiles import INNER, TILE
 from edge.vision.flatten import flatten, grey_of, halved
 from edge.vision.types import Floats, Image
 
@@ -18,11 +18,9 @@ CLOSEST_VIEW_CELLS = 0.42
 
 _SELDOM_INKED = [y * TILE + x for y in (6, 10, 21, 25) for x in (6, 8, 23, 25)]
 _RING = 3 * np.array(_SELDOM_INKED) + np.arange(3)[:, None]  # Those pixels' places in a tile, for each colour.
-_MIDDLE = slice(7, TILE - 7)
-_VIEW_STEPS = (np.arange(2 * TILE) + 0.5) / (
-    2 * TILE
-) - 0.5  # Two samples to a pixel, so that no thin stroke is missed.
-_VIEW_POINTS = np.array([(x, y, 1) for y in _VIEW_STEPS for x in _VIEW_STEPS], np.float32)
+_VIEW_SAMPLES = 2 * TILE  # Two to a pixel, so that no thin stroke is missed.
+_VIEW_STEPS = (np.arange(_VIEW_SAMPLES) + 0.5) / _VIEW_SAMPLES - 0.5
+_VIEW_POINTS = np.stack(np.meshgrid(_VIEW_STEPS, _VIEW_STEPS, 1), axis=-1, dtype=np.float32).reshape(-1, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +47,9 @@ class CutGrid:
         coloured = cells.cut(self.flat)
         ring = np.sort(coloured.reshape(len(coloured), -1).take(_RING, axis=1).astype(np.float32))
         colours: Floats = np.repeat((ring[..., 7:11] @ np.full(4, 0.25, np.float32))[:, None], 2, axis=1)
-        weights = self.tiles[self.marked, _MIDDLE, _MIDDLE].astype(np.float32)
+        weights = self.tiles[self.marked, INNER, INNER].astype(np.float32)
         weights = np.square(np.square(weights)).reshape(len(weights), 1, weights.shape[1] ** 2) + np.float32(1e-3)
-        pixels = coloured[self.marked, _MIDDLE, _MIDDLE].astype(np.float32).reshape(len(weights), weights.shape[2], 3)
+        pixels = coloured[self.marked, INNER, INNER].astype(np.float32).reshape(len(weights), weights.shape[2], 3)
         colours[self.marked, 1] = (weights @ pixels)[:, 0] / weights.sum(axis=2)
         return colours
 
@@ -63,7 +61,7 @@ class CutGrid:
         middles = origin + ((0.5 + styles[:, None, [Style.ACROSS, Style.DOWN]]) @ sides)[:, 0]
         views = (2 * styles[:, Style.HEIGHT]).clip(CLOSEST_VIEW_CELLS, WIDEST_VIEW_CELLS)
         frames = np.concatenate([sides * views[:, None, None], middles[:, None]], axis=1, dtype=np.float32)
-        points = (_VIEW_POINTS @ frames).reshape(-1, 2 * TILE, 2)
+        points = (_VIEW_POINTS @ frames).reshape(-1, _VIEW_SAMPLES, 2)
         strip = cv2.remap(self.image, points, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         strip = _in_colour(halved(strip))
         strip = cv2.bitwise_not(strip) if self.dark else strip

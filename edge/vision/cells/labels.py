@@ -7,6 +7,13 @@ import numpy as np
 GLYPHS = (*(str(number) for number in range(17)), *"ABCDEFGHIJKLMNOP")
 """The symbols that can be read, as `Layout.symbols` writes them. A letter stands for both of its cases."""
 
+_RARITIES = dict.fromkeys("123456789", 0.0) | dict.fromkeys("ABCDEF", 3.0) | dict.fromkeys("HIJKLMNOP", 5.3)
+RARITY = np.array([_RARITIES.get(glyph, 3.5) for glyph in GLYPHS], np.float32)
+"""The log odds by which the training pages have each glyph less often than a digit, and so the model favours digits.
+
+Within one puzzle all symbols are equally common, so this is added back once the alphabet is known.
+"""
+
 
 class Ink(IntEnum):
     BLANK = 0  # A killer's cage and sum, an erasure and print that shows through are all blank.

@@ -9,11 +9,14 @@ import numpy as np
 from edge.vision.arrays import median
 from edge.vision.cells.labels import GLYPH, INK, STYLE, Ink, Style
 from edge.vision.cells.model import softmax
-from edge.vision.cells.twins import signatures
+from edge.vision.cells.tiles import MIDDLE
+from edge.vision.cells.twins import fineness, signatures
 from edge.vision.types import Floats, Image
 
 LEAST_FILLED = 0.005  # A cell with less chance of holding a symbol gets no role.
 _BLACK_LEVEL = np.float32(16)  # Added before a logarithm, to tame black cells.
+_NOISE_STEPS = 4  # Of a tile's int8 steps.
+_USUAL_AREA_PX = 50
 _OPPONENTS = np.array([[1 / 3, -1 / 2, -1 / 3], [1 / 3, 0, 2 / 3], [1 / 3, 1 / 2, -1 / 3]], np.float32)
 """From blue, green and red to lightness, red against blue, and green against purple."""
 
@@ -28,36 +31,37 @@ _SPREADS = np.array(
         *[(0.1, 0.01)] * 2,
         *[(3, 0.4)] * 3,  # The height, stroke and width.
         *[(2.5, 0.7)] * 2,  # The place in the cell.
+        (0.5, 0.15),  # The area of the ink.
+        (0.8, 0.15),  # Its amount, which blur does not change.
+        (0.25, 0.04),  # The fineness of its strokes.
         (5, 2),  # The odds of print against handwriting.
     ],
     np.float32,
 ).T
+INK_HUES = slice(4, 6)  # Of the looks.
 LOOKS = _SPREADS.shape[1]
 """The features begin with this many looks, and then the same as differences from the page's usual ones."""
 
 
 @dataclass(frozen=True, eq=False)
 class Looks:
-    """A row for each cell that may hold a symbol. In training, a first axis holds many pages."""
+    """A row for each cell that may hold a symbol."""
 
+    shape: tuple[int, int]  # The grid's rows and columns.
     places: Floats
     filled: Floats  # The chance that it holds one.
     features: Floats
     glyphs: Floats  # The likeliest.
     twins: Floats  # See `twins.signatures`.
-    spots: Floats  # Its row and column from the grid's middle, and the number of its usual box.
 
 
 @lru_cache(maxsize=8)
-def _geometry(rows: int, columns: int) -> tuple[Floats, Floats]:
-    """Each place's spot, and how near each two places are."""
-    row, column = np.divmod(np.arange(rows * columns), columns)
-    height = max(side for side in range(1, math.isqrt(rows) + 1) if rows % side == 0)
-    width = columns // height if rows <= 16 else height
-    box = row // height * columns + column // width
-    spots = np.column_stack([row - (rows - 1) / 2, column - (columns - 1) / 2, box]).astype(np.float32)
+def _nearness(rows: int, columns: int) -> Floats:
+    """Between each two places."""
+    row, column = np.divmod(np.arange(rows * columns, dtype=np.float32), columns)
     apart = np.square(row[:, None] - row) + np.square(column[:, None] - column)
-    return spots, (1 / (0.5 + apart) ** 2).astype(np.float32)
+    near: Floats = 1 / np.square(0.5 + apart)
+    return near
 
 
 def _beside_blanks(paper: Floats, blank: Floats, places: Floats, near: Floats) -> Floats:
@@ -73,6 +77,29 @@ def _beside_blanks(paper: Floats, blank: Floats, places: Floats, near: Floats) -
     return np.column_stack([np.arcsinh(differences * 60) / 2, 2 * (apart < 0.025).mean(axis=1)])
 
 
+def _highlights(paper: Floats) -> Floats:
+    """For each place, how much its row and its column stand out, and how it stands beside the cell that does so most.
+
+    These show which cell is selected.
+    """
+    rows, columns = paper.shape[:2]
+    apart = np.arcsinh(abs(paper - median(paper.reshape(-1, 3))).sum(axis=2) * 40) / 2
+    table = np.empty((rows, columns, 3), np.float32)
+    table[..., 0] = apart.mean(axis=1, keepdims=True)
+    table[..., 1] = apart.mean(axis=0)
+    table[..., 2] = np.sqrt(apart.max() - apart)
+    return table.reshape(-1, 3)
+
+
+def _ink_area(tiles: Image) -> Floats:
+    """The logarithm of how much of each tile its symbol would cover at its deepest shade. A usual digit has about 0."""
+    ink = np.maximum(abs(tiles[:, MIDDLE, MIDDLE].reshape(len(tiles), -1).astype(np.float32)) - _NOISE_STEPS, 0.1)
+    strong = np.square(np.square(ink))
+    deepest = (strong * ink).sum(axis=1) / strong.sum(axis=1)
+    area: Floats = np.log(ink.sum(axis=1) / deepest / _USUAL_AREA_PX)
+    return area
+
+
 def describe(outputs: Floats, tiles: Image, colours: Floats, exists: Floats, dark: bool) -> Looks | None:
     """From the tile network's outputs and what `CutGrid` holds. None if the page has no symbol."""
     inks = softmax(outputs[:, INK])
@@ -80,7 +107,7 @@ def describe(outputs: Floats, tiles: Image, colours: Floats, exists: Floats, dar
     places = np.flatnonzero(filled > LEAST_FILLED)
     if not len(places):
         return None
-    spots, near = _geometry(*exists.shape)
+    rows, columns = exists.shape
     paper = np.log((colours[:, 0] + _BLACK_LEVEL) / 256) @ _OPPONENTS
     chosen = outputs[places]
     back, ink = colours[places].transpose(1, 0, 2)
@@ -90,18 +117,23 @@ def describe(outputs: Floats, tiles: Image, colours: Floats, exists: Floats, dar
     printed = chosen[:, INK][:, Ink.PRINT] - chosen[:, INK][:, Ink.HAND]
     ink = (ink - 80) @ _OPPONENTS
     hues = taken[:, 1:] / depth
-    looks = np.column_stack([hues, np.log(depth), ink, paper[places], styles[:, : Style.CAGED], printed])
+    twins = signatures(tiles[places])
+    area = _ink_area(tiles[places])
+    strokes = [area, area + np.log(depth[:, 0]), fineness(twins)]
+    looks = np.column_stack([hues, np.log(depth), ink, paper[places], styles[:, : Style.CAGED], *strokes, printed])
     sure = looks[filled[places] >= min(0.5, filled.max())]
     shapes = softmax(chosen[:, GLYPH])
-    page = [dark, math.log(len(exists) / 9), 4 * filled.sum() / exists.sum() - 2, inks[:, Ink.NOTES].mean() * 5]
+    page = [dark, math.log(rows / 9), 4 * filled.sum() / exists.sum() - 2, inks[:, Ink.NOTES].mean() * 5]
     features = [
         looks / _SPREADS[0],
         np.arcsinh((looks - median(sure)) / _SPREADS[1]) / 2,
-        _beside_blanks(paper, (filled < 0.5) & exists.ravel(), places, near),
+        _beside_blanks(paper, (filled < 0.5) & exists.ravel(), places, _nearness(rows, columns)),
+        _highlights(paper.reshape(rows, columns, 3))[places],
+        shapes[:, 1:10],
         np.column_stack([ink[:, 1:] / 30, paper[places, 1:] * 10]) * (-1 if dark else 1),  # These are the true hues.
         np.column_stack([taken[:, 0] / depth[:, 0], filled[places], shapes.max(axis=1), styles[:, Style.CAGED] / 3]),
         np.tile(page, (len(places), 1)),
         np.log(inks[places][:, [Ink.BLANK, Ink.NOTES, Ink.OTHER]] + 1e-4) / 4 + 2,
     ]
     table = np.concatenate(features, axis=1, dtype=np.float32).clip(-5, 5)
-    return Looks(places, filled[places], table, shapes.argmax(axis=1), signatures(tiles[places]), spots[places])
+    return Looks((rows, columns), places, filled[places], table, shapes.argmax(axis=1), twins)

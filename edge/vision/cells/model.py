@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from edge.vision.types import Floats, Image
 
+FOLDER = Path(__file__).parents[2] / "models"
 _LOADING = threading.Lock()
 
 
@@ -71,7 +71,7 @@ def shipped(name: str = "cells") -> CellModel:
 
 @cache
 def _load(name: str) -> CellModel:
-    return CellModel(resources.files("edge.models").joinpath(f"{name}.tflite").read_bytes())
+    return CellModel((FOLDER / f"{name}.tflite").read_bytes())
 
 
 def softmax(logits: Floats) -> Floats:

@@ -5,81 +5,91 @@ in numpy for a scan and in Keras for training, which passes its own `ops`.
 """
 
 from collections.abc import Mapping
-from functools import cache
-from importlib import resources
+from functools import cache, lru_cache
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 
 from edge.vision.cells.looks import Looks
+from edge.vision.cells.model import FOLDER
 from edge.vision.types import Floats
 
 ROUNDS = 3
-RELATIONS = 5
-LIKENESSES = 4  # Learnt ways in which two symbols can be alike.
-KEY = 4  # The numbers by which each likeness is judged.
-MESSAGE = 6  # The numbers that are heard over each relation and each likeness.
+RELATIONS = 7
+_QUIET = 0.2  # Added to the weight of what a symbol hears, so that one faint voice counts for little.
 
 
 def relations(looks: Looks) -> Floats:
-    """(..., RELATIONS, cells, cells): one glyph; twins; clashing; opposite each other; side by side."""
-    row, column, box = (looks.spots[..., None, part] for part in range(3))
-    down = row - row.swapaxes(-1, -2)
-    across = column - column.swapaxes(-1, -2)
-    apart = down * down + across * across
-    same = (looks.glyphs[..., None] == looks.glyphs[..., None, :]) & (apart > 0)
-    unlike = 1 - looks.twins @ looks.twins.swapaxes(-1, -2)
-    table = np.empty((*same.shape[:-2], RELATIONS, *same.shape[-2:]), np.float32)
-    table[..., 0, :, :] = same
-    table[..., 1, :, :] = same / (1 + np.square(unlike * 150))
-    table[..., 2, :, :] = same & ((down * across == 0) | (box == box.swapaxes(-1, -2)))
-    table[..., 3, :, :] = (row == -row.swapaxes(-1, -2)) & (column == -column.swapaxes(-1, -2))
-    table[..., 4, :, :] = (apart > 0) & (apart < 3)
+    """(symbols, RELATIONS, symbols): opposite; side by side; in line; in one box; one glyph; twins; clashing."""
+    placed = _relations_of_places(*looks.shape).take(looks.places, axis=0).take(looks.places, axis=2)
+    same = looks.glyphs[:, None] == looks.glyphs
+    np.fill_diagonal(same, False)
+    unlike = 1 - looks.twins @ looks.twins.T
+    table = np.empty((len(same), RELATIONS, len(same)), np.float32)
+    table[:, :4] = placed
+    table[:, 4] = same
+    table[:, 5] = same / (1 + np.square(unlike * 150))
+    table[:, 6] = same & (placed[:, 2] | placed[:, 3])
     return table
 
 
-def _likenesses(keys: Any, ops: Any) -> Any:
-    """From 1 for equal keys down towards 0, between each two cells."""
-    length = ops.sum(keys * keys, axis=-1, keepdims=True)
-    one = ops.ones_like(length)
-    mine = ops.concatenate([keys, length + 1, one], axis=-1)
-    yours = ops.concatenate([-2 * keys, one, length], axis=-1)
-    apart = mine @ ops.swapaxes(yours, 2, 3)  # This is one more than the squared distance.
-    return 1 / (apart * apart)
+@lru_cache(maxsize=8)
+def _relations_of_places(rows: int, columns: int) -> Floats:
+    """Boxes are taken to be the usual ones for the size."""
+    places = np.arange(rows * columns)
+    row, column = np.divmod(places, columns)
+    height = max(side for side in range(1, int(rows**0.5) + 1) if rows % side == 0)
+    width = columns // height if rows <= 16 else height
+    box = row // height * columns + column // width
+    down = abs(row[:, None] - row)
+    across = abs(column[:, None] - column)
+    are_two = places[:, None] != places
+    others = [np.maximum(down, across) == 1, down * across == 0, box[:, None] == box]
+    return np.stack([places[:, None] == places[::-1], *(related & are_two for related in others)], axis=1)
 
 
-def _heard(links: Any, messages: Any, usual_weight: Any, ops: Any) -> Any:
-    """The mean of the messages that come over the links, and their weight, which is the last part of each."""
-    sums = links @ messages
-    weight = sums[..., -1:] + 0.2
-    return ops.concatenate([sums[..., :-1] / weight, ops.log(weight / usual_weight)], axis=-1)
+def _likenesses(keys: Any, scales: Any, ops: Any) -> Any:
+    """(pages, symbols, ways, symbols): from 1 for equal keys down towards 0. Each way scales the keys differently."""
+    pages, symbols, width = keys.shape
+    squares = keys * keys
+    own = (squares @ ops.transpose(scales) + 1)[..., None]
+    ones = ops.ones_like(own)
+    mine = ops.concatenate([keys[:, :, None] * (-2 * scales), ones * scales, own], axis=-1)
+    yours = ops.concatenate([keys, squares, ones[:, :, 0]], axis=-1)
+    apart = ops.reshape(mine, (pages, -1, 2 * width + 1)) @ ops.swapaxes(yours, 1, 2)  # One plus the squared distance.
+    return ops.reshape(ops.square(ops.reciprocal(apart)), (pages, symbols, -1, symbols))
 
 
 def forward(weights: Mapping[str, Any], features: Any, filled: Any, related: Any, ops: Any = np) -> Any:
-    """(pages, cells, 2), as `judge` gives for one page."""
-    pages, cells = filled.shape
+    """(pages, symbols, 2), as `judge` gives for one page."""
+    pages, symbols = filled.shape
+    say = filled[..., None]
+    total = ops.sum(say, axis=1, keepdims=True) + 0.1
 
-    def layer(name: str, inputs: Any) -> Any:
-        rows = ops.reshape(inputs, (pages * cells, -1)) @ weights[name] + weights[f"{name} bias"]
-        return ops.reshape(rows, (pages, cells, -1))
+    def layer(name: str, *inputs: Any) -> Any:
+        rows = ops.reshape(ops.concatenate(inputs, axis=-1), (pages * symbols, -1))
+        return ops.reshape(rows @ weights[name] + weights[f"{name} bias"], (pages, symbols, -1))
 
-    def by_head(values: Any, width: int) -> Any:
-        return ops.swapaxes(ops.reshape(values, (pages, cells, -1, width)), 1, 2)
+    def heard(links: Any, messages: Any) -> Any:
+        """(pages, symbols, ways, width): the sum of what comes over each way's links."""
+        sums = ops.reshape(links, (pages, -1, symbols)) @ messages
+        return ops.reshape(sums, (pages, symbols, -1, messages.shape[-1]))
 
-    say = filled[:, None, :, None]
-    total = ops.sum(say, axis=2, keepdims=True) + 0.1
-    state = layer("state", ops.maximum(layer("input", features), 0))
+    def flat(values: Any) -> Any:
+        return ops.reshape(values, (pages, symbols, -1))
+
+    relatives = heard(related, say) + _QUIET
+    per_relative = ops.reciprocal(relatives)
+    state = layer("state", ops.maximum(layer("input", features, flat(ops.log(relatives))), 0))
     for number in range(ROUNDS):
-        keys = by_head(layer(f"keys {number}", ops.concatenate([state, features], axis=-1)), KEY)
-        messages = by_head(layer(f"messages {number}", state), MESSAGE)
-        messages = ops.concatenate([messages, ops.ones_like(messages[..., :1])], axis=-1) * say
-        from_related = _heard(related, messages[:, :RELATIONS], 1, ops)
-        from_alike = _heard(_likenesses(keys, ops), messages[:, RELATIONS:], total / 4, ops)
-        news = ops.swapaxes(ops.concatenate([from_related, from_alike], axis=1), 1, 2)
-        inputs = ops.concatenate([state, ops.reshape(news, (pages, cells, -1))], axis=-1)
-        page = (filled[:, None] @ state) / total[:, 0] @ weights[f"page {number}"]
-        state = state + layer(f"change {number}", ops.maximum(layer(f"hidden {number}", inputs) + page, 0))
+        alike = _likenesses(layer(f"keys {number}", state, features), weights[f"scales {number}"] ** 2, ops)
+        from_alike = heard(alike, ops.concatenate([layer(f"to alike {number}", state) * say, say], axis=-1))
+        crowd = from_alike[..., -1:] + _QUIET
+        from_related = heard(related, layer(f"to related {number}", state) * say) * per_relative
+        news = flat(from_related), flat(from_alike * ops.reciprocal(crowd)), flat(ops.log(crowd)) / 2
+        page = (filled[:, None] @ state) / total @ weights[f"page {number}"]
+        state = state + layer(f"change {number}", ops.maximum(layer(f"hidden {number}", state, *news) + page, 0))
     return layer("odds", state)
 
 
@@ -90,7 +100,7 @@ def load(content: bytes) -> dict[str, Floats]:
 
 @cache
 def shipped() -> dict[str, Floats]:
-    return load(resources.files("edge.models").joinpath("roles.npz").read_bytes())
+    return load((FOLDER / "roles.npz").read_bytes())
 
 
 def judge(looks: Looks, weights: Mapping[str, Floats] | None = None) -> Floats:

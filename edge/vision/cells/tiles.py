@@ -10,6 +10,7 @@ PITCH = 28  # Pixels to a cell.
 TILE = 32  # Pixels: a cell and a rim, for strokes that cross a line and cuts that are a little off.
 MARGIN = 6  # Pixels round the flat grid.
 INNER = slice(7, TILE - 7)  # The part of a tile that no grid line reaches.
+MIDDLE = slice(5, TILE - 5)  # The part that holds a usual symbol whole.
 GAIN = 80  # The int8 steps for ink of full contrast.
 FAINTEST_SHARE = 0.12  # Ink that is fainter than this, beside the page's, is not amplified further.
 LEAST_SHARE_OF_LINES = 0.25  # With LEAST_CONTRAST, this keeps an empty grid's noise from becoming ink.

@@ -132,6 +132,8 @@ class Screen:
                 cells = [cell for cell in cells if self._digits[cell]]
             share = rng.triangular(0.04, 0.1, 0.4) if rng.random() < 0.8 else rng.uniform(0.35, 0.7)
             self._fill(cells, one_of(rng, (theme.accent, coloured(rng, theme.dark), theme.plain)), share)
+            if share > 0.4 and rng.random() < 0.5:
+                self._colours |= dict.fromkeys(cells, theme.paper)
 
     def _highlight_digit(self, digit: int) -> None:
         rng, theme = self._rng, self.theme
@@ -232,9 +234,9 @@ class Screen:
     def _fill_blanks(self) -> None:
         """With notes, or the dots and dashes that terminals show."""
         rng, canvas, theme = self._rng, self.canvas, self.theme
-        notes = Notes(rng, canvas, True, self.type.size)
+        notes = Notes(rng, canvas, True, self.type.size * (1.4 if self._terminal else 1))  # A terminal has one size.
         small = Type(self.type.face, notes.size, self.type.stretch)
-        colour = mixed(theme.paper, one_of(rng, (theme.plain, theme.entry)), rng.uniform(0.45, 1))
+        colour = mixed(theme.paper, one_of(rng, (theme.plain, theme.entry, theme.accent)), rng.uniform(0.45, 1))
         filler = one_of(rng, ("", ".", ".", "-", "_")) if self._terminal else ""
         for cell in self._content.blanks:
             if cell in self._content.notes:
