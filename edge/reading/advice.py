@@ -13,7 +13,7 @@ BLURRED_SHARE = 0.62  # A picture that keeps this share of its slopes under more
 
 
 def why_no_grid(image: Image) -> str:
-    return "too_dark" if np.quantile(image[::16, ::16], 0.98) < DARK_LEVEL else "not_found"
+    return "too_dark" if (image[::16, ::16] < DARK_LEVEL).mean() > 0.98 else "not_found"
 
 
 def why_unreadable(observation: GridObservation) -> str:

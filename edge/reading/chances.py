@@ -7,14 +7,13 @@ from functools import cache, cached_property
 import numpy as np
 
 from edge.puzzle.layout import Symbols, alphabets
-from edge.vision.cells.labels import GLYPHS, Ink
+from edge.vision.cells.labels import GLYPHS, RARITY, Ink
 from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
 from edge.vision.types import Floats
 
 SURE = 0.9  # A chance from which a thing is shown to people as a fact.
 LEAST_CHANCE = 1e-5  # The network is never believed further than this.
-ROLE_SHARPNESS = 1.3  # The odds of roles are softened for rendered pages, some of which nobody could decide.
 GIVEN_SHARE = 0.35  # A cell that cannot be seen holds a given with this chance.
 RARE_ALPHABET = 1e-3  # The chance of symbols other than numbers, before any is seen.
 MOST_POOLING_GAIN = 4.0  # Earlier frames multiply the odds of what this frame shows by no more than this.
@@ -67,9 +66,10 @@ def cell_chances(cells: CellReading, symbols: Symbols, hidden: Floats) -> Chance
     inks = softmax(cells.ink_logits).astype(np.float64)
     filled = (inks[:, Ink.PRINT] + inks[:, Ink.HAND]) / (1 - inks[:, Ink.OTHER] + LEAST_CHANCE)
     filled = (filled.clip(LEAST_CHANCE, 1 - LEAST_CHANCE) * (1 - hidden))[:, None]
-    shapes = softmax(cells.glyph_logits)[:, [GLYPHS.index(symbol) for symbol in symbols]] + np.float64(LEAST_CHANCE)
+    own = [GLYPHS.index(symbol) for symbol in symbols]
+    shapes = (softmax(cells.glyph_logits)[:, own] + np.float64(LEAST_CHANCE)) * np.exp(RARITY[own])
     shapes *= filled / shapes.sum(axis=1, keepdims=True)
-    setter = 0.5 + 0.5 * np.tanh(ROLE_SHARPNESS * cells.setter_odds / 2, dtype=np.float64)
+    setter = 0.5 + 0.5 * np.tanh(cells.setter_odds / 2, dtype=np.float64)
     setter = setter.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
     givens = shapes * setter[:, None] + hidden[:, None] * (GIVEN_SHARE / len(symbols))
     return Chances(1 - filled[:, 0] - hidden * GIVEN_SHARE, givens, shapes * (1 - setter[:, None]))

@@ -19,6 +19,7 @@ from edge.vision.locate.lattice import LEAST_SUPPORT
 
 THRESHOLD = 0.98  # The chance from which a grid is called solved.
 FAULT_CHANCE = 2 / 3  # Failing that, the chance from which the puzzle is blamed, and not the picture.
+SPARSE_SHARE = 0.13  # Of the cells. With fewer givens and several solutions, no other reading is searched for.
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,15 @@ def _under(marks: RulesReading, observation: GridObservation, chances: Chances) 
     likeliest = Decision(Reading(0, marks.candidates[0], search.likeliest, search.first), marks)
     if search.first.status == "gave_up":
         return replace(likeliest, refusal="out_of_time")
-    return _from_findings(search.run(), likeliest, observation)
+    is_hopeless = search.first.status == "ambiguous" and _is_sparse(likeliest.reading)
+    findings = Findings([replace(likeliest.reading, weight=1)]) if is_hopeless else search.run()
+    return _from_findings(findings, likeliest, observation)
+
+
+def _is_sparse(reading: Reading) -> bool:
+    """Such a grid is far from having one solution, and is the slowest of all to solve."""
+    rules = reading.candidate.rules
+    return not rules.cages and np.count_nonzero(reading.givens) < SPARSE_SHARE * len(rules.layout.cells)
 
 
 def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
@@ -128,8 +137,8 @@ def _without_additions(reading: Reading, likeliest: Digits) -> Reading:
 
 
 def _chance_of_fault(findings: Findings, status: str, observation: GridObservation) -> float:
-    """A puzzle is not blamed for a cell that is hidden, nor for clashes that misreadings would explain."""
-    digits = observation.chances.digits
+    """A puzzle is not blamed for givens that are in doubt, nor for clashes that misreadings would explain."""
+    digits = observation.chances.printed if status == "ambiguous" else observation.chances.digits
     if (1 - digits.max(axis=1)).sum() > (1 - SURE) * digits[:, 1:].sum() + 1 / 2:
         return 0
     if status == "ambiguous":
@@ -141,7 +150,7 @@ def _chance_of_fault(findings: Findings, status: str, observation: GridObservati
 def _offer(reading: Reading) -> Rules | None:
     """A Sudoku X may be named only in its caption. Such a kind is offered to the person, and never picked for them."""
     rules = reading.candidate.rules
-    if rules.box is None or rules.cages or rules.layout.gaps or rules.houses_of_role("extra"):
+    if rules.box is None or rules.cages or rules.layout.gaps or rules.houses_of_role("extra") or _is_sparse(reading):
         return None
     plan = Plan(rules.layout.size, rules.box, rules.layout.symbols)
     for variant in VARIANTS.values():

@@ -28,12 +28,15 @@ def read_entries(chances: Chances, givens: Digits, solution: Digits | None) -> t
     if solution and written.any():
         informed = shapes
         for _ in range(2):  # The second round counts slips without those that were only unclear digits.
-            informed = shapes * entry_expectation(informed * written[:, None], solution)
-            informed /= informed.sum(axis=1, keepdims=True)
+            expected = shapes * entry_expectation(informed * written[:, None], solution)
+            informed = expected / expected.sum(axis=1, keepdims=True)
         favoured = informed.argmax(axis=1)
-        digits = np.where(shapes[places, favoured] >= LEAST_OWN_CHANCE, favoured, digits)
+        digits = np.where((shapes[places, favoured] >= LEAST_OWN_CHANCE) & (filled >= SURE), favoured, digits)
         is_wrong = digits + 1 != np.array(solution)
-        sure = np.where(is_wrong, informed[places, digits] > 1 / 2, shapes[places, digits] >= SURE)
+        # Slips are rarer than notes and scribbles, and if some wrong marks may be notes then so may the rest.
+        usual_doubt = np.mean(chances.blank[written & is_wrong].tolist() or 0)
+        is_no_note = np.maximum(chances.blank, usual_doubt) < (1 - SURE) * expected.sum(axis=1)
+        sure = np.where(is_wrong, is_no_note & (informed[places, digits] > 1 / 2), shapes[places, digits] >= SURE)
     sure = np.where(written, sure & (filled >= SURE), filled < 1 - SURE)
     return tuple(np.where(written, digits + 1, 0).tolist()), free & ~sure
 

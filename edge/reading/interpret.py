@@ -27,7 +27,9 @@ def interpret(observation: GridObservation, earlier: Sequence[GridObservation] =
         decision = decide(observation, pooled(chances, alike))
     grid = _read(observation, decision)
     if decision.refusal:
-        return refused(grid, decision.refusal, _reason(decision))
+        return refused(
+            grid, decision.refusal, REASONS[decision.refusal].format(", ".join(decision.marks.unknown_marks))
+        )
     grid = settle(grid, decision.reading.outcome)
     return replace(grid, reason=_offer_in_words(decision)) if decision.offer else grid
 
@@ -37,16 +39,17 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
     reading = decision.reading
     rules = reading.candidate.rules
     solution = reading.outcome.solution if decision.is_solved else None
-    givens = _with_strays(chances, reading.givens, solution) if solution else reading.givens
-    entries, unsure = read_entries(chances, givens, solution)
-    shown = np.arange(rules.layout.places), merged(givens, entries)
+    entries, unsure = read_entries(chances, reading.givens, solution)
+    shown = merged(reading.givens, entries)
     doubtful = np.flatnonzero(unsure | (observation.hidden > 1 / 2) | _unsure_givens(chances, decision)).tolist()
     if not decision.is_solved:
-        doubtful = sorted({*doubtful, *decision.disputed, *decision.marks.doubtful})
+        clashing = rules.conflicts(shown) if decision.refusal else []  # A person must see both sides.
+        disputed = [cell for cell in clashing if rules.peers[cell].intersection(doubtful, clashing)]
+        doubtful = sorted({*doubtful, *disputed, *decision.disputed, *decision.marks.doubtful})
     return replace(
-        new_grid(rules, givens, entries),
+        new_grid(rules, reading.givens, entries),
         probability=round(decision.probability, 4),
-        confidence=(chances.digits[shown] * (1 - observation.hidden)).round(3).tolist(),
+        confidence=(chances.digits[np.arange(len(shown)), shown] * (1 - observation.hidden)).round(3).tolist(),
         doubtful=wire_cells(doubtful, rules.layout),
         repairs=_repairs(chances, reading.givens, rules.layout.columns),
         sum_repairs=list(reading.candidate.sum_repairs),
@@ -56,17 +59,6 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
         corners=_points(corners_of(observation.crossings)),
         crossings=_points(observation.crossings),
     )
-
-
-def _with_strays(chances: Chances, givens: Digits, solution: Digits) -> Digits:
-    """On a page with no other sign of a player, a plain right digit whose role is in doubt is listed as a given.
-
-    The solution was proved without it.
-    """
-    if chances.entries.max() > SURE or chances.entries.sum() > 1:
-        return givens
-    is_plain = chances.digits[np.arange(len(givens)), solution] > SURE
-    return tuple(np.where(is_plain, solution, givens).tolist())
 
 
 def _unsure_givens(chances: Chances, decision: Decision) -> Floats:
@@ -98,11 +90,6 @@ def _repairs(chances: Chances, givens: Digits, columns: int) -> list[Repair]:
 def _points(points: Floats) -> list[Point]:
     xs, ys = points.reshape(-1, 2).astype(float).round(1).T.tolist()
     return list(zip(xs, ys, strict=True))
-
-
-def _reason(decision: Decision) -> str:
-    assert decision.refusal
-    return REASONS[decision.refusal].format(", ".join(decision.marks.unknown_marks))
 
 
 def _offer_in_words(decision: Decision) -> str:

@@ -13,18 +13,19 @@ from itertools import count
 
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.layout import Digits, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import DEFAULT_GUESSES, Outcome, solve
 from edge.reading.chances import Chances
 from edge.reading.findings import Findings, Reading
 from edge.reading.rules_reading import Candidate
-from edge.reading.weights import agreeing_states, split, state_weights, total_weight
+from edge.reading.weights import agreeing_states, chances_of_no_clash, split, state_weights, total_weight
 from edge.vision.types import Floats
 
 # What a reading weighs, beside one with exactly one solution.
-MISPRINT_WEIGHT = 1e-3  # It has none: the setter misprinted just this digit in just this way.
-AMBIGUOUS_WEIGHT = 0.035  # It has several: the setter left a given out.
+MISPRINT_WEIGHT = 0.73  # It has none. This is shared among all cells and digits, any of which may be the misprint.
+AMBIGUOUS_WEIGHT = 0.029  # It has several: the setter left a given out.
 UNTRIED_WEIGHT = 0.06  # It has not been solved: about one changed digit in twenty leaves another sound puzzle.
 SECOND_FAULT = 0.2  # For each further given that contradicts the best solution. Another solution may explain it.
 LONE_ENTRY_SETTLES = 0.3  # The chance that the first entry in such a puzzle leaves it one solution.
@@ -44,6 +45,7 @@ class Search:
         self._outcomes: dict[tuple[Digits, Rules], Outcome] = {}
         self._tables: dict[Digits | None, Floats] = {}
         self._effort = 0
+        self._misprint_weight = MISPRINT_WEIGHT / max(chances.givens.size, USUAL_SIZE**3)
         self.likeliest: Digits = tuple(chances.printed.argmax(axis=1).tolist())
         """The givens by the picture alone."""
         self.first = self._solve(self.likeliest, candidates[0].rules)
@@ -87,29 +89,43 @@ class Search:
 
     def _explore(self, guide: Reading) -> Findings:
         """Stops early if the best solution is a new one, by which everything must be weighed again."""
-        weights = self._weights(guide.outcome.solution)
-        everything = np.ones(weights.shape, bool)
-        whole = total_weight(weights, everything)
+        plain = self._weights(guide.outcome.solution)
+        everything = np.ones(plain.shape, bool)
+        whole = total_weight(plain, everything)
+        prospects = self._prospects(guide)
         numbers = count()
         heap = [(-whole * each.chance, next(numbers), each, everything) for each in self._candidates]
         unlisted = whole * max(1 - sum(each.chance for each in self._candidates), 0)
         findings = Findings(untried=UNTRIED_WEIGHT * unlisted)
         left = whole - unlisted
+        rivals: list[bool] = []  # Whether each set that was tried had another solution than the guide's.
         while heap and self._is_worth_more(findings, left):
             lightness, _, candidate, readings = heapq.heappop(heap)
             left += lightness
+            weights = prospects if candidate is guide.candidate else plain
             givens = tuple((weights * readings).argmax(axis=1).tolist())
             outcome = self._solve(givens, candidate.rules)
             settled = self._settled(readings, givens, outcome, candidate.rules)
             self._weigh(findings, settled, Reading(candidate.chance, candidate, givens, outcome), guide)
+            if guide.outcome.solution:
+                rivals.append(outcome.solution not in (None, guide.outcome.solution))
             if outcome.solution and findings.best and _supersedes(findings.best, guide):
                 break
             least = NEGLIGIBLE_SHARE**2 * findings.known / candidate.chance
             for weight, part in split(weights, readings, settled, least):
                 heapq.heappush(heap, (-weight * candidate.chance, next(numbers), candidate, part))
                 left += weight * candidate.chance
-        findings.untried -= UNTRIED_WEIGHT * sum(entry[0] for entry in heap)
+        rival_rate = (1 + sum(rivals)) / (1 / UNTRIED_WEIGHT + len(rivals))
+        findings.untried -= rival_rate * sum(entry[0] for entry in heap)
         return findings
+
+    def _prospects(self, guide: Reading) -> Floats:
+        """The weights by which untried readings count. One that repeats a sure given can be only a misprint."""
+        weights = self._weights(guide.outcome.solution)
+        if not guide.outcome.solution:
+            return weights
+        no_clash = chances_of_no_clash(weights, guide.givens, guide.candidate.rules)
+        return np.asarray(weights * np.maximum(no_clash, self._misprint_weight / UNTRIED_WEIGHT))
 
     def _is_worth_more(self, findings: Findings, left: float) -> bool:
         if not findings.readings:
@@ -180,9 +196,9 @@ class Search:
             add(total_weight(own, sound), tuple((own * sound).argmax(axis=1).tolist()), outcome)
             # In the rest of the set, a cell that the solution did not need holds a given that contradicts it.
             rest = _faulty_weight(weights, settled, answer) - _faulty_weight(weights, sound, answer)
-            add(MISPRINT_WEIGHT * rest, reading.givens, Outcome("invalid"))
+            add(self._misprint_weight * rest, reading.givens, Outcome("invalid"))
         elif outcome.status == "invalid":
-            add(MISPRINT_WEIGHT * by_chance * _faulty_weight(weights, settled, answer), reading.givens, outcome)
+            add(self._misprint_weight * by_chance * _faulty_weight(weights, settled, answer), reading.givens, outcome)
         elif outcome.status == "ambiguous":
             add(AMBIGUOUS_WEIGHT * by_chance * total_weight(weights, settled), reading.givens, outcome)
         else:

@@ -12,7 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from edge.puzzle.layout import Digits
-from edge.reading.chances import Chances
+from edge.puzzle.rules import Rules
+from edge.reading.chances import LEAST_CHANCE, Chances
 from edge.vision.types import Floats
 
 # Before looking, a player is taken to have made this many slips in this many entries.
@@ -58,6 +59,24 @@ def state_weights(chances: Chances, solution: Digits | None) -> Floats:
         entries = size * chances.entries.max(axis=1)
     weights: Floats = np.column_stack([chances.blank + entries, givens]) / hopeful[:, None]
     return weights
+
+
+def chances_of_no_clash(weights: Floats, givens: Digits, rules: Rules) -> Floats:
+    """For each state, the chance that no peer truly holds that digit as these givens say it does."""
+    places = np.arange(len(givens))
+    doubts = np.zeros(weights.shape, np.float32)
+    doubts[places, givens] = np.log(1 - weights[places, givens] / weights.sum(axis=1) + LEAST_CHANCE)
+    doubts[:, 0] = 0
+    chances: Floats = np.exp(_peer_table(rules) @ doubts)
+    return chances
+
+
+@lru_cache(maxsize=4)
+def _peer_table(rules: Rules) -> Floats:
+    table = np.zeros((len(rules.peers), len(rules.peers)), np.float32)
+    for row, peers in zip(table, rules.peers, strict=True):
+        row[list(peers)] = 1
+    return table
 
 
 def cell_weights(weights: Floats, readings: Floats) -> Floats:

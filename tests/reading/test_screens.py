@@ -1,13 +1,15 @@
 """Whole scans of apps' screens, where the player's digits are typed too."""
 
+import numpy as np
 import pytest
 
 from edge.contract.grid import Cell
 from edge.puzzle.layout import merged, with_digits
 from edge.puzzle.solver import solve
+from edge.puzzle.variants import Plan, rules_for
 from edge.reading.pipeline import scan_image
 from edge.render.scene import played
-from tests.support.photos import LAYOUT, PUZZLE, screenshot
+from tests.support.photos import LAYOUT, PUZZLE, box, page, screenshot
 
 GIVEN = [cell for cell in LAYOUT.cells if PUZZLE.givens[cell]]
 EMPTY = [cell for cell in LAYOUT.cells if not PUZZLE.givens[cell]]
@@ -32,6 +34,24 @@ def test_typed_entries_are_told_from_givens(theme):
     (grid,) = scan_image(screenshot(merged(PUZZLE.givens, entries), **THEMES[theme])).grids
     assert (grid.givens, grid.entries, grid.solution) == (rows(PUZZLE.givens), rows(entries), rows(PUZZLE.solution))
     assert len(grid.mistakes) == 1
+
+
+SPARSE_GIVENS = "002500400200090007090000060000080000600002000100070000000000000900400300000000000"
+SPARSE_REGIONS = "112223333111222343111152243666652443666655543675555448777994488777799988799998888"
+
+
+@pytest.mark.parametrize("count", [1, 6, 30])
+def test_a_jigsaw_with_sixteen_givens_keeps_its_typed_entries_apart(count):
+    givens = tuple(map(int, SPARSE_GIVENS))
+    rules = rules_for("jigsaw", Plan(regions=tuple(map(int, SPARSE_REGIONS))))
+    solution = solve(givens, rules).solution
+    typed = [cell for cell in LAYOUT.cells if not givens[cell]][::2][:count]
+    entries = with_digits(LAYOUT.blank, [(cell, solution[cell]) for cell in typed])
+    screen = page(merged(givens, entries), rules=rules)
+    for cell in typed:
+        screen[box(cell, 6)] = np.maximum(screen[box(cell, 6)], BLUE)
+    (grid,) = scan_image(screen).grids
+    assert (grid.givens, grid.entries, grid.solution) == (rows(givens), rows(entries), rows(solution))
 
 
 def clashes():

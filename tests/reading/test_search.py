@@ -64,6 +64,16 @@ def test_a_doubtful_misreading_is_repaired_and_a_sure_one_is_a_misprint():
     assert findings(chances_of(with_digits(PUZZLE.givens, [(cell, digit)]))).chance_of("invalid") > 0.99
 
 
+def test_many_doubts_do_not_add_up_when_each_other_digit_would_clash():
+    puzzle = generated("samurai")
+    cells = [cell for cell, digit in enumerate(puzzle.givens) if digit]
+    doubts = {}
+    for cell in cells[::2]:
+        clashing = {puzzle.givens[peer] for peer in puzzle.rules.peers[cell].intersection(cells[1::2])}
+        doubts[cell] = {puzzle.givens[cell]: 0.8} | dict.fromkeys(clashing, 0.05)
+    assert chance_of_truth(chances_of(puzzle.givens, doubts=doubts), puzzle) > THRESHOLD
+
+
 def test_two_sound_readings_share_the_chance_as_the_picture_does():
     cell, digit = next(changed("solved"))
     chances = chances_of(PUZZLE.givens, doubts={cell: {digit: 0.2, PUZZLE.givens[cell]: 0.8}})
