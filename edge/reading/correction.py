@@ -15,6 +15,7 @@ from edge.puzzle.variants import variant_for
 from edge.reading.results import REASONS, holding, refused
 
 RULES_IN_DOUBT = ("unknown_rules", "regions_unclear", "no_boxes")  # Only naming the kind lifts these refusals.
+PLAIN_CONFIDENCE = 0.99
 NAMED_CELLS = 4  # A reason names this many doubtful cells. The rest are in `doubtful`.
 
 
@@ -112,11 +113,15 @@ def _with_cell(grid: Grid, correction: Correction) -> Grid:
         raise ValueError(f"This puzzle's digits go from 1 to {layout.size}, and 0 clears a cell")
     givens = with_digits(layout.from_rows(grid.givens), [(place, digit if correction.role == "given" else 0)])
     entries = with_digits(layout.from_rows(grid.entries), [(place, digit if correction.role == "entry" else 0)])
+    shown = merged(layout.from_rows(grid.givens), layout.from_rows(grid.entries))
+    # Settling one side of a clash settles the other, if its digit is plain.
+    rivals = [peer for peer in rules_of(grid).peers[place] if 0 < shown[place] == shown[peer]] if grid.conflicts else []
+    vouched = {place, *(peer for peer in rivals if grid.confidence and grid.confidence[peer] >= PLAIN_CONFIDENCE)}
     changed = replace(
         grid,
         givens=layout.to_rows(givens),
         entries=layout.to_rows(entries),
-        doubtful=[cell for cell in grid.doubtful if cell.index_in(layout.columns) != place],
+        doubtful=[cell for cell in grid.doubtful if cell.index_in(layout.columns) not in vouched],
         repairs=[repair for repair in grid.repairs if repair.index_in(layout.columns) != place],
     )
     if changed == grid:

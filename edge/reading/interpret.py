@@ -39,15 +39,17 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
     reading = decision.reading
     rules = reading.candidate.rules
     solution = reading.outcome.solution if decision.is_solved else None
-    entries, unsure = read_entries(chances, reading.givens, solution)
-    shown = merged(reading.givens, entries)
+    givens = _with_strays(chances, reading.givens, solution) if solution else reading.givens
+    entries, unsure = read_entries(chances, givens, solution)
+    shown = merged(givens, entries)
     doubtful = np.flatnonzero(unsure | (observation.hidden > 1 / 2) | _unsure_givens(chances, decision)).tolist()
     if not decision.is_solved:
-        clashing = rules.conflicts(shown) if decision.refusal else []  # A person must see both sides.
-        disputed = [cell for cell in clashing if rules.peers[cell].intersection(doubtful, clashing)]
-        doubtful = sorted({*doubtful, *disputed, *decision.disputed, *decision.marks.doubtful})
+        doubtful = sorted({*doubtful, *decision.disputed, *decision.marks.doubtful})
+    if decision.refusal:  # A digit that is in doubt is shown together with whatever it clashes with.
+        clashing = {peer for cell in doubtful for peer in rules.peers[cell] if 0 < shown[cell] == shown[peer]}
+        doubtful = sorted({*doubtful, *clashing})
     return replace(
-        new_grid(rules, reading.givens, entries),
+        new_grid(rules, givens, entries),
         probability=round(decision.probability, 4),
         confidence=(chances.digits[np.arange(len(shown)), shown] * (1 - observation.hidden)).round(3).tolist(),
         doubtful=wire_cells(doubtful, rules.layout),
@@ -59,6 +61,17 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
         corners=_points(corners_of(observation.crossings)),
         crossings=_points(observation.crossings),
     )
+
+
+def _with_strays(chances: Chances, givens: Digits, solution: Digits) -> Digits:
+    """On a page with no other sign of a player, a plain right digit whose role is in doubt is listed as a given.
+
+    The solution was proved without it.
+    """
+    if chances.entries.max() > SURE or chances.entries.sum() > 3 / 2:
+        return givens
+    is_plain = chances.digits[np.arange(len(givens)), solution] > SURE
+    return tuple(np.where(is_plain, solution, givens).tolist())
 
 
 def _unsure_givens(chances: Chances, decision: Decision) -> Floats:

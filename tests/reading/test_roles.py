@@ -1,0 +1,27 @@
+"""A digit whose role is in doubt, on a page that is otherwise plain."""
+
+from dataclasses import replace
+
+import pytest
+
+from edge.reading.interpret import interpret
+from edge.reading.pipeline import observe
+from edge.render.page import draw_page
+from edge.render.scene import photograph
+from tests.support.puzzles import generated
+
+PUZZLE = generated()
+
+
+@pytest.mark.parametrize(("odds", "is_given"), [(-0.3, True), (-8, False)])
+def test_a_lone_right_digit_is_a_given_unless_it_is_plainly_the_player_s(odds, is_given):
+    cell = PUZZLE.givens.index(0)
+    printed = (*PUZZLE.givens[:cell], PUZZLE.solution[cell], *PUZZLE.givens[cell + 1 :])
+    (seen,) = observe(photograph(draw_page(printed, PUZZLE.rules)))
+    setter_odds = seen.cells.setter_odds.copy()
+    setter_odds[cell] = odds
+    grid = interpret(replace(seen, cells=replace(seen.cells, setter_odds=setter_odds)))
+    layout = PUZZLE.rules.layout
+    assert (grid.status, grid.repairs) == ("solved", [])
+    assert layout.from_rows(grid.givens) == (printed if is_given else PUZZLE.givens)
+    assert any(layout.from_rows(grid.entries)) != is_given
