@@ -111,7 +111,7 @@ def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
 def _from_findings(findings: Findings, likeliest: Decision, observation: GridObservation) -> Decision:
     best = findings.best
     answer = best.outcome.solution if best else None
-    probability = findings.chance_of("solved", answer) * observation.alphabet[1]
+    probability = _calibrated(findings.chance_of("solved", answer) * observation.alphabet[1], observation)
     decision = replace(likeliest, answer=answer, probability=probability)
     if best and probability >= THRESHOLD:
         return replace(decision, reading=_without_additions(best, likeliest.reading.givens))
@@ -126,6 +126,12 @@ def _from_findings(findings: Findings, likeliest: Decision, observation: GridObs
     rivals = np.array([shown.givens, *(x.givens for x in findings.readings if x.outcome.solution and x.weight > least)])
     disputed = tuple(np.flatnonzero((rivals != shown.givens).any(axis=0)).tolist())
     return replace(decision, refusal="unclear", disputed=disputed)
+
+
+def _calibrated(chance: float, observation: GridObservation) -> float:
+    """On a page that is hard to read, the networks are too sure, and an answer is up to twice as often wrong."""
+    unclear_cells = float((1 - observation.chances.digits.max(axis=1)).sum())
+    return chance / (chance + (1 - chance) * (1 + min(unclear_cells, 1)))
 
 
 def _without_additions(reading: Reading, likeliest: Digits) -> Reading:
