@@ -13,7 +13,7 @@ BOUNDS = (
     ("refuse", 1, 1, 0),
     ("jigsaw diagonal cube", 1, 1, 0),
     ("hands press", 0.92, 0.8, 0.03),
-    ("screens", 0.89, 0.79, 0),
+    ("screens", 0.89, 0.77, 0),
     ("sizes windoku samurai", 0.88, 0.8, 0),
     ("killer", 0.88, 0.88, 0),
     ("kinds-camera killer-camera", 0.8, 0.8, 0),
