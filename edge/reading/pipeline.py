@@ -14,12 +14,12 @@ from edge.reading.advice import why_no_grid
 from edge.reading.chances import SURE
 from edge.reading.interpret import interpret
 from edge.reading.observation import GridObservation, observe_grid
-from edge.reading.page_order import reading_order
 from edge.reading.results import REASONS, holding
 from edge.vision.flatten import corners_of, grey_of
 from edge.vision.loading import Photo
 from edge.vision.locate.finder import MOST_GRIDS, find_grids
 from edge.vision.locate.lattice import Lattice
+from edge.vision.locate.page_order import reading_order
 from edge.vision.types import Image
 
 

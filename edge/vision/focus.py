@@ -1,4 +1,4 @@
-"""A number to watch while turning the lens."""
+"""How sharp a picture is: a number to watch while turning the lens, and a verdict on a flat grid."""
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ COARSE_PX = 3.0
 EDGE_SHARE = 0.01  # of the window's pixels: the strongest edges stand for the rest
 FAINTEST_SLOPE = 0.6  # grey levels a pixel, after coarse smoothing; below it there is nothing to focus on
 CRISP_RATIO = 3.6  # what thin black lines in perfect focus give
+BLURRED_SHARE = 0.62  # A picture that keeps this share of its slopes under more blur was blurred already.
 
 
 def focus_score(grey: Image, centre: tuple[float, float] = (0.5, 0.5)) -> float | None:
@@ -26,6 +27,11 @@ def focus_score(grey: Image, centre: tuple[float, float] = (0.5, 0.5)) -> float 
     if coarse < FAINTEST_SLOPE:
         return None
     return float(np.clip((fine / coarse - 1) / (CRISP_RATIO - 1), 0, 1))
+
+
+def is_blurred(flat: Image) -> bool:
+    fine, coarse = (cv2.GaussianBlur(flat.astype(np.float32), (0, 0), sigma) for sigma in (0.7, 1.6))
+    return bool(np.std(np.diff(coarse)) > BLURRED_SHARE * np.std(np.diff(fine)))
 
 
 def _window(grey: Image, centre: tuple[float, float]) -> Image:
