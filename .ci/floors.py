@@ -8,7 +8,7 @@ import sys
 BOUNDS = (
     ("newspaper book tilted page", 0.98, 0.98, 0),
     ("pencil filled", 0.97, 0.85, 0.05),
-    ("mistakes", 0.95, 0.9, 0.05),
+    ("mistakes", 0.95, 0.95, 0.05),
     ("wild", 0.9, 0.8, 0.04),
     ("refuse", 1, 1, 0),
     ("jigsaw diagonal cube", 1, 1, 0),

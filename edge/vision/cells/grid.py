@@ -34,7 +34,11 @@ class CutGrid:
 
     @cached_property
     def tiles(self) -> Image:
-        return cells.normalise(cells.cut(cells.with_colour_darkened(self.flat, self.grey)))
+        return cells.normalise(cells.cut(self._darkened))
+
+    @cached_property
+    def _darkened(self) -> Image:
+        return cells.with_colour_darkened(self.flat, self.grey)
 
     @cached_property
     def marked(self) -> Floats:
@@ -52,6 +56,16 @@ class CutGrid:
         pixels = coloured[self.marked, INNER, INNER].astype(np.float32).reshape(len(weights), weights.shape[2], 3)
         colours[self.marked, 1] = (weights @ pixels)[:, 0] / weights.sum(axis=2)
         return colours
+
+    def moved(self, places: Floats, shifts: Floats) -> Image:
+        """The tiles at these places, cut further across and down by `shifts` pixels, as far as the margin allows."""
+        tiles = cells.cut(self._darkened).copy()
+        slack = cells.MARGIN - (TILE - cells.PITCH) // 2
+        rows, columns = np.divmod(places, self.exists.shape[1])
+        starts = cells.PITCH * np.column_stack([columns, rows]) + slack + shifts.round().clip(-slack, slack).astype(int)
+        for place, (left, top) in zip(places.tolist(), starts.tolist(), strict=True):
+            tiles[place] = self._darkened[top : top + TILE, left : left + TILE]
+        return cells.normalise(tiles)[places]
 
     def close_ups(self, places: Floats, styles: Floats) -> Image:
         """Tiles that show the small symbols at these places larger, and centred. `styles` are theirs, in cells."""

@@ -8,7 +8,7 @@ from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNI
 from edge.vision.cells.looks import describe
 from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
-from edge.vision.cells.tiles import TILE
+from edge.vision.cells.tiles import PITCH
 from edge.vision.types import Floats, Image
 
 BARE_ODDS = 14  # The log odds that a tile with no mark is blank.
@@ -16,11 +16,13 @@ POSE_PRIOR = np.array([0, -5, -5, -5, -8, -12, -12, -12])  # Log odds. It takes 
 STRAY_VOTE = 0.01  # The chance that a symbol's pose is misjudged, however sure the model is.
 SURE_PRINT = 0.97  # A cell that is read with less certainty gets a second look.
 SURE_HAND = 0.995  # It is higher for handwriting, where a misreading accuses the player.
-MOST_NUDGED = 60
+NOTE_CHANCE = 0.05
+MOST_CENTRED = 60
 MOST_CLOSE_UPS = 40
 CLOSE_UP_SHARE = 0.6  # Of the reading of a small glyph.
 _SYMBOL_INKS = INK.start + np.array([Ink.PRINT, Ink.HAND])
-_NUDGES = (np.arange(TILE) + np.array([[-1], [1]])).clip(0, TILE - 1)  # A pixel each way along the diagonal.
+_NUDGES_PX = (-1, 1)  # Along the diagonal.
+_READING = slice(GLYPH.start, INK.stop)
 
 
 def read_cells(
@@ -76,7 +78,10 @@ def _pose(outputs: Floats) -> int:
 
 
 def _look_again(grid: CutGrid, outputs: Floats) -> None:
-    """Averages each doubtful reading with that of a close-up if it is small, or else of its tile moved by a pixel."""
+    """Averages each doubtful reading with those of tiles that have the mark in their middle, and of a close-up.
+
+    A note is told by its place, so what may be one is not centred. Small print always may.
+    """
     filled = _filled(outputs)
     shape = softmax(outputs[:, GLYPH]).max(axis=1)
     certainty = np.maximum(1 - filled, filled * shape)
@@ -85,12 +90,17 @@ def _look_again(grid: CutGrid, outputs: Floats) -> None:
         return
     styles = USUAL_STYLE + STYLE_UNITS * outputs[:, STYLE]
     is_small = doubtful & (styles[:, Style.HEIGHT] < SMALL_SYMBOL_CELLS)
+    inks = softmax(outputs[:, INK])
+    may_be_note = (inks[:, Ink.NOTES] > NOTE_CHANCE) | (is_small & (inks[:, Ink.PRINT] > inks[:, Ink.HAND]))
     order = np.argsort(certainty)
     small = order[is_small[order]][:MOST_CLOSE_UPS]
-    large = order[(doubtful & ~is_small)[order]][:MOST_NUDGED]
-    views = [grid.tiles[large].take(steps, axis=1).take(steps, axis=2) for steps in _NUDGES]
+    centred = order[(doubtful & ~may_be_note)[order]][:MOST_CENTRED]
+    offsets_px = PITCH * styles[centred][:, [Style.ACROSS, Style.DOWN]]
+    views = [grid.moved(centred, offsets_px + nudge) for nudge in _NUDGES_PX if len(centred)]
     if len(small):
         views.append(grid.close_ups(small, styles[small]))
-    before, after, close = np.split(model.shipped().logits(np.concatenate(views)), [len(large), 2 * len(large)])
-    outputs[large] = (outputs[large] + before + after) / 3
+    if not views:
+        return
+    before, after, close = np.split(model.shipped().logits(np.concatenate(views)), [len(centred), 2 * len(centred)])
+    outputs[centred, _READING] = (outputs[centred] + before + after)[:, _READING] / 3
     outputs[small, GLYPH] += CLOSE_UP_SHARE * (close - outputs[small])[:, GLYPH]

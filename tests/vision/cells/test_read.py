@@ -9,7 +9,7 @@ import pytest
 from edge.puzzle.generator import generate
 from edge.puzzle.layout import alphabets
 from edge.puzzle.variants import Plan
-from edge.render.page import draw_page, page_crossings
+from edge.render.page import CELL, draw_page, page_crossings
 from edge.vision.cells.labels import GLYPHS, Ink
 from edge.vision.cells.read import read_cells
 from edge.vision.flatten import flat_crossings
@@ -18,6 +18,7 @@ from models.training.pages import lines
 from models.training.pages.canvas import Canvas
 from models.training.pages.lettering import Type
 from models.training.writers import Typeface
+from tests.support.photos import CROSSINGS, LAYOUT, PUZZLE, page
 from tests.support.puzzles import EVERY_SHAPE, generated
 
 WHITE, BLACK, GREY = np.full(3, 255.0), np.full(3, 20.0), np.full(3, 222.0)
@@ -84,6 +85,15 @@ def test_handwriting_is_the_players():
     reading = read_cells(draw_page(puzzle.givens, puzzle.rules, entries), page_crossings(layout))
     assert digits_of(reading, layout) == Content(puzzle.rules, puzzle.givens, entries).digits
     assert givens_of(reading, layout) == puzzle.givens
+
+
+@pytest.mark.parametrize(("across", "down"), [(0.42, 0), (-0.33, 0.28)])
+def test_handwriting_that_strays_onto_the_lines_is_read(across, down):
+    empty = np.flatnonzero(np.equal(PUZZLE.givens, 0))[::4]
+    entries = tuple(digit * (cell in empty) for cell, digit in enumerate(PUZZLE.solution))
+    ink = np.roll(cv2.subtract(page(), page(entries=entries)), (round(down * CELL), round(across * CELL)), (0, 1))
+    reading = read_cells(cv2.GaussianBlur(cv2.subtract(page(), ink), (0, 0), 2), CROSSINGS)
+    assert digits_of(reading, LAYOUT) == Content(PUZZLE.rules, PUZZLE.givens, entries).digits
 
 
 def test_a_puzzle_that_is_all_in_one_hand_is_all_givens():
