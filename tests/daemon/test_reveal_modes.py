@@ -37,6 +37,7 @@ def test_hidden_modes_show_the_solution_nowhere_and_solution_mode_brings_it_back
         remote = Remote(daemon, recorder)
         first = remote.wait("result").json
         remote.wait("event")
+        remote.wait("game")
         assert drawn_cells(remote.snapshot_of(first), first) == puzzle.givens.count("0")
         for mode in ("check", "hint"):
             since = recorder.mark()
