@@ -1,15 +1,18 @@
 """The likeliest cause of a refusal, as one of `results.REASONS`."""
 
-import cv2
+from dataclasses import replace
+
 import numpy as np
 
+from edge.reading.findings import Reading
 from edge.reading.observation import GridObservation
 from edge.vision.flatten import cell_size
+from edge.vision.focus import is_blurred
+from edge.vision.markings.houses import shows_boxes
 from edge.vision.types import Image
 
 SMALL_CELL_PX = 20
 DARK_LEVEL = 35
-BLURRED_SHARE = 0.62  # A picture that keeps this share of its slopes under more blur was blurred already.
 
 
 def why_no_grid(image: Image) -> str:
@@ -26,11 +29,15 @@ def why_unreadable(observation: GridObservation) -> str:
         return "too_small"
     if np.median(observation.cells.paper) < DARK_LEVEL:
         return "too_dark"
-    if _is_blurred(observation.cells.flat):
+    if is_blurred(observation.cells.flat):
         return "blurred"
     return "covered" if observation.foreign.max() > 1 / 2 else "unclear"
 
 
-def _is_blurred(flat: Image) -> bool:
-    fine, coarse = (cv2.GaussianBlur(flat.astype(np.float32), (0, 0), sigma) for sigma in (0.7, 1.6))
-    return bool(np.std(np.diff(coarse)) > BLURRED_SHARE * np.std(np.diff(fine)))
+def fails_by_unseen_boxes(reading: Reading, observation: GridObservation) -> bool:
+    """Such a puzzle may be a sound jigsaw whose borders are too faint to follow."""
+    rules = reading.candidate.rules
+    if reading.outcome.status != "invalid" or not rules.box or rules.cages or rules.layout.gaps:
+        return False
+    unboxed = replace(rules, houses=tuple(house for house in rules.houses if house.role != "region"))
+    return not (unboxed.conflicts(reading.givens) or shows_boxes(observation.markings, rules.box))

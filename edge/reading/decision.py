@@ -8,7 +8,7 @@ from edge.puzzle.layout import Digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import Outcome, solve
 from edge.puzzle.variants import VARIANTS, Plan, rules_for
-from edge.reading.advice import why_unreadable
+from edge.reading.advice import fails_by_unseen_boxes, why_unreadable
 from edge.reading.chances import SURE, Chances, with_print_as_givens
 from edge.reading.findings import Findings, Reading
 from edge.reading.observation import GridObservation
@@ -42,7 +42,7 @@ def decide(observation: GridObservation, chances: Chances) -> Decision:
     glance = None if observation.has_few_symbols else _under(observation.rules, observation, chances)
     if glance and glance.is_solved:
         decision = glance
-    elif glance and _offer_the_same(observation.rules, observation.thorough_rules):
+    elif glance and observation.rules.has_same_choices(observation.thorough_rules):
         decision = replace(glance, marks=observation.thorough_rules)
     else:
         decision = _under(observation.thorough_rules, observation, chances)
@@ -52,17 +52,15 @@ def decide(observation: GridObservation, chances: Chances) -> Decision:
     return replace(decision, refusal=_likeliest_cause(decision, observation))
 
 
-def _offer_the_same(one: RulesReading, other: RulesReading) -> bool:
-    return (one.candidates, one.obstacle) == (other.candidates, other.obstacle)
-
-
 def _likeliest_cause(decision: Decision, observation: GridObservation) -> str | None:
     """Several solutions are what an unknown rule would leave, so weaker marks then count.
 
     Blur, glare and fingers leave false marks, so a fault of the picture comes first.
     """
     marks = decision.marks
-    is_settled = decision.refusal is None and decision.reading.outcome.status != "ambiguous"
+    is_settled = decision.probability > 1 / 2 or not (
+        decision.refusal or decision.reading.outcome.status == "ambiguous"
+    )
     has_marks = marks.unknown_chance > (SURE if is_settled else 1 - SURE)
     if decision.refusal in ("part_only", "cut_off") or not (has_marks or decision.refusal):
         return decision.refusal
@@ -121,7 +119,7 @@ def _from_findings(findings: Findings, likeliest: Decision, observation: GridObs
     if shown.outcome.status == "ambiguous" and (offer := _offer(shown)):
         decision = replace(decision, offer=offer)
     if _chance_of_fault(findings, shown.outcome.status, observation) >= FAULT_CHANCE:
-        return decision
+        return replace(decision, refusal="no_boxes" if fails_by_unseen_boxes(shown, observation) else None)
     least = (1 - THRESHOLD) * findings.known
     rivals = np.array([shown.givens, *(x.givens for x in findings.readings if x.outcome.solution and x.weight > least)])
     disputed = tuple(np.flatnonzero((rivals != shown.givens).any(axis=0)).tolist())

@@ -15,9 +15,7 @@ from edge.vision.markings.regions import UnclearRegionsError, faint_regions, irr
 from edge.vision.markings.unknown import ARITHMETIC_CAGES, drawn_marks
 
 FAINT_REGIONS_CHANCE = 0.95
-UNCLEAR_BOXES_CHANCE = (
-    0.93  # Where borders are unclear. A large jigsaw's digits hardly ever have one solution in boxes.
-)
+UNCLEAR_BOXES_CHANCE = 0.93  # Where borders are unclear. A jigsaw's digits seldom have one solution in boxes.
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,9 @@ class RulesReading:
     unknown_marks: tuple[str, ...] = ()  # In words, such as "dots between cells".
     unknown_chance: float = 0  # That these marks state a rule.
     doubtful: tuple[int, ...] = ()  # Cells whose cage or sum is unsure.
+
+    def has_same_choices(self, other: "RulesReading") -> bool:
+        return (self.candidates, self.obstacle) == (other.candidates, other.obstacle)
 
 
 def read_rules(markings: Markings, symbols: Symbols, thorough: bool = False) -> RulesReading:

@@ -1,6 +1,7 @@
 """Whole scans of printed pages, with the real model."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -175,6 +176,16 @@ def test_a_blurred_tilted_jigsaw_keeps_its_regions():
     picture = cv2.GaussianBlur(photo(page(jigsaw.givens, rules=jigsaw.rules), Pose(turn=100, tilt=30)), (0, 0), 2)
     (puzzle,) = scan_image(picture).puzzles
     assert (puzzle.regions, puzzle.solution) == (packed(jigsaw.rules.regions), packed(jigsaw.solution))
+
+
+def test_a_puzzle_is_not_blamed_for_boxes_that_its_page_does_not_show():
+    jigsaw = generated("jigsaw", 2)
+    unbordered = replace(jigsaw.rules, houses=())
+    assert solve(jigsaw.givens, PUZZLE.rules).status == "invalid"
+    assert only_grid(photo(page(jigsaw.givens, rules=unbordered))).reason_code == "no_boxes"
+    assert only_grid(photo(page(jigsaw.givens))).status == "invalid"
+    twice_in_a_row = with_digits(jigsaw.givens, [(0, 5), (8, 5)])
+    assert only_grid(photo(page(twice_in_a_row, rules=unbordered))).status == "invalid"
 
 
 def test_a_covered_jigsaw_is_refused_since_a_border_may_be_hidden():

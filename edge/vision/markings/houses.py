@@ -13,7 +13,7 @@ from edge.vision.markings.shading import houses_shown
 LEAST_CHANCE = 0.005  # Less likely choices are not offered.
 BOX_EVIDENCE = 14.0  # The log odds that perfectly drawn borders give to their box shape.
 BOX_HABIT = 1.0  # The log odds by which each box shape is rarer than the one before it.
-LEAST_BOX_LIKENESS = 0.25  # With less, a grid of an unusual size shows no boxes.
+LEAST_BOX_LIKENESS = 0.25  # With less, a grid shows no boxes.
 EVEN_SHARE = 0.6  # With this share of their cells marked, extra houses are as likely as not.
 FAINT_SHARE = 0.25  # With less, they are not offered.
 SHARE_EVIDENCE = 12.0  # The log odds between no cell marked and all of them.
@@ -35,6 +35,10 @@ def box_chances(markings: Markings) -> dict[Box, float]:
     if max(likeness.values(), default=0) < LEAST_BOX_LIKENESS:
         return {}
     return _chances({box: BOX_EVIDENCE * likeness[box] - BOX_HABIT * rank for rank, box in enumerate(shapes)})
+
+
+def shows_boxes(markings: Markings, box: Box) -> bool:
+    return box_likeness(markings, box) >= LEAST_BOX_LIKENESS
 
 
 def kind_chances(markings: Markings, plan: Plan) -> dict[str, float]:

@@ -1,9 +1,14 @@
 """The marks of rules that we do not know are named, and a player's marks are not."""
 
+from dataclasses import replace
+
 import pytest
 
+from edge.puzzle.layout import with_digits
+from edge.puzzle.solver import solve
 from edge.puzzle.variants import rules_for
-from edge.reading.pipeline import scan_image
+from edge.reading.decision import decide
+from edge.reading.pipeline import observe, scan_image
 from edge.render.scene import photograph, played
 from tests.support.markings import BLACK, GREY, WHITE, Sheet
 from tests.support.puzzles import generated
@@ -100,6 +105,25 @@ def test_a_photo_of_a_puzzle_with_other_rules_names_them(draw, words):
     [grid] = scan_image(photograph(sheet.image, 1)).grids
     assert (grid.status, grid.reason_code) == ("unreadable", "unknown_rules")
     assert words in grid.reason
+
+
+def test_shading_is_not_blamed_for_a_doubt_about_a_puzzle_that_is_probably_sound():
+    puzzle = generated()
+    sheet = Sheet(puzzle.givens, puzzle.rules)
+    sheet.tint(SCATTERED)
+    (observation,) = observe(sheet.image)
+    assert observation.thorough_rules.unknown_marks == ("shaded cells",)
+    cell, rival = next(
+        (cell, digit)
+        for cell, given in enumerate(puzzle.givens)
+        for digit in range(1, 10)
+        if 0 < given != digit and solve(with_digits(puzzle.givens, [(cell, digit)]), puzzle.rules).solution
+    )
+    givens = observation.chances.givens.copy()
+    givens[cell] *= 0.8
+    givens[cell, rival - 1] = 0.2
+    decision = decide(observation, replace(observation.chances, givens=givens))
+    assert (decision.refusal, decision.answer) == ("unclear", puzzle.solution)
 
 
 @pytest.mark.parametrize("draw", [dots, signs, lines, thermometers])
