@@ -24,7 +24,7 @@ def keep(picture: Image | None) -> Pictures:
 def snapshot(photo: bytes, result: Result) -> bytes:
     """The photo with the result drawn on it, and the result's id as its comment."""
     picture = cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR) if photo else None
-    drawn = annotate(_blank() if picture is None else picture, result)
+    drawn = annotate(_blank() if picture is None else picture, result, is_spare=True)
     return with_comment(jpeg(drawn, PHOTO_QUALITY), result.id or "")
 
 

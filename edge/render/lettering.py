@@ -17,7 +17,6 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(max(size, 1))
 
 
-@lru_cache(maxsize=64)
 def text_mask(text: str, size: int, bold: int = 0) -> Image:
     """How much of each pixel one line of text covers. `size` is the font's, `bold` the pixels added to each stroke."""
     mask = PIL.Image.new("L", (text_width(text, size) + 2 * bold + 2, round(size * 1.3) + 2 * bold))

@@ -20,12 +20,14 @@ _CAPTION_BACKGROUND = (30, 25, 22)
 _CAPTION_OPACITY = 0.82
 
 
-def annotate(picture: Image, result: Result, hint: Hint | None = None, hinted_grid: int | None = None) -> Image:
-    """A new BGR picture. The one given may be any reduction of the scanned one.
+def annotate(
+    picture: Image, result: Result, hint: Hint | None = None, hinted_grid: int | None = None, *, is_spare: bool = False
+) -> Image:
+    """A BGR picture. The one given may be any reduction of the scanned one, and is drawn on only if it is spare.
 
     The hint is for the grid with the index `hinted_grid`, or else for the largest.
     """
-    canvas = _sized(picture)
+    canvas = _sized(picture, is_spare)
     scale = np.array(canvas.shape[1::-1]) / (result.width or 1, result.height or 1)
     crossings = [(crossings_of(grid) * scale).astype(np.float32) for grid in result.grids]
     hints = {result.main_index if hinted_grid is None else hinted_grid: hint}
@@ -38,11 +40,12 @@ def annotate(picture: Image, result: Result, hint: Hint | None = None, hinted_gr
     return _captioned(canvas, text, colour, crossings)
 
 
-def _sized(picture: Image) -> Image:
+def _sized(picture: Image, is_spare: bool) -> Image:
     height, width = picture.shape[:2]
     scale = min(max(height, width, SHORTEST), LONGEST) / max(height, width)
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    canvas = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    canvas = picture if is_spare and scale == 1 else cv2.resize(picture, size, interpolation=method)
     return canvas if canvas.ndim == 3 else cv2.cvtColor(canvas, cv2.COLOR_GRAY2BGR)
 
 

@@ -1,5 +1,7 @@
 """A puzzle in print."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -28,6 +30,8 @@ _DASH_PERIOD = 0.125
 _FONT_SIZE = 0.74
 _CROWDED_FONT_SIZE = 0.58  # For numbers of two digits, and beside a cage's sum.
 _SUM_FONT_SIZE = 0.3
+
+_kept_digit_mask = lru_cache(maxsize=64)(digit_mask)
 
 
 def draw_page(
@@ -81,7 +85,7 @@ class GridPrinter:
         is_crowded = self._rules.cages or len(self._layout.symbols[-1]) > 1
         size = round(self._cell * (_CROWDED_FONT_SIZE if is_crowded else _FONT_SIZE))
         for cell in np.flatnonzero(digits).tolist():
-            mask = digit_mask(self._layout.symbol(digits[cell]), size, round(self._cell / 100))
+            mask = _kept_digit_mask(self._layout.symbol(digits[cell]), size, round(self._cell / 100))
             left, top = self._corner(cell)
             left += (self._cell - mask.shape[1]) // 2
             top += (self._cell - mask.shape[0]) // 2
@@ -115,7 +119,7 @@ class GridPrinter:
             points = np.linspace(start, end, 2 * dashes + 1)
             for dash in points[:-1].reshape(dashes, 2, 2):
                 self._bar(dash, max(1, round(self._cell * _THIN_LINE * 0.8)))
-        mask = digit_mask(str(cage.total), round(self._cell * _SUM_FONT_SIZE))
+        mask = _kept_digit_mask(str(cage.total), round(self._cell * _SUM_FONT_SIZE))
         clearing = max(1, round(self._cell * 0.025))
         left, top = (side + round(self._cell * _CAGE_INSET) - clearing for side in self._corner(cage.cells[0]))
         self._page[top : top + mask.shape[0] + 2 * clearing, left : left + mask.shape[1] + 2 * clearing] = PAPER

@@ -7,7 +7,7 @@ import msgspec
 
 from edge.contract.result import Result
 from edge.contract.reveal import redact, redact_grid
-from edge.daemon import pictures
+from edge.daemon import heap, pictures
 from edge.daemon.core import effects, events
 from edge.daemon.core.game import Game
 from edge.daemon.core.modes import AUTO, REVEAL
@@ -84,6 +84,8 @@ class StoreJobs:
         except Exception:  # Otherwise this result, and all behind it, would never leave.
             log.exception("Cannot draw the snapshot of result %s", shown.id)
             return pictures.with_comment(pictures.keep(None).photo, shown.id or "")
+        finally:
+            heap.give_back()  # The work on this result is over, and the next may be hours away.
 
 
 def _links(game: Game) -> dict[str, str]:
