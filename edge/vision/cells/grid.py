@@ -34,7 +34,11 @@ class CutGrid:
 
     @cached_property
     def tiles(self) -> Image:
-        return cells.normalise(cells.cut(self._darkened))
+        return self._shades.normalised()
+
+    @cached_property
+    def _shades(self) -> cells.Shades:
+        return cells.Shades(cells.cut(self._darkened))
 
     @cached_property
     def _darkened(self) -> Image:
@@ -59,13 +63,11 @@ class CutGrid:
 
     def moved(self, places: Floats, shifts: Floats) -> Image:
         """The tiles at these places, cut further across and down by `shifts` pixels, as far as the margin allows."""
-        tiles = cells.cut(self._darkened).copy()
         slack = cells.MARGIN - (TILE - cells.PITCH) // 2
         rows, columns = np.divmod(places, self.exists.shape[1])
         starts = cells.PITCH * np.column_stack([columns, rows]) + slack + shifts.round().clip(-slack, slack).astype(int)
-        for place, (left, top) in zip(places.tolist(), starts.tolist(), strict=True):
-            tiles[place] = self._darkened[top : top + TILE, left : left + TILE]
-        return cells.normalise(tiles)[places]
+        tiles = np.array([self._darkened[top : top + TILE, left : left + TILE] for left, top in starts.tolist()])
+        return cells.Shades(tiles).normalised(self._shades.page_contrast)
 
     def close_ups(self, places: Floats, styles: Floats) -> Image:
         """Tiles that show the small symbols at these places larger, and centred. `styles` are theirs, in cells."""

@@ -1,5 +1,7 @@
 """Cuts a flat grid into the grey tiles that the model reads. Training uses this same code."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -59,25 +61,44 @@ def _outweighs(one: float, other: float) -> bool:
     return bool(one > 2.5 * other + 25)  # The constant, in grey levels squared, keeps noise from deciding.
 
 
-def normalise(tiles: Image) -> Image:
-    """int8 tiles with paper at 0 and ink positive, from dark-on-light grey ones.
+class Shades:
+    """Dark-on-light grey tiles, with the level of each one's paper and the depth of its ink."""
 
-    A tile is scaled halfway between its own contrast and the page's. Faint pencil comes up far enough to read, and
-    stays faint enough for the model to tell it, and print showing through, from the page's own print.
-    """
-    inner = _sorted(tiles[:, INNER, INNER])
-    whole = _sorted(tiles[:, 4:-4:2, 4:-4:2])
-    paper = whole[:, whole.shape[1] // 2].astype(np.float32)
-    depth = np.maximum(paper - inner[:, 4], inner[:, -5] - paper)
-    light = paper + 16  # Contrast is relative to the light, which a shadow changes. The offset tames black cells.
-    own = np.minimum(depth / light, 1)
-    lines = np.sort((paper - tiles[:, TILE // 2].min(axis=1)) / light)[len(tiles) // 2]
-    page = max(np.sort(own)[-(len(own) // CELLS_TO_A_SYMBOL) - 1], LEAST_SHARE_OF_LINES * lines, LEAST_CONTRAST)
-    scale = np.maximum(np.sqrt(page * np.maximum(own, FAINTEST_SHARE * page)) * light, depth * 0.8)
-    ink = tiles.reshape(len(tiles), -1).astype(np.float32)
-    ink -= paper[:, None]
-    ink *= (-GAIN / scale)[:, None]
-    return cv2.addWeighted(ink, 1, ink, 0, 0, dtype=cv2.CV_8S).reshape(tiles.shape)  # Rounds and saturates at once.
+    def __init__(self, tiles: Image) -> None:
+        self._tiles = tiles
+        inner = _sorted(tiles[:, INNER, INNER])
+        whole = _sorted(tiles[:, 4:-4:2, 4:-4:2])
+        self._paper = whole[:, whole.shape[1] // 2].astype(np.float32)
+        self._depth = np.maximum(self._paper - inner[:, 4], inner[:, -5] - self._paper)
+        # Contrast is relative to the light, which a shadow changes. The offset tames black cells.
+        self._light = self._paper + 16
+        self._contrasts = np.minimum(self._depth / self._light, 1)
+
+    @cached_property
+    def page_contrast(self) -> float:
+        count = len(self._tiles)
+        lines = np.sort((self._paper - self._tiles[:, TILE // 2].min(axis=1)) / self._light)[count // 2]
+        symbols = np.sort(self._contrasts)[-(count // CELLS_TO_A_SYMBOL) - 1]
+        return float(max(symbols, LEAST_SHARE_OF_LINES * lines, LEAST_CONTRAST))
+
+    def normalised(self, page_contrast: float | None = None) -> Image:
+        """int8 tiles with paper at 0 and ink positive. Unless it is given, the page's contrast is that of these.
+
+        A tile is scaled halfway between its own contrast and the page's. Faint pencil comes up far enough to read, and
+        stays faint enough for the model to tell it, and print showing through, from the page's own print.
+        """
+        page = page_contrast or self.page_contrast
+        halfway = np.sqrt(page * np.maximum(self._contrasts, FAINTEST_SHARE * page))
+        scale = np.maximum(halfway * self._light, self._depth * 0.8)
+        ink = self._tiles.reshape(len(self._tiles), -1).astype(np.float32)
+        ink -= self._paper[:, None]
+        ink *= (-GAIN / scale)[:, None]
+        steps = cv2.addWeighted(ink, 1, ink, 0, 0, dtype=cv2.CV_8S)  # Rounds and saturates at once.
+        return steps.reshape(self._tiles.shape)
+
+
+def normalise(tiles: Image) -> Image:
+    return Shades(tiles).normalised()
 
 
 def marked(normal: Image) -> Floats:
