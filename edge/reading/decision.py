@@ -78,7 +78,7 @@ def _under(marks: RulesReading, observation: GridObservation, chances: Chances) 
     if obstacle := _obstacle(marks, observation):
         givens = tuple(chances.printed.argmax(axis=1).tolist())
         return Decision(Reading(0, Candidate(marks.shown, 0), givens, Outcome("gave_up")), marks, refusal=obstacle)
-    search = Search(chances, marks.candidates)
+    search = Search(chances, marks.candidates, float(observation.hidden.max()))
     likeliest = Decision(Reading(0, marks.candidates[0], search.likeliest, search.first), marks)
     if search.first.status == "gave_up":
         return replace(likeliest, refusal="out_of_time")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
@@ -63,9 +64,14 @@ class GridObservation:
 
     @cached_property
     def hidden(self) -> Floats:
-        """For each place, the chance that it cannot be seen."""
+        """For each place, the chance that it cannot be seen.
+
+        Doubtful ink beside a hidden cell is hidden too, since half of a 4 looks like a plain 1.
+        """
         hidden: Floats = np.maximum(self.foreign, self.outside | self.glare)
-        return hidden
+        nearby = cv2.dilate(hidden.reshape(len(self.crossings) - 1, -1), np.ones((3, 3))).ravel()
+        doubt = 1 - softmax(self.cells.ink_logits).max(axis=1)
+        return np.where((nearby > SURE) & (doubt > 1 - SURE), nearby, hidden)
 
     @cached_property
     def chances(self) -> Chances:

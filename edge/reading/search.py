@@ -17,7 +17,7 @@ from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.layout import Digits, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import DEFAULT_GUESSES, Outcome, solve
-from edge.reading.chances import Chances
+from edge.reading.chances import GIVEN_SHARE, Chances
 from edge.reading.findings import Findings, Reading
 from edge.reading.rules_reading import Candidate
 from edge.reading.weights import agreeing_states, chances_of_no_clash, split, state_weights, total_weight
@@ -39,13 +39,15 @@ STEP_EFFORT = 25
 class Search:
     """One grid's search. Sets of readings whose solution is not known are weighed by the best solution so far."""
 
-    def __init__(self, chances: Chances, candidates: Sequence[Candidate]) -> None:
+    def __init__(self, chances: Chances, candidates: Sequence[Candidate], covered: float = 0) -> None:
+        """`covered` is the chance that part of the grid is hidden, and with it givens that a reading may lack."""
         self._chances = chances
         self._candidates = candidates
         self._outcomes: dict[tuple[Digits, Rules], Outcome] = {}
         self._tables: dict[Digits | None, Floats] = {}
         self._effort = 0
         self._misprint_weight = MISPRINT_WEIGHT / max(chances.givens.size, USUAL_SIZE**3)
+        self._ambiguous_weight = max(AMBIGUOUS_WEIGHT, covered * GIVEN_SHARE)
         self.likeliest: Digits = tuple(chances.printed.argmax(axis=1).tolist())
         """The givens by the picture alone."""
         self.first = self._solve(self.likeliest, candidates[0].rules)
@@ -62,7 +64,7 @@ class Search:
             findings.readings.append(guide)  # The search ended before it came upon this reading again.
         if best := findings.best:
             sound = findings.weight_of("solved", best.outcome.solution)
-            weight = sound * AMBIGUOUS_WEIGHT * self._odds_of_resting_on_entries(best)
+            weight = sound * self._ambiguous_weight * self._odds_of_resting_on_entries(best)
             findings.readings.append(Reading(weight, best.candidate, best.givens, Outcome("ambiguous")))
         return findings
 
@@ -74,7 +76,7 @@ class Search:
         """
         givens = reading.givens
         odds = self._chances.entries.sum(axis=1) / self._chances.givens.sum(axis=1)
-        unsure = (np.array(givens) > 0) & (odds < 1) & (AMBIGUOUS_WEIGHT * odds > NEGLIGIBLE_SHARE)
+        unsure = (np.array(givens) > 0) & (odds < 1) & (self._ambiguous_weight * odds > NEGLIGIBLE_SHARE)
         cells = sorted(np.flatnonzero(unsure).tolist(), key=odds.__getitem__)
 
         def is_enough(kept: int) -> bool:
@@ -200,7 +202,7 @@ class Search:
         elif outcome.status == "invalid":
             add(self._misprint_weight * by_chance * _faulty_weight(weights, settled, answer), reading.givens, outcome)
         elif outcome.status == "ambiguous":
-            add(AMBIGUOUS_WEIGHT * by_chance * total_weight(weights, settled), reading.givens, outcome)
+            add(self._ambiguous_weight * by_chance * total_weight(weights, settled), reading.givens, outcome)
         else:
             findings.untried += UNTRIED_WEIGHT * reading.weight * total_weight(weights, settled)
             add(0, reading.givens, outcome)

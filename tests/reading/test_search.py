@@ -108,6 +108,13 @@ def test_a_hidden_given_is_not_guessed_and_a_hidden_blank_is_no_obstacle():
     assert chance_of_truth(chances_of(PUZZLE.givens, doubts=dict.fromkeys(EMPTY[:2], unknown))) > THRESHOLD
 
 
+def test_an_answer_needs_surer_givens_where_part_of_the_grid_is_hidden():
+    cell = needed_givens()[0]
+    chances = chances_of(PUZZLE.givens, doubts={cell: {PUZZLE.givens[cell]: 0.4, 0: 0.6}})
+    in_view, covered = (Search(chances, [Candidate(PUZZLE.rules, 1)], hidden).run() for hidden in (0, 1))
+    assert covered.chance_of("solved", PUZZLE.solution) < THRESHOLD < in_view.chance_of("solved", PUZZLE.solution)
+
+
 def test_random_digits_are_invalid_however_doubtful_some_are():
     digits = np.random.default_rng(0).integers(1, 10, (len(PUZZLE.givens), 2)).tolist()
     doubts = {cell: {other: 0.1, digit: 0.9} for cell, (digit, other) in enumerate(digits) if cell % 2}

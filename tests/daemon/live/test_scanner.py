@@ -139,6 +139,6 @@ def test_every_kind_is_published_once_and_followed(replay, kind, size):
     assert replay.scanner.view.scene.is_solved
 
 
-@pytest.mark.parametrize("seed", [0, 6, 15, 29, 35, 360, 522, 821, 1024, 3521, 5249])
+@pytest.mark.parametrize("seed", [0, 6, 15, 29, 35, 360, 522, 821, 1024, 3521, 5249, 9804])
 def test_a_near_twin_gets_its_own_answer(seed):
     assert not set(twins.play(seed)) & set(twins.FAULTS)
