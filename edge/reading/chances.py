@@ -40,8 +40,7 @@ class Chances:
 
 def symbol_chances(cells: CellReading) -> Floats:
     """For each place, the chance that it holds a symbol."""
-    inks = softmax(cells.ink_logits)
-    filled: Floats = inks[:, Ink.PRINT] + inks[:, Ink.HAND]
+    filled: Floats = cells.inks[:, Ink.PRINT] + cells.inks[:, Ink.HAND]
     return filled
 
 
@@ -63,7 +62,7 @@ def _membership(size: int) -> Floats:
 
 def cell_chances(cells: CellReading, symbols: Symbols, hidden: Floats) -> Chances:
     """`hidden` is each place's chance of being out of sight, where it says nothing for or against any digit."""
-    inks = softmax(cells.ink_logits).astype(np.float64)
+    inks = cells.inks.astype(np.float64)
     filled = (inks[:, Ink.PRINT] + inks[:, Ink.HAND]) / (1 - inks[:, Ink.OTHER] + LEAST_CHANCE)
     filled = (filled.clip(LEAST_CHANCE, 1 - LEAST_CHANCE) * (1 - hidden))[:, None]
     own = [GLYPHS.index(symbol) for symbol in symbols]
@@ -77,7 +76,7 @@ def cell_chances(cells: CellReading, symbols: Symbols, hidden: Floats) -> Chance
 
 def with_print_as_givens(chances: Chances, cells: CellReading) -> Chances:
     """For a killer that has no one solution otherwise. Its few givens look much like an app's first entries."""
-    moved = chances.entries * softmax(cells.ink_logits)[:, [Ink.PRINT]] * SURE
+    moved = chances.entries * cells.inks[:, [Ink.PRINT]] * SURE
     return Chances(chances.blank, chances.givens + moved, chances.entries - moved)
 
 

@@ -13,7 +13,6 @@ from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
 from edge.vision.cells.labels import Ink
-from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
 from edge.vision.locate.evening import evened
@@ -50,7 +49,7 @@ class GridObservation:
     @cached_property
     def foreign(self) -> Floats:
         """For each place, the chance that it shows something that no Sudoku has, such as a finger."""
-        return softmax(self.cells.ink_logits)[:, Ink.OTHER]
+        return self.cells.inks[:, Ink.OTHER]
 
     @cached_property
     def glare(self) -> Floats:
@@ -69,8 +68,8 @@ class GridObservation:
         Doubtful ink beside a hidden cell is hidden too, since half of a 4 looks like a plain 1.
         """
         hidden: Floats = np.maximum(self.foreign, self.outside | self.glare)
-        nearby = cv2.dilate(hidden.reshape(len(self.crossings) - 1, -1), np.ones((3, 3))).ravel()
-        doubt = 1 - softmax(self.cells.ink_logits).max(axis=1)
+        nearby = cv2.dilate(hidden.reshape(self.cells.shape), np.ones((3, 3))).ravel()
+        doubt = 1 - self.cells.inks.max(axis=1)
         return np.where((nearby > SURE) & (doubt > 1 - SURE), nearby, hidden)
 
     @cached_property

@@ -1,7 +1,9 @@
 """What one look at a grid's cells showed, before the rules have their say."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from edge.vision.cells.model import softmax
 from edge.vision.types import Floats, Image
 
 
@@ -24,3 +26,8 @@ class CellReading:
     def shape(self) -> tuple[int, int]:
         """The rows and columns."""
         return self.crossings.shape[0] - 1, self.crossings.shape[1] - 1
+
+    @cached_property
+    def inks(self) -> Floats:
+        """For each place, the chance of each `Ink`."""
+        return softmax(self.ink_logits)
