@@ -7,38 +7,19 @@ import cv2
 import numpy as np
 
 from edge.contract.grid import Grid
-from edge.contract.hint import Hint
 from edge.render.lettering import Colour, stamp, text_mask, wrap
-from edge.render.marks import AMBER, BLUE, STATUS_COLOURS, WHITE, crossings_of, draw_grid
-from edge.vision.flatten import corners_of, project
-from edge.vision.types import Floats, Image
+from edge.render.marks import AMBER, BLUE, STATUS_COLOURS, WHITE, draw_grid
+from edge.render.placed import Placed, outlined
+from edge.vision.types import Image
+
+__all__ = ["Painter", "Placed", "Sight", "outlined"]
 
 PANEL: Colour = (30, 25, 22)
 PALE: Colour = (215, 208, 202)
-PREVIEW_SIDE_PX = 640
 LINES_PER_SCREEN = 27  # sets the size of the text: legible across a room
 SMALLEST_TEXT_PX = 10
 STATUS_LINES = 6  # at most; only a hint needs more than one
 NEARLY_FITS = 0.93  # a frame that fills this much of the screen as it is is not worth the cost of resizing
-
-
-class Placed(NamedTuple):
-    """A puzzle, and the homography from its points to shares of the frame's width and height."""
-
-    grid: Grid
-    pose: Floats
-    hint: Hint | None = None
-    covered: frozenset[int] = frozenset()  # Cells under the player's hand, which are left unpainted.
-
-    @property
-    def centre(self) -> tuple[float, float]:
-        x, y = project(np.array(self.grid.corners), self.pose).mean(axis=0)
-        return float(x), float(y)
-
-    def crossings(self, width: int, height: int) -> Floats:
-        """In a picture of the frame of this size."""
-        to_pixels = np.array([[width, 0, -0.5], [0, height, -0.5], [0, 0, 1]])
-        return project(crossings_of(self.grid), to_pixels @ self.pose)
 
 
 class Sight(NamedTuple):
@@ -90,17 +71,6 @@ class Painter:
         top, left = (height - card.shape[0]) // 8, (width - card.shape[1]) // 2  # high up: the middle is for aiming
         area = self._canvas[top : top + card.shape[0], left : left + card.shape[1]]
         cv2.addWeighted(card, 0.9, area, 0.1, 0, dst=area)
-
-
-def outlined(picture: Image, placed: Sequence[Placed]) -> Image:
-    """A small copy with each grid's outline, and nothing of its digits."""
-    scale = min(1, PREVIEW_SIDE_PX / max(picture.shape))
-    width, height = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
-    for item in placed:
-        corners = np.rint(corners_of(item.crossings(width, height))).astype(np.int32)
-        cv2.polylines(small, [corners], True, _accent(item.grid), 2, cv2.LINE_AA)
-    return small
 
 
 def _accent(grid: Grid) -> Colour:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from edge.daemon.core.paper import same_answer
 from edge.daemon.live.matching import Look, changes, contradicts, resembles
 from edge.hardware.frames import Frame
-from edge.render.screen import Placed
+from edge.render.placed import Placed
 from edge.vision.flatten import project
 from edge.vision.motion import ChangeDetector
 from edge.vision.tracking import Track, scaling
