@@ -29,7 +29,7 @@ JPEG_QUALITY = 84
 
 def scanned(picture: Image) -> edge.Result:
     result = edge.scan(picture)
-    if result.main_status != "solved":
+    if result.status != "solved":
         sys.exit(f"A scene was not solved: {result.reason}")
     return result
 

@@ -26,7 +26,7 @@ def save_result(folder: Path, path: Path, result: Result, photo: Photo | None) -
     if photo is not None:
         _, jpeg = cv2.imencode(".jpg", annotate(photo.pixels, result), (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))
         _free_path(folder, stem, ".jpg").write_bytes(jpeg.tobytes())
-    if result.main_status == "solved":
+    if result.status == "solved":
         return
     (folder / FAILED).mkdir(exist_ok=True)
     suffix = ".png" if result.page else path.suffix[:_LONGEST_SUFFIX]
@@ -36,7 +36,7 @@ def save_result(folder: Path, path: Path, result: Result, photo: Photo | None) -
     elif photo is not None:
         shutil.copyfile(path, copy)
     code = (result.main_grid or result).reason_code
-    reason = f"{photos.label(result)}\n{result.main_status} ({code})\n{describe(result)}\n"
+    reason = f"{photos.label(result)}\n{result.status} ({code})\n{describe(result)}\n"
     copy.with_name(copy.name.removesuffix(suffix) + ".reason.txt").write_text(reason, encoding="utf-8")
 
 

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
                 progress.expect_more(scan.page_count - 1)
             result, outcome = _process(Path(path), scan, args, alone=len(paths) == scan.page_count == 1)
             progress.step(report(result))
-            statuses[result.main_status] += 1
+            statuses[result.status] += 1
             code = max(code, outcome)
             del scan  # Otherwise its pixels are held while the next are loaded.
             if result.page:
@@ -79,7 +79,7 @@ def _process(path: Path, scan: photos.Scan, args: argparse.Namespace, alone: boo
         _save(path, result, scan.photo, args, alone)
     except OSError as error:
         code = complain(photos.name_of(error.filename or path), "cannot save", error.strerror or error)
-    return result, max(code, exit_code(result.main_status))
+    return result, max(code, exit_code(result.status))
 
 
 def _save(path: Path, result: Result, photo: Photo | None, args: argparse.Namespace, alone: bool) -> None:

@@ -138,8 +138,3 @@ def split_rows(rows: Sequence[str]) -> list[str]:
 
 def join_rows(symbols: Sequence[str], columns: int) -> list[str]:
     return [" ".join(symbols[start : start + columns]) for start in range(0, len(symbols), columns)]
-
-
-def largest_first(grids: Sequence[Grid]) -> list[int]:
-    """The grids' indexes, by their size in the picture."""
-    return sorted(range(len(grids)), key=lambda index: -grids[index].area)

@@ -5,7 +5,8 @@ from typing import cast, get_args
 
 from msgspec.structs import replace
 
-from edge.contract.grid import BLANK, Grid, largest_first
+from edge.contract.grid import BLANK, Grid
+from edge.contract.ranking import main_first
 from edge.contract.result import Puzzle, PuzzleKind, Result
 
 _DIGITS = list("123456789")
@@ -15,18 +16,16 @@ _PACKING = str.maketrans({BLANK: "0", " ": None})
 
 def with_grids(result: Result, grids: Sequence[Grid]) -> Result:
     """The result holding these grids. Without any, its status and reason stay as they are."""
-    puzzles = [as_puzzle(grids[index]) for index in puzzle_indexes(grids)]
+    puzzles = [as_puzzle(grids[index]) for index in puzzle_indexes(grids, result.in_play)]
     result = replace(result, grids=list(grids), puzzles=puzzles)
-    if puzzles:
-        return replace(result, status=puzzles[0].status, reason_code=puzzles[0].reason_code, reason=puzzles[0].reason)
     if main := result.main_grid:
-        return replace(result, status="other_kind", reason_code=main.reason_code, reason=main.reason)
+        return replace(result, status=main.status, reason_code=main.reason_code, reason=main.reason)
     return result
 
 
-def puzzle_indexes(grids: Sequence[Grid]) -> list[int]:
+def puzzle_indexes(grids: Sequence[Grid], in_play: int | None = None) -> list[int]:
     """For each of `puzzles`, its place in `grids`."""
-    return [index for index in largest_first(grids) if fits_puzzles(grids[index])]
+    return [index for index in main_first(grids, in_play) if fits_puzzles(grids[index])]
 
 
 def fits_puzzles(grid: Grid) -> bool:

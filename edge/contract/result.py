@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from edge.contract.grid import Cell, Grid, GridStatus, Point, Repair, largest_first
+from edge.contract.grid import Cell, Grid, GridStatus, Point, Repair
+from edge.contract.ranking import main_first
 
-Status = Literal["solved", "ambiguous", "invalid", "unreadable", "other_kind", "no_grid", "error"]
+Status = Literal["solved", "ambiguous", "invalid", "unreadable", "no_grid", "error"]
 Trigger = Literal["auto", "button", "command", "upload", "correction"]
 PuzzleKind = Literal["classic", "jigsaw", "diagonal"]
 Packed = Annotated[str, Meta(pattern="^[0-9]{81}$", description="81 digits, row by row, 0 for blank")]
@@ -46,12 +47,13 @@ class Result(Struct, frozen=True, kw_only=True):
     """Everything that one picture showed. Points are pixels in an upright image of `width` x `height`."""
 
     schema: int = 1
-    status: Status
+    status: Annotated[Status, Meta(description="with `reason_code` and `reason`, that of the main grid")]
     reason_code: str | None = None
     reason: str | None = None
     grids: Annotated[list[Grid], Meta(description="every puzzle, in the order in which a person reads the page")] = []
     more_grids: Annotated[bool, Meta(description="the picture has more grids than one result holds")] = False
-    puzzles: Annotated[list[Puzzle], Meta(description="the classic, jigsaw and diagonal 9 x 9s, largest first")] = []
+    in_play: Annotated[int | None, Meta(description="the place in `grids` of the one that is being written in")] = None
+    puzzles: Annotated[list[Puzzle], Meta(description="the classic, jigsaw and diagonal 9 x 9s, main one first")] = []
     cube: Cube | None = None
     width: int = 0
     height: int = 0
@@ -68,19 +70,13 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def main_index(self) -> int | None:
-        """The place in `grids` of the largest one, by which exit codes and all that people are shown go."""
-        return largest_first(self.grids)[0] if self.grids else None
+        """The place in `grids` of the main one, by which the status and all that people are shown go."""
+        return main_first(self.grids, self.in_play)[0] if self.grids else None
 
     @property
     def main_grid(self) -> Grid | None:
         index = self.main_index
         return None if index is None else self.grids[index]
-
-    @property
-    def main_status(self) -> Status:
-        """The largest grid's status, or the result's if there is none. It is never `other_kind`."""
-        grid = self.main_grid
-        return grid.status if grid else self.status
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -7,8 +7,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from edge.contract.grid import Grid, Point
-from edge.contract.puzzles import fits_puzzles
+from edge.contract.grid import USUAL_SIZE, Grid, Point
 from edge.contract.result import Result
 from edge.reading.advice import why_no_grid
 from edge.reading.chances import SURE
@@ -55,7 +54,7 @@ def conclude(
 
 def _is_of_known_size(observation: GridObservation, grid: Grid) -> bool:
     """Blur wipes out thin lines, so that a classic can pass for a grid of another size."""
-    return grid.reason_code != "blurred" or observation.lattice.support >= SURE or fits_puzzles(grid)
+    return grid.reason_code != "blurred" or observation.lattice.support >= SURE or grid.rows == USUAL_SIZE
 
 
 def scan_image(image: Image, stages: StageRecorder | None = None) -> Result:

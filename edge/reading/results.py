@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from edge.contract.grid import Grid
-from edge.contract.puzzles import with_grids
+from edge.contract.puzzles import fits_puzzles, packed, with_grids
 from edge.contract.result import Cube, Result
 from edge.puzzle.cube import assemble
 from edge.puzzle.grids import VERDICT_REASONS
@@ -38,6 +38,6 @@ def refused(grid: Grid, code: str, reason: str | None = None) -> Grid:
 def holding(result: Result, grids: Sequence[Grid]) -> Result:
     """The result with these grids, and the cube that three of them may form."""
     result = with_grids(result, grids)
-    faces = [puzzle.solution for puzzle in result.puzzles if puzzle.solution]
+    faces = [packed(grid.solution) for grid in grids if grid.solution and fits_puzzles(grid)]
     order = assemble(faces)
     return replace(result, cube=Cube(*(faces[index] for index in order)) if order else None)

@@ -32,7 +32,7 @@ def annotate(
     crossings = [(crossings_of(grid) * scale).astype(np.float32) for grid in result.grids]
     hints = {result.main_index if hinted_grid is None else hinted_grid: hint}
     text = hint.text if hint else describe(result)
-    colour = BLUE if hint else STATUS_COLOURS.get(result.main_status, AMBER)
+    colour = BLUE if hint else STATUS_COLOURS.get(result.status, AMBER)
     if (cube := draw_cube(canvas, result, crossings, hints)) is not None:
         return _captioned(cube, text, colour, [])
     for index, grid in enumerate(result.grids):

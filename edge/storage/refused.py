@@ -16,4 +16,4 @@ def last_refused(path: Path, count: int) -> list[tuple[Result, bytes]]:
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=LOCK_WAIT_S)) as database:
         found = database.execute(query).fetchall()
     results = [(rows.decode(seq, text), photo) for seq, text, photo in found]
-    return [(result, photo) for result, photo in results if result.main_status != "solved"][:count]
+    return [(result, photo) for result, photo in results if result.status != "solved"][:count]

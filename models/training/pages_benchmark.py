@@ -96,9 +96,9 @@ def judge(truth: Truth, result: Result) -> list[str]:
     layout = truth.content.rules.layout
     solved = [grid for grid in result.grids if grid.status == "solved"]
     if not solved:
-        if result.main_status in ("unreadable", "no_grid"):
+        if result.status in ("unreadable", "no_grid"):
             return ["refused"]
-        return ["right", "exact"] if result.main_status == FITTING_STATUS.get(truth.flaw) else ["misjudged"]
+        return ["right", "exact"] if result.status == FITTING_STATUS.get(truth.flaw) else ["misjudged"]
     if truth.solution is None or any(grid.solution != layout.to_rows(truth.solution) for grid in solved):
         return ["wrong"]
     grid = solved[0]

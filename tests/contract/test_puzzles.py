@@ -1,11 +1,14 @@
-"""`puzzles` and `status`, as programs that know nothing of `grids` see them."""
+"""The main grid, and `status` and `puzzles`, which are derived from `grids`."""
 
+import pytest
 from msgspec.structs import replace
 
+from edge.contract.grid import Cell
+from edge.contract.puzzles import with_grids
 from edge.contract.summary import describe
 from edge.puzzle.grids import upgraded
 from edge.render.page import page_crossings
-from tests.support.puzzles import generated, known_grid, known_result, packed
+from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, known_result, packed
 
 
 def sized(puzzle, cell, **changes):
@@ -21,17 +24,35 @@ def test_puzzles_are_the_released_kinds_largest_first():
     assert result.main_grid.kind == "killer"
 
 
-def test_solved_is_never_said_with_no_puzzle_to_take():
-    result = known_result(known_grid(generated(size=6)))
-    assert (result.status, result.puzzles, result.main_status) == ("other_kind", [], "solved")
-    assert describe(result) == "Solved: classic 6 x 6, easy"
+@pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
+def test_the_status_is_the_main_grid_s_whatever_its_kind(kind, size):
+    result = known_result(known_grid(generated(kind, size=size)))
+    assert result.status == "solved"
+    assert bool(result.puzzles) == (size == 9 and kind in ("classic", "jigsaw", "diagonal"))
 
 
-def test_the_status_is_the_first_puzzle_s_and_people_are_told_of_the_largest_grid():
+def test_a_large_sudoku_that_is_refused_outranks_a_small_one_that_is_solved():
     refused = sized(generated("killer"), 90, status="unreadable", solution=None, reason="Too far")
     result = known_result(sized(generated(), 30), refused)
-    assert (result.status, result.main_status) == ("solved", "unreadable")
+    assert (result.status, result.reason) == ("unreadable", "Too far")
     assert describe(result) == "1 of 2 puzzles solved. Too far"
+
+
+@pytest.mark.parametrize(
+    "signs", [{"reason_code": "no_boxes"}, {"reason_code": "unclear", "doubtful": [Cell.at(at) for at in range(70)]}]
+)
+def test_a_lattice_that_is_no_sudoku_never_outranks_one(signs):
+    lattice = sized(generated(seed=2), 90, status="unreadable", solution=None, **signs)
+    result = known_result(lattice, sized(generated(), 30))
+    assert (result.status, result.main_index) == ("solved", 1)
+    assert result.puzzles[0].solution == packed(generated().solution)
+
+
+def test_the_grid_in_play_outranks_a_larger_one():
+    result = known_result(sized(generated(seed=2), 90, status="invalid", solution=None), sized(generated(), 30))
+    played = with_grids(replace(result, in_play=1), result.grids)
+    assert (result.status, played.status, played.main_index) == ("invalid", "solved", 1)
+    assert played.puzzles[0].solution == packed(generated().solution)
 
 
 def test_a_page_that_is_full_and_right_is_called_finished():

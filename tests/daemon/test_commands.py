@@ -27,7 +27,7 @@ def remote(tmp_path_factory):
 def test_a_small_puzzle_is_played_to_the_end_with_a_hint_and_a_kill(remote):
     puzzle = generated(size=4)
     result = remote.ask("scan", photo_of(puzzle))
-    assert (result["status"], result["puzzles"], result["grids"][0]["status"]) == ("other_kind", [], "solved")
+    assert (result["status"], result["puzzles"], result["grids"][0]["status"]) == ("solved", [], "solved")
     game = {"game": remote.ask("game", {"id": result["id"]})["id"]}
     assert [remote.ask("hint", game | {"stage": stage})["place"] is None for stage in (1, 4)] == [True, False]
     first, *others = open_places(puzzle)

@@ -86,7 +86,7 @@ def test_history_owns_up_to_a_failure_and_is_searched_to_its_end(open_page, dash
         asked, request = device.next_command("history")
         items = [HistoryItem(status="no_grid", id=f"r{seq}", seq=seq, thumbnail=jpeg("")) for seq in seqs]
         if not more:
-            items[-1] = replace(items[-1], status="other_kind", grids=[known_grid(generated("killer"))])
+            items[-1] = replace(items[-1], status="solved", grids=[known_grid(generated("killer"))])
         device.say("history", HistoryMessage(request=request, results=items, more=more), retain=False)
         return asked.json.get("before")
 

@@ -75,7 +75,7 @@ def test_a_cell_is_corrected_by_its_symbol_in_either_case():
     cell = letters.givens.index(0)
     symbol = letters.rules.layout.symbol(letters.solution[cell])
     fixed = correct(result_of(grid_of(letters)), [Correction(cell // 6 + 1, cell % 6 + 1, symbol=symbol.lower())])
-    assert fixed.main_status == "solved"
+    assert fixed.status == "solved"
     assert " ".join(fixed.grids[0].givens).split()[cell] == symbol
 
 
@@ -161,7 +161,7 @@ def test_two_wrong_sums_are_mended_one_after_the_other():
     first, second, *rest = right.cages
     misread = refused(replace(right, cages=[replace(first, sum=1), replace(second, sum=1), *rest]), "cages_unclear")
     half = correct(result_of(misread), [], cages=[GridCage(first.sum, first.cells[-1:])])
-    assert (half.main_status, half.grids[0].cages[0]) == ("unreadable", first)
+    assert (half.status, half.grids[0].cages[0]) == ("unreadable", first)
     assert correct(half, [], cages=[second]).grids[0] == right
 
 

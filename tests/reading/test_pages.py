@@ -65,7 +65,7 @@ def test_a_samurai_is_one_puzzle_even_at_16_px_a_cell():
     puzzle = generated("samurai")
     small = cv2.resize(page_of(puzzle), None, fx=16 / CELL, fy=16 / CELL, interpolation=cv2.INTER_AREA)
     result = scan_image(small)
-    assert (result.status, [grid.solution for grid in result.grids]) == ("other_kind", [known_grid(puzzle).solution])
+    assert (result.status, [grid.solution for grid in result.grids]) == ("solved", [known_grid(puzzle).solution])
 
 
 @pytest.mark.parametrize("shown", [11, 16])
@@ -74,7 +74,7 @@ def test_part_of_a_samurai_is_never_solved(shown):
     # With every cell given, each of its five grids has one solution by itself.
     page = draw_page(samurai.solution, samurai.rules, cell=40)
     right, bottom = page_crossings(samurai.rules.layout, 40)[shown, shown].astype(int)
-    assert scan_image(page[:bottom, :right]).main_status in ("unreadable", "no_grid")
+    assert scan_image(page[:bottom, :right]).status in ("unreadable", "no_grid")
 
 
 @pytest.mark.parametrize("turns", [0, 1, 2])

@@ -132,7 +132,7 @@ def test_a_photo_of_each_kind_shows_in_the_entities_and_on_the_card(home, daemon
             result = remote.ask("scan", photo_of(puzzle))
             grid = home.wait("sensor.kitchen_grid", kind, result=result["id"], solution=solution)
             assert len(json.dumps(grid["attributes"], separators=(",", ":"))) < RECORDED_BYTES
-            home.wait("sensor.kitchen_status", "other_kind")
+            home.wait("sensor.kitchen_status", "solved")
             home.wait("sensor.kitchen_verdict", "solved")
             home.wait("sensor.kitchen_solution", "unknown")
             home.wait("sensor.kitchen_cells_left", str(split_rows(result["grids"][0]["givens"]).count(BLANK)))

@@ -66,7 +66,7 @@ class Desk:
             self._read = self._corrected = result
         else:
             return
-        self._failed_at = None if result.main_status == "solved" else now
+        self._failed_at = None if result.status == "solved" else now
         if result.trigger == "button" and (unread := [press for press in self._presses if press.result is None]):
             unread[0].result = result
             yield from self._answer_presses(now)

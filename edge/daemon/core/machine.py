@@ -165,7 +165,7 @@ class Machine:
             yield from self._games.touch(self._games.named(asked.game), now, command.request)
 
     def _take_result(self, result: Result, now: float) -> Effects:
-        log.info("Result %s: %s (%s)", result.seq, result.main_status, result.trigger)
+        log.info("Result %s: %s (%s)", result.seq, result.status, result.trigger)
         yield from self._outbox.wake()
         if result.trigger == "correction":
             yield from self._corrections.saved(result, now)

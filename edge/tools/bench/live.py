@@ -33,7 +33,7 @@ def room_ms(has_boards: bool) -> float:
         started = time.process_time()
         result = scanner.step(_frame(pixels), number / FRAMES_PER_S)
         spent_s.append(time.process_time() - started)
-        if result and result.main_status == "solved":
+        if result and result.status == "solved":
             raise BenchError("A room with no puzzle in it was answered")
     return 1000 * sum(spent_s) / len(spent_s)
 
@@ -50,7 +50,7 @@ def answers_short_showing() -> bool:
             started = time.process_time()
             result = scanner.read(frame, now) if scanner.wants_reading(now) else None
             busy_until = now + time.process_time() - started
-            if result and result.main_status == "solved":
+            if result and result.status == "solved":
                 return True
     return False
 

@@ -52,7 +52,7 @@ def solving_ms(puzzles: Sequence[TypedPuzzle | Generated]) -> float:
 
 def solved_scan_ms(photo: Path) -> float:
     """The first scan of a kind builds its tables, so it is not timed."""
-    if scan(photo).main_status != "solved":
+    if scan(photo).status != "solved":
         raise BenchError(f"The rendered {photo.stem} was not solved")
     return cpu_ms(scan, [photo] * REPEATS)
 

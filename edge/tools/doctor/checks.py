@@ -34,7 +34,7 @@ def check_model(_: Installation) -> Finding:
     started = time.monotonic()
     result = scan_image(page)
     if [grid.solution for grid in result.grids] != [puzzle.rules.layout.to_rows(puzzle.solution)]:
-        return Finding("fail", f"a clean test page was misread ({result.main_status})", REINSTALL)
+        return Finding("fail", f"a clean test page was misread ({result.status})", REINSTALL)
     return Finding("ok", f"loaded, and solved a test page, in {time.monotonic() - started:.2f} s")
 
 

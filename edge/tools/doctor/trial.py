@@ -44,12 +44,12 @@ def try_camera(config: Config) -> Finding:
             deadline = time.monotonic() + WAIT_FOR_OWNER_S
             while True:
                 result = scan_image(source.read(sharp=True, fresh=True).sharp.colour)
-                if result.main_status == "solved" or time.monotonic() > deadline:
+                if result.status == "solved" or time.monotonic() > deadline:
                     break
     except (CameraError, SourceError) as error:
         return hardware.camera_fault(config.camera, error)
     found = f"{rate:.1f} frames a second, read at {result.width} x {result.height}. {describe(result)}"
-    if result.main_status != "solved":
+    if result.status != "solved":
         return Finding("fail", found, "Get the whole grid in view, sharp and well lit, and try again")
     return Finding("ok", found)
 

@@ -69,7 +69,7 @@ def test_a_cages_sum_is_corrected(device):
     original = device.see(refused(misread, "cages_unclear"))
     cell = {"row": cage.cells[0].row, "col": cage.cells[0].col}
     mended = device.ask("correct", {"id": original.id, "grid": 0, "cages": [{"sum": cage.sum, "cells": [cell]}]})
-    assert (mended["status"], mended["grids"][0]["solution"]) == ("other_kind", settle(sound).solution)
+    assert (mended["status"], mended["grids"][0]["solution"]) == ("solved", settle(sound).solution)
     assert device.last("game")["result"] == mended["id"]
 
 
