@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from edge.tools.hinting import hint
     from edge.vision.loading import ImageError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Answer", "ImageError", "Result", "hint", "scan", "solve"]
 
 _HOMES = {

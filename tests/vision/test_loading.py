@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import PIL.Image
 import pytest
-from PIL import ImageOps
+from PIL import ImageOps, TiffImagePlugin
 
-from edge.vision.loading import ImageError, from_array, is_picture, load
+from edge.vision.loading import ImageError, PictureFile, from_array, is_picture, load, load_pages
 from edge.vision.loading.files import MAX_BYTES
 from edge.vision.loading.photo import READ_SIDE_PX
 from tests.support.pictures import PICTURE, assert_shows, encoded, refusal
@@ -136,3 +136,58 @@ def test_arrays_of_any_depth():
 def test_other_arrays_are_refused(array):
     with pytest.raises(ImageError, match="Expected an array"):
         from_array(array)
+
+
+PAGES = [PICTURE, PICTURE.rotate(90, expand=True).convert("L"), PICTURE.rotate(180)]
+
+
+def tiff_of(pages):
+    return encoded(pages[0], "TIFF", save_all=True, append_images=pages[1:], compression="tiff_lzw")
+
+
+def test_every_page_of_a_tiff_is_read():
+    photos = list(load_pages(tiff_of(PAGES)))
+    assert [photo.page for photo in photos] == [1, 2, 3]
+    for photo, picture in zip(photos, PAGES, strict=True):
+        assert_shows(photo, picture)
+    assert load(tiff_of(PAGES[:1])).page is None
+
+
+def test_a_tiff_s_thumbnail_is_no_page():
+    file = io.BytesIO()
+    with TiffImagePlugin.AppendingTiffWriter(file) as writer:
+        for picture, subfile_type in [(PICTURE, 0), (PICTURE.resize((24, 16)), 1), (PAGES[1], 0)]:
+            picture.save(writer, "TIFF", tiffinfo={254: subfile_type})
+            writer.newFrame()
+    assert [photo.width for photo in load_pages(file.getvalue())] == [PICTURE.width, PAGES[1].width]
+
+
+def test_a_tiff_of_too_many_pages_is_refused_before_the_first():
+    assert len(list(load_pages(tiff_of(PAGES), max_pages=3))) == 3
+    for most in (1, 2):
+        with pytest.raises(ImageError, match=f"too many pages: the limit is {most}"):
+            next(load_pages(tiff_of(PAGES), max_pages=most))
+
+
+def test_a_tiff_that_is_cut_short_does_not_pass_for_a_shorter_one():
+    data = tiff_of([NOISE] * 3)
+    pages = load_pages(data[: len(data) // 2])
+    assert next(pages).page == 1
+    with pytest.raises(ImageError, match="truncated"):
+        next(pages)
+
+
+@pytest.mark.parametrize("form", ["GIF", "WEBP", "PNG"])
+def test_an_animation_says_that_it_has_more(form):
+    with PictureFile(encoded(PICTURE, form, save_all=True, append_images=[PAGES[2]])) as file:
+        assert (file.page_count, file.has_unread_frames) == (1, True)
+        assert_shows(file.photo(), PICTURE)
+    with PictureFile(encoded(PICTURE, form)) as file:
+        assert not file.has_unread_frames
+
+
+@pytest.mark.parametrize("text", ["BMW's puzzles", "P1 of the booklet"])
+def test_text_that_begins_as_a_picture_does_is_none(tmp_path, text):
+    (tmp_path / "notes").write_text(text)
+    assert not is_picture(tmp_path / "notes")
+    assert refusal(tmp_path / "notes").code == "not_an_image"

@@ -1,4 +1,4 @@
-"""A file of pictures: a photo, or the pages of a PDF. Its format is told from its bytes, never from its name."""
+"""A photo, or the pages of a PDF or a TIFF. The format is told from the bytes, never from the name."""
 
 import io
 import os
@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from edge.vision.loading import raster
+from edge.vision.loading import jpeg, raster
 from edge.vision.loading.pdf import MAX_PAGES, Pdf
 from edge.vision.loading.photo import ImageError, Photo
 
@@ -30,22 +30,23 @@ class PictureFile:
 
     def __init__(self, source: PictureSource, max_memory: int | None = None, max_pages: int = MAX_PAGES) -> None:
         self._stream = _open(source)
-        self._max_memory = max_memory
         try:
             _check_length(self._stream)
-            is_pdf = _is_pdf(self._stream.read(SNIFFED_BYTES))
-            self._pdf = Pdf(self._stream, max_memory, max_pages) if is_pdf else None
+            reader = Pdf if _is_pdf(self._stream.read(SNIFFED_BYTES)) else raster.Raster
+            self._pages = reader(self._stream, max_memory, max_pages)
         except BaseException:
             self._stream.close()
             raise
-        self.page_count = self._pdf.page_count if self._pdf else 1
-        self.has_pages = is_pdf
+        self.page_count = self._pages.page_count
+        self.has_pages = isinstance(self._pages, Pdf) or self.page_count > 1
+        # An animation or a burst has frames that are no pages, and only one of them is read.
+        self.has_unread_frames = isinstance(self._pages, raster.Raster) and self._pages.has_unread_frames
 
     def photo(self, page: int = 1) -> Photo:
         """Pages are counted from 1."""
         if not 1 <= page <= self.page_count:
             raise ImageError("missing", f"There is no page {page}: the file has {self.page_count}")
-        return self._pdf.photo(page) if self._pdf else raster.decode(self._stream, self._max_memory)
+        return self._pages.photo(page)
 
     def __enter__(self) -> Self:
         return self
@@ -55,13 +56,13 @@ class PictureFile:
 
 
 def load(source: PictureSource, max_memory: int | None = None, page: int = 1) -> Photo:
-    """A photo, or one page of a PDF. Raises ImageError."""
+    """A photo, or one page of a PDF or a TIFF. Raises ImageError."""
     with PictureFile(source, max_memory) as file:
         return file.photo(page)
 
 
 def load_pages(source: PictureSource, max_memory: int | None = None, max_pages: int = MAX_PAGES) -> Iterator[Photo]:
-    """A photo, or each page of a PDF as it is asked for. Raises ImageError."""
+    """A photo, or each page of a PDF or a TIFF as it is asked for. Raises ImageError."""
     with PictureFile(source, max_memory, max_pages) as file:
         for page in range(1, file.page_count + 1):
             yield file.photo(page)
@@ -72,9 +73,13 @@ def is_picture(path: Path) -> bool:
     if path.suffix.lower() in SUFFIXES:
         return True
     with suppress(ImageError, OSError), _open_file(path) as stream:
-        start = stream.read(SNIFFED_BYTES)
-        return raster.has_signature(start) or start.startswith(b"%PDF-")
+        return starts_as_picture(stream.read(SNIFFED_BYTES))
     return False
+
+
+def starts_as_picture(start: bytes) -> bool:
+    """Whether these are the first bytes of a picture or a PDF."""
+    return start.startswith((jpeg.START, b"%PDF-")) or raster.has_signature(start)
 
 
 def _is_pdf(start: bytes) -> bool:

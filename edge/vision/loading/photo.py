@@ -33,7 +33,7 @@ class Photo:
     pixels: Image
     width: int
     height: int
-    page: int | None = None  # This is counted from 1, and only a PDF has it.
+    page: int | None = None  # This is counted from 1, and only a PDF or a TIFF of several pages has it.
 
 
 def from_array(array: Any) -> Photo:

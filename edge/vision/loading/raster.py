@@ -1,20 +1,21 @@
-"""Decodes a photo. Pillow reads every header, so that a picture that costs too much is refused before it is decoded.
+"""Decodes a photo. Pillow reads the header, so that a picture that costs too much is refused before it is decoded.
 
-It decodes most formats too. OpenCV has ordinary JPEG, which it gives as BGR in 60% of Pillow's time, and WebP, for
-which it needs half the memory. HEIC goes round Pillow to save a copy.
+It decodes the pixels too, but for two formats that phones send. OpenCV gives an ordinary JPEG as BGR in 60% of Pillow's
+time; and Pillow's own copy of a 12-megapixel HEIC would take it past the memory that the daemon allows.
 """
 
 import math
 import struct
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from functools import cache
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
 import PIL.Image
+from PIL import ExifTags, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 
 from edge.vision.loading import jpeg
@@ -34,36 +35,89 @@ from edge.vision.loading.photo import (
 from edge.vision.types import Image
 
 # The formats that Pillow may open, each with how many copies of the picture its decoder holds at worst.
-_COPIES = {"JPEG": 0, "PNG": 1, "GIF": 3, "BMP": 3, "PPM": 3, "WEBP": 4, "TIFF": 3, "AVIF": 4}
-# These are the bytes that decoding takes for each pixel.
-_WEBP_BYTES = 8
-_HEIC_BYTES = 5
-_DEEP_HEIC_BYTES = 16
-_REDUCED_BYTES = 4
+_COPIES = {"JPEG": 0, "PNG": 1, "GIF": 3, "BMP": 3, "PPM": 3, "WEBP": 4, "TIFF": 3, "AVIF": 4, "HEIF": 4}
+_PLAIN_HEIC_BYTES = 5  # For each pixel.
+_REDUCED_BYTES = 4  # For each pixel of the reduced picture.
 _DECODER_BYTES = 8 * 2**20  # A decoder takes this much for itself.
-
-_SIGNATURES = (jpeg.START, b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*")
-_HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
-_EXIF_ORIENTATION = 0x0112
-_FIRST_TRANSPOSED = 5  # EXIF orientations from this one on swap width and height.
-_FLIP_CODES = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # For each EXIF orientation: what cv2.flip does after that.
-_WARNING_FILTERS = threading.Lock()
+_THUMBNAIL = 1  # The bit that marks one among a TIFF's pages.
 DECODER_ERRORS = (
     *(OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError, RuntimeError),
     *(struct.error, cv2.error),
 )
 
+# Pillow warns of odd metadata, and of sizes that we check ourselves.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
+
+
+class Raster:
+    """A photo, or the pages of a TIFF. Raises ImageError."""
+
+    def __init__(self, stream: BinaryIO, max_memory: int | None, max_pages: int) -> None:
+        self._stream = stream
+        self._max_memory = max_memory
+        with _as_image_errors():
+            picture = _open(stream)
+            is_tiff = picture.format == "TIFF"
+            self._frames = _tiff_pages(picture, max_pages) if is_tiff else [picture.tell()]
+            self.has_unread_frames = not is_tiff and getattr(picture, "is_animated", False)
+        self.page_count = len(self._frames)
+
+    def photo(self, page: int) -> Photo:
+        with _as_image_errors():
+            picture = _open(self._stream)
+            picture.seek(self._frames[page - 1])
+            if picture.format == "JPEG":
+                pixels = _decode_jpeg(picture, self._stream, self._max_memory)
+            elif picture.format == "HEIF":
+                pixels = _decode_heic(self._stream, self._max_memory)
+            else:
+                _check_cost(picture.size, _bytes_per_pixel(picture), self._max_memory)
+                pixels = _upright_pixels(picture)
+            short, long = sorted(picture.size)
+            del picture
+            pixels = to_bgr(to_bytes(pixels))
+        width, height = (short, long) if pixels.shape[0] > pixels.shape[1] else (long, short)
+        return Photo(pixels, width, height, page if self.page_count > 1 else None)
+
 
 def has_signature(start: bytes) -> bool:
-    """Whether a file begins as a photo does."""
-    is_bmp = start[:2] == b"BM" and start[6:10] == bytes(4)
-    return is_bmp or start.startswith(_SIGNATURES) or start[8:12] in (b"WEBP", b"avif", *_HEIC_BRANDS)
+    """Whether a file begins as a photo does. Text does not, even if its first letters are a BMP's."""
+    is_text = start.isascii() and b"\0" not in start
+    tests = (PIL.Image.OPEN[name][1] for name in _formats())
+    return not is_text and any(accepts and accepts(start) for accepts in tests)
 
 
-def decode(stream: BinaryIO, max_memory: int | None) -> Photo:
-    """Raises ImageError."""
+@cache
+def _formats() -> list[str]:
+    """Those that this Pillow has. Their readers are imported only when a file is no JPEG or PNG."""
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    PIL.Image.init()
+    return [name for name in _COPIES if name in PIL.Image.OPEN]
+
+
+def _open(stream: BinaryIO) -> PIL.Image.Image:
+    stream.seek(0)
+    start = stream.read(32)
+    stream.seek(0)
+    if start.startswith(jpeg.START):
+        return JpegImageFile(stream)
     try:
-        return _decode(stream, max_memory)
+        with suppress(PIL.UnidentifiedImageError):
+            return PIL.Image.open(stream, formats=["PNG"])
+        return PIL.Image.open(stream, formats=_formats())
+    except DECODER_ERRORS:
+        if has_signature(start):
+            raise
+    raise ImageError("not_an_image", "The file is not an image: use JPEG, PNG, HEIC, PDF, WebP, GIF, BMP or TIFF")
+
+
+@contextmanager
+def _as_image_errors() -> Iterator[None]:
+    try:
+        yield
     except ImageError:
         raise
     except PIL.Image.DecompressionBombError:
@@ -74,52 +128,25 @@ def decode(stream: BinaryIO, max_memory: int | None) -> Photo:
         raise damaged() from error
 
 
-def _decode(stream: BinaryIO, max_memory: int | None) -> Photo:
-    stream.seek(0)
-    start = stream.read(16)
-    picture = _read_header(stream, start)
-    if picture is None:
-        if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS:
-            return _decode_heic(stream, max_memory)
-        if has_signature(start):
-            raise damaged()
-        raise ImageError("not_an_image", "The file is not an image: use JPEG, PNG, HEIC, PDF, WebP, GIF, BMP or TIFF")
-    size = picture.size
-    if picture.format in ("JPEG", "MPO"):
-        pixels = _decode_jpeg(picture, stream, max_memory)
-    elif picture.format == "WEBP" and not getattr(picture, "is_animated", False):
-        _check_cost(size, _WEBP_BYTES, max_memory)
-        stream.seek(0)
-        pixels = _with_opencv(stream.read(), cv2.IMREAD_UNCHANGED)
-    else:
-        _check_cost(size, _bytes_per_pixel(picture), max_memory)
-        picture.load()
-        size = picture.size  # A TIFF is turned upright as it loads.
-        pixels = _in_bands(picture)
-    orientation = _orientation(picture)
-    del picture
-    pixels = to_bgr(to_bytes(pixels))
-    if orientation in range(_FIRST_TRANSPOSED, 9):
-        pixels = cv2.transpose(pixels)
-        size = size[1], size[0]
-    if orientation in _FLIP_CODES:
-        cv2.flip(pixels, _FLIP_CODES[orientation], dst=pixels)
-    return Photo(pixels, *size)
-
-
-def _read_header(stream: BinaryIO, start: bytes) -> PIL.Image.Image | None:
-    if start.startswith(jpeg.START):
-        stream.seek(0)
-        with _quietly(), suppress(SyntaxError):
-            return JpegImageFile(stream)  # `open` would first import the readers of four more formats.
-    for name in _COPIES:
-        with _quietly(), suppress(PIL.UnidentifiedImageError, KeyError):  # KeyError: this Pillow lacks the format.
-            return PIL.Image.open(stream, formats=[name])
-    return None
+def _tiff_pages(picture: Any, max_pages: int) -> list[int]:
+    """The frames that are pages. One whose header is damaged is the last, and fails in its turn."""
+    frames: list[int] = []
+    for frame in range(2 * max_pages + 1):  # Each page may have a thumbnail.
+        try:
+            picture.seek(frame)
+        except DECODER_ERRORS as error:
+            frames += [] if isinstance(error, EOFError) else [frame]
+            if len(frames) <= max_pages:
+                return frames or [0]
+            break
+        if not picture.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & _THUMBNAIL:
+            frames.append(frame)
+    raise ImageError("too_large", f"The TIFF has too many pages: the limit is {max_pages}; split it into smaller files")
 
 
 def _bytes_per_pixel(picture: PIL.Image.Image) -> int:
-    copies = _COPIES[picture.format or ""] + 2 * ("loop" in picture.info)  # An animation keeps earlier frames.
+    """An animation keeps two earlier frames, and turning a picture upright takes a copy."""
+    copies = _COPIES[picture.format or ""] + 2 * ("loop" in picture.info) + ("exif" in picture.info)
     return copies * (1 if picture.mode in ("1", "L", "P") else 4)
 
 
@@ -142,34 +169,32 @@ def _decode_jpeg(picture: PIL.Image.Image, stream: BinaryIO, max_memory: int | N
     size = reduced_size(*picture.size)
     if data.rfind(jpeg.END, pixels_start) < 0:
         if has_one_scan:
-            return _in_bands(jpeg.decode_strictly(data, pixels_start, size))
-        return _in_bands(jpeg.decode_unended_scans(data, size))
+            return _upright_pixels(jpeg.decode_strictly(data, pixels_start, size))
+        return _upright_pixels(jpeg.decode_unended_scans(data, size))
     if picture.mode == "CMYK":
-        return _in_bands(jpeg.decode(data, size))
-    return _with_opencv(data, jpeg.colour_flag(reduction(*picture.size)) | cv2.IMREAD_IGNORE_ORIENTATION)
+        return _upright_pixels(jpeg.decode(data, size))
+    pixels: Image | None = cv2.imdecode(np.frombuffer(data, np.uint8), jpeg.colour_flag(reduction(*picture.size)))
+    if pixels is None:
+        raise damaged()
+    return reduced(pixels)
 
 
-def _decode_heic(stream: BinaryIO, max_memory: int | None) -> Photo:
+def _decode_heic(stream: BinaryIO, max_memory: int | None) -> Image:
     """The library turns the picture upright."""
     import pillow_heif
 
     stream.seek(0)
     picture = pillow_heif.open_heif(stream, bgr_mode=True)
     is_plain = picture.info["bit_depth"] == 8 and picture.info.get("chroma") == 420 and not picture.has_alpha
-    _check_cost(picture.size, _HEIC_BYTES if is_plain else _DEEP_HEIC_BYTES, max_memory)
-    pixels = np.array(reduced(np.asarray(picture)))  # This is a copy, since the library's buffer goes with `picture`.
-    return Photo(to_bgr(to_bytes(pixels)), *picture.size)
+    _check_cost(picture.size, _PLAIN_HEIC_BYTES if is_plain else 4 * _COPIES["HEIF"], max_memory)
+    return np.array(reduced(np.asarray(picture)))  # This is a copy, since the library's buffer goes with `picture`.
 
 
-def _with_opencv(data: bytes, flags: int) -> Image:
-    pixels: Image | None = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
-    if pixels is None:
-        raise damaged()
-    return reduced(pixels)
-
-
-def _in_bands(picture: PIL.Image.Image) -> Image:
-    """Any mode, as reduced BGR, BGRA, or grey in floats."""
+def _upright_pixels(picture: PIL.Image.Image) -> Image:
+    """Any mode, as reduced BGR, BGRA, or grey in floats. It is converted in bands, so that no second copy is held."""
+    picture.load()
+    with suppress(*DECODER_ERRORS):  # Broken metadata is no reason to refuse good pixels.
+        ImageOps.exif_transpose(picture, in_place=True)
     width, height = picture.size
     factor = reduction(width, height)
     is_deep = picture.mode.startswith(("I", "F"))
@@ -183,18 +208,3 @@ def _in_bands(picture: PIL.Image.Image) -> Image:
         swap = cv2.COLOR_RGBA2BGRA if mode == "RGBA" else cv2.COLOR_RGB2BGR
         pixels[top : top + rows] = values if is_deep else cv2.cvtColor(values, swap)
     return pixels
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Pillow warns of odd metadata, and of sizes that we check ourselves. The filters are shared by all threads."""
-    with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
-        yield
-
-
-def _orientation(picture: PIL.Image.Image) -> int:
-    try:
-        with _quietly():
-            return int(picture.getexif().get(_EXIF_ORIENTATION, 1))
-    except DECODER_ERRORS:
-        return 1  # Broken metadata is no reason to refuse good pixels.
