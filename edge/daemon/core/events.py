@@ -10,6 +10,7 @@ from edge.contract.hint import Hint
 from edge.contract.messages import Refusal
 from edge.contract.result import Result
 from edge.daemon.core.game import Game
+from edge.daemon.core.look import Look
 from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 from edge.storage.database import Pictures
@@ -75,8 +76,18 @@ class Delivery(Event):
 
 @dataclass(frozen=True)
 class Scanned(Event):
+    """`sheets` numbers the grids that the live scanner follows. A Looked just before this tells of their cells."""
+
     result: Result
     pictures: Pictures
+    sheets: tuple[int | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Looked(Event):
+    """The live scanner has seen a change on a sheet whose puzzle it knows. It makes no result."""
+
+    look: Look
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, GAP, Cell, Grid, join_rows, split_rows
-from edge.contract.messages import GameMessage, MoveCommand, Notes, Refusal
+from edge.contract.messages import GameMessage, Mark, Notes, Refusal
 from edge.contract.reveal import Reveal, redact_grid
 
 MOST_UNDOS = 200
@@ -79,9 +79,9 @@ def doubtful_places(grid: Grid) -> set[int]:
     return {cell.index_in(columns) for cell in grid.doubtful}
 
 
-def with_move(game: Game, move: MoveCommand) -> Game:
+def with_move(game: Game, move: Mark) -> Game:
     """Raises Refusal."""
-    symbol = move.symbol.strip().upper()
+    symbol = (move.symbol or "").strip().upper()
     symbols = game.grid.symbols
     before = game.cell(_open_place(game.grid, move))
     if symbol != BLANK and symbol not in symbols:

@@ -6,7 +6,7 @@ A change is stored before it is published, so no answered move is lost.
 from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, GAP, Grid, split_rows
-from edge.contract.messages import MoveCommand, Refusal, UndoCommand
+from edge.contract.messages import Mark, MoveCommand, Refusal, UndoCommand
 from edge.contract.result import Result
 from edge.contract.reveal import Reveal
 from edge.contract.topics import GAME
@@ -83,7 +83,7 @@ class Games:
 
     def move(self, command: Command, now: float) -> Effects:
         move = command.decode(MoveCommand)
-        yield from self.touch(with_move(self.named(move.game), move), now, command.request)
+        yield from self.touch(with_move(self.named(move.game), command.decode(Mark)), now, command.request)
 
     def undo(self, command: Command, now: float) -> Effects:
         game = self.named(command.decode(UndoCommand).game)

@@ -41,4 +41,4 @@ def answer(found: HistoryFound, reveal: Reveal, max_payload_bytes: int) -> Effec
 
 
 def _limit(command: Command) -> int:
-    return min(command.decode(HistoryCommand).limit, MAX_HISTORY_PAGE)
+    return min(command.decode(HistoryCommand).limit or 20, MAX_HISTORY_PAGE)

@@ -1,6 +1,6 @@
 """Which grid of which result a command means."""
 
-from edge.contract.messages import CorrectCommand, GameCommand, Refusal
+from edge.contract.messages import AboutGame, CorrectCommand, Refusal
 from edge.contract.puzzles import puzzle_indexes
 from edge.contract.result import Result
 
@@ -17,7 +17,7 @@ def found(result: Result | None, result_id: str | None) -> Result:
     )
 
 
-def grid_index(result: Result, asked: CorrectCommand | GameCommand) -> int | None:
+def grid_index(result: Result, asked: CorrectCommand | AboutGame) -> int | None:
     """The place in `grids`, if there is such a grid.
 
     By default it is the first of `puzzles`, else the largest.
@@ -37,7 +37,7 @@ def puzzle_index(result: Result, index: int) -> int | None:
     return indexes.index(index) if index in indexes else None
 
 
-def solved_index(result: Result, asked: GameCommand) -> int:
+def solved_index(result: Result, asked: AboutGame) -> int:
     """Raises Refusal."""
     index = grid_index(result, asked)
     if index is None:
