@@ -167,7 +167,7 @@ remove_program() {
 }
 
 remove_data() {
-    rm -rf "${CONFIG%/*}" /var/lib/sudoku-edge
+    rm -rf "${CONFIG%/*}" /var/lib/sudoku-edge /var/lib/{,private/}sudoku-edge-dashboard
     if getent passwd sudoku-edge >/dev/null; then userdel sudoku-edge; fi
     [[ -e $BROKER_CONFIG ]] || return 0
     rm -f "$BROKER_CONFIG" "$BROKER_USERS"

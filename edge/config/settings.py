@@ -52,6 +52,10 @@ class RevealSettings(Struct, frozen=True, forbid_unknown_fields=True):
     locked: Annotated[bool, Meta(description="Hold that mode against MQTT and the button, for a kiosk")] = False
 
 
+class ModelSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    folder: Annotated[str, Meta(description="A folder of networks to read with. Empty is the shipped ones")] = ""
+
+
 class HistorySettings(Struct, frozen=True, forbid_unknown_fields=True):
     max_results: Annotated[
         int, Meta(description="How many results are kept, those waiting for the broker included", ge=1, le=5000)
@@ -77,6 +81,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
     auto: AutoSettings = field(default_factory=AutoSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
     reveal: RevealSettings = field(default_factory=RevealSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
     button: ButtonSettings = field(default_factory=ButtonSettings)
@@ -95,6 +100,11 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def state_dir(self) -> Path:
         return board.expanded(self.device.state_dir) if self.device.state_dir else board.default_state_dir()
+
+    @property
+    def model_folder(self) -> Path | None:
+        """None stands for the shipped networks."""
+        return board.expanded(self.model.folder) if self.model.folder else None
 
 
 def load_config(path: Path | str | None = None, overrides: Mapping[str, object] | None = None) -> Config:

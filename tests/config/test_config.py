@@ -43,7 +43,8 @@ def test_every_key_of_the_first_release_loads_with_its_value():
 
 def test_paths_may_start_at_the_home_folder(load, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    load("[device]\nstate_dir = '~/state'")
+    load("[device]\nstate_dir = '~/state'\n[model]\nfolder = '~/networks'")
+    assert load_config("~/config.toml").model_folder == tmp_path / "networks"
     assert load_config("~/config.toml").state_dir == tmp_path / "state"
 
 

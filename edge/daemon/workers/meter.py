@@ -6,7 +6,7 @@ from edge.daemon.core.effects import Effect, Measure
 from edge.daemon.core.events import Measured
 from edge.daemon.live.view import LiveView, Scene
 from edge.daemon.workers.base import Context, JobWorker
-from edge.render.screen import outlined
+from edge.render.placed import outlined
 from edge.vision.focus import focus_score
 
 MIDDLE = (0.5, 0.5)
