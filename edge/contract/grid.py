@@ -11,6 +11,7 @@ GAP = "-"
 LONGEST_SIDE = 21  # A samurai has this many rows.
 MOST_SYMBOLS = 16
 USUAL_SIZE = 9
+MOST_CONSTRAINTS = 1000  # A 16 x 16 with a mark on every border between cells has 480.
 
 GridStatus = Literal["solved", "ambiguous", "invalid", "unreadable"]
 HouseRole = Literal["row", "column", "region", "extra"]
@@ -18,6 +19,10 @@ Rows = Annotated[list[str], Meta(description="one string a row: symbols between 
 Line = Annotated[int, Meta(ge=1, le=LONGEST_SIDE)]
 Digit = Annotated[int, Meta(ge=0, le=MOST_SYMBOLS, description="a symbol's place in `symbols`, from 1; 0 is a blank")]
 Point = tuple[float, float]
+Colour = Annotated[
+    str, Meta(pattern="^(ink|paper|#[0-9a-f]{6})$", description="`ink` and `paper` are the drawer's own")
+]
+Placing = Literal["nowhere", "cell", "pair", "corner", "line", "area", "row_or_column", "diagonal"]
 
 
 class Cell(Struct, frozen=True):
@@ -84,6 +89,48 @@ class GridHouse(Struct, frozen=True):
     cells: tuple[int, ...]
 
 
+class Shape(Struct, frozen=True, omit_defaults=True):
+    """Something to draw, under the digits. Points are x and y in cells, from the grid's top left corner.
+
+    So (0.5, 0.5) is the middle of the first cell, and a clue outside the grid lies up to one cell beyond its edge.
+
+    - `line`: through the points, `size` wide, with round ends and joints. With a `fill` it is a filled polygon too.
+    - `disc`: around the one point, `size` across, with a thin rim.
+    - `outline`: dashed as a cage is, `size` inside the border of the cells whose middles are the points.
+    - `text`: centred on the one point, with digits `size` high.
+    """
+
+    shape: Literal["line", "disc", "outline", "text"]
+    points: list[Point]
+    size: float
+    colour: Colour
+    fill: Colour | None = None
+    text: str | None = None
+
+
+class GridConstraint(Struct, frozen=True):
+    """One use of a rule, such as one thermometer. `rule`, `cells` and `values` say it all: the rest is derived."""
+
+    rule: str
+    cells: Annotated[list[Cell], Meta(description="in order along a line; none for a rule of the whole grid")] = []
+    values: Annotated[list[int], Meta(description="its numbers, such as a sandwich's sum")] = []
+    words: Annotated[str, Meta(description="the rule in a sentence")] = ""
+    shapes: Annotated[list[Shape], Meta(description="what to draw for it, in this order")] = []
+
+
+class RuleInfo(Struct, frozen=True):
+    """What an editor needs to offer a rule without knowing it."""
+
+    rule: str
+    title: str
+    words: str
+    placing: Annotated[Placing, Meta(description="which cells one use of it takes")]
+    how: Annotated[str, Meta(description="tells a person which cells to give, and in what order")]
+    fewest_values: int
+    most_values: int
+    values_are: Annotated[str, Meta(description="what the numbers mean, such as `its sum`")]
+
+
 class Grid(Struct, frozen=True, kw_only=True):
     """One puzzle as a person reads it, whichever way it lay. A typed puzzle has no confidence and no points."""
 
@@ -98,9 +145,10 @@ class Grid(Struct, frozen=True, kw_only=True):
     solution: Rows | None = None
     regions: Annotated[Rows | None, Meta(description="each cell's region, for a jigsaw")] = None
     cages: list[GridCage] = []
+    constraints: Annotated[list[GridConstraint], Meta(description="the rules beside `houses` and `cages`")] = []
     unused_regions: Annotated[Rows | None, Meta(description="kept while a correction has changed the kind")] = None
     unused_cages: Annotated[list[GridCage], Meta(description="kept while a correction has changed the kind")] = []
-    houses: Annotated[list[GridHouse], Meta(description="with `cages`, all the rules of the puzzle")] = []
+    houses: Annotated[list[GridHouse], Meta(description="with `cages` and `constraints`, all its rules")] = []
     difficulty: str | None = None
     probability: Annotated[float | None, Meta(description="that the answer is the page's; null if typed")] = None
     confidence: Annotated[list[float], Meta(description="from 0 to 1 for each cell, row by row")] = []
@@ -110,6 +158,7 @@ class Grid(Struct, frozen=True, kw_only=True):
     conflicts: list[Cell] = []
     mistakes: list[Cell] = []
     offered_kind: Annotated[str | None, Meta(description="a kind as which it has exactly one solution")] = None
+    offered_rule: Annotated[str | None, Meta(description="a rule with which it has exactly one solution")] = None
     unchecked_marks: Annotated[list[str], Meta(description="marks of rules that were seen and not checked")] = []
     examples: Annotated[list[Rows], Meta(description="two solutions of an ambiguous typed puzzle")] = []
     differing: Annotated[list[Cell], Meta(description="the cells in which the examples differ")] = []
@@ -123,6 +172,11 @@ class Grid(Struct, frozen=True, kw_only=True):
     @property
     def columns(self) -> int:
         return self.givens[0].count(" ") + 1
+
+    @property
+    def shapes(self) -> list[Shape]:
+        """All that there is to draw for `constraints`, in order."""
+        return [shape for constraint in self.constraints for shape in constraint.shapes]
 
     @property
     def area(self) -> float:
