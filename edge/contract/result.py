@@ -67,6 +67,8 @@ class Result(Struct, frozen=True, kw_only=True):
     trigger: Trigger | None = None
     request: str | None = None
     corrects: str | None = None
+    undo_to: Annotated[str | None, Meta(description="the result that `cmd/undo` with this id brings back")] = None
+    redo_to: Annotated[str | None, Meta(description="the result that `cmd/redo` with this id brings back")] = None
 
     @property
     def main_index(self) -> int | None:

@@ -12,7 +12,6 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.svm import SVC
 
-from edge.vision.cells import roles
 from edge.vision.cells.labels import GLYPH, GLYPHS, INK, Ink, Style
 from edge.vision.cells.looks import LOOKS
 from edge.vision.cells.model import CellModel, softmax
@@ -169,7 +168,7 @@ def main() -> None:
     model = CellModel(args.model.read_bytes())
     report_photos(args.work, args.data / "mnist.npz", model)
     report_symbols(dataset.load(args.work, "held-rendered"), model)
-    report_roles(args.work, model, roles.load(args.model.with_name("roles.npz").read_bytes()))
+    report_roles(args.work, model, dict(np.load(args.model.with_name("roles.npz"))))
 
 
 if __name__ == "__main__":

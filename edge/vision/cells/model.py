@@ -1,19 +1,23 @@
-"""Runs the int8 cell model."""
+"""Runs the int8 networks: the shipped ones, or those of a folder that the owner names."""
 
-import os
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
 from edge.vision.types import Floats, Image
 
 FOLDER = Path(__file__).parents[2] / "models"
+FILES = ("cells.tflite", "marks.tflite", "sums.tflite", "roles.npz")
 _LOADING = threading.Lock()
+_folder = FOLDER
+
+
+class ModelError(ValueError):
+    """A folder does not hold networks that this release can run."""
 
 
 def _interpreter(content: bytes) -> Any:
@@ -21,21 +25,9 @@ def _interpreter(content: bytes) -> Any:
         from ai_edge_litert.interpreter import Interpreter
     except ImportError:
         from tflite_runtime.interpreter import Interpreter  # type: ignore[no-redef,unused-ignore]
-    with _hushed():
-        runner = Interpreter(model_content=content, num_threads=1)
-        runner.allocate_tensors()
+    runner = Interpreter(model_content=content, num_threads=1)
+    runner.allocate_tensors()
     return runner
-
-
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """LiteRT announces its XNNPACK delegate on standard error, from C++, and has no switch for that."""
-    with ExitStack() as undo:
-        with suppress(OSError):  # There may be no standard error.
-            undo.callback(os.close, stderr := os.dup(2))
-            undo.callback(os.dup2, stderr, 2)
-            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
-        yield
 
 
 class CellModel:
@@ -46,14 +38,14 @@ class CellModel:
         self._input = self._runner.get_input_details()[0]["index"]
         output = self._runner.get_output_details()[0]
         self._output = output["index"]
-        self._width = output["shape"][-1]
+        self.width = output["shape"][-1]
         self._step, self._zero = output["quantization"]
         self._lock = threading.Lock()
 
     def logits(self, tiles: Image) -> Floats:
         """Reads normalised tiles in one batch."""
         if not len(tiles):
-            return np.zeros((0, self._width), np.float32)
+            return np.zeros((0, self.width), np.float32)
         with self._lock:
             self._runner.resize_tensor_input(self._input, [*tiles.shape, 1])
             self._runner.allocate_tensors()
@@ -64,14 +56,51 @@ class CellModel:
         return logits
 
 
+def use_folder(folder: Path | None) -> None:
+    """From now on, the whole process reads with the networks in this folder; or with the shipped ones, for None."""
+    global _folder
+    if folder and (missing := [name for name in FILES if not (folder / name).is_file()]):
+        raise ModelError(f"{folder} is not a folder of networks: it lacks {', '.join(missing)}")
+    if folder:
+        _check_fit(folder)
+    _folder = folder or FOLDER
+
+
+def _check_fit(folder: Path) -> None:
+    for name in ("cells", "marks", "sums"):
+        try:
+            width = _load(folder, name).width
+        except ValueError as error:
+            raise ModelError(f"{folder / name}.tflite is not a TFLite model") from error
+        if width != _load(FOLDER, name).width:
+            raise ModelError(f"{folder / name}.tflite was made for another release: make it again")
+    try:
+        shapes = [{name: array.shape for name, array in _arrays(each).items()} for each in (folder, FOLDER)]
+    except (ValueError, EOFError, BadZipFile) as error:
+        raise ModelError(f"{folder / 'roles.npz'} is damaged") from error
+    if shapes[0] != shapes[1]:
+        raise ModelError(f"{folder / 'roles.npz'} was made for another release: make it again")
+
+
 def shipped(name: str = "cells") -> CellModel:
+    """The network of this name that is in use."""
     with _LOADING:
-        return _load(name)
+        return _load(_folder, name)
+
+
+def role_weights() -> dict[str, Floats]:
+    return _arrays(_folder)
 
 
 @cache
-def _load(name: str) -> CellModel:
-    return CellModel((FOLDER / f"{name}.tflite").read_bytes())
+def _load(folder: Path, name: str) -> CellModel:
+    return CellModel((folder / f"{name}.tflite").read_bytes())
+
+
+@cache
+def _arrays(folder: Path) -> dict[str, Floats]:
+    with np.load(folder / "roles.npz") as arrays:
+        return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
 def softmax(logits: Floats) -> Floats:

@@ -5,14 +5,13 @@ in numpy for a scan and in Keras for training, which passes its own `ops`.
 """
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
-from io import BytesIO
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from edge.vision.cells.looks import Looks
-from edge.vision.cells.model import FOLDER
+from edge.vision.cells.model import role_weights
 from edge.vision.types import Floats
 
 ROUNDS = 3
@@ -93,19 +92,10 @@ def forward(weights: Mapping[str, Any], features: Any, filled: Any, related: Any
     return layer("odds", state)
 
 
-def load(content: bytes) -> dict[str, Floats]:
-    with np.load(BytesIO(content)) as arrays:
-        return {name: array.astype(np.float32) for name, array in arrays.items()}
-
-
-@cache
-def shipped() -> dict[str, Floats]:
-    return load((FOLDER / "roles.npz").read_bytes())
-
-
 def judge(looks: Looks, weights: Mapping[str, Floats] | None = None) -> Floats:
     """For each of `looks.places`: the log odds that its symbol is a given, and what the page adds to the log odds that
     there is a symbol at all. A mark that is unlike all the others may be a speck, a note or print from the back.
     """
-    odds: Floats = forward(weights or shipped(), looks.features[None], looks.filled[None], relations(looks)[None])[0]
+    weights = weights or role_weights()
+    odds: Floats = forward(weights, looks.features[None], looks.filled[None], relations(looks)[None])[0]
     return odds
