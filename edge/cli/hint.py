@@ -71,7 +71,7 @@ def _report(answer: Coaching) -> str:
     for number, step in enumerate(answer.steps, 1):
         rating = f", {step.rating}" if step.rating else ""
         text = step.text.replace("\n", "\n     ")
-        lines.append(f"{number:3}. [{step.technique.replace('_', ' ')}{rating}] {text}")
+        lines.append(f"{number:3}. [{step.title}{rating}] {text}")
     if answer.rating:
         lines.append(f"Rating: {answer.rating} ({level_of(answer.rating)})")
     return "\n".join(lines or ["The puzzle is finished, and right."]) + "\n"

@@ -22,7 +22,7 @@ _TITLES = {
 def title_of(technique: str) -> str:
     """A technique's name as players write it: "Hidden single" for hidden_single, and "XY-chain" for xy_chain."""
     first, _, rest = technique.partition("_")
-    if set(first) <= set("vwxyz"):
+    if rest and set(first) <= set("vwxyz"):
         return f"{first.upper()}-{rest}"
     return _TITLES.get(technique, technique.replace("_", " ").capitalize())
 
@@ -44,7 +44,7 @@ class Arrow(Struct, frozen=True):
 class Slide(Struct, frozen=True, kw_only=True):
     """What one press shows: a line or two, and a mark for all that they name.
 
-    Until the last stage, the digit that the hint leads to is X in the text and 0 in the marks.
+    Until the last stage, the digit that the hint leads to is `unknown` in the text and 0 in the marks.
     """
 
     title: str
@@ -59,6 +59,7 @@ class Slide(Struct, frozen=True, kw_only=True):
     removes: list[Placement] = []
     arrows: list[Arrow] = []
     place: Placement | None = None
+    unknown: str = "X"  # Another letter where the puzzle has marks that are called X.
 
 
 class Step(Struct, frozen=True, kw_only=True):

@@ -8,19 +8,27 @@ from edge.puzzle.rules import Rules
 from edge.puzzle.techniques.ladder import LADDER
 from edge.puzzle.techniques.position import Position
 
-Difficulty = Literal["easy", "medium", "hard", "expert"]
+Difficulty = Literal["gentle", "easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 
 # On Sudoku Explainer's scale. Newspapers' easy puzzles need only hidden singles in boxes, their medium ones those in
 # rows and columns too, and their hardest stop at pairs and X-wings.
 HIGHEST_RATINGS = (1.2, 1.5, 3.4)
+# A gentle puzzle is an easy one with so many of its cells given: 49 of 81, or 33 where cages or other marks help.
+GENTLE_SHARE = 0.6
+GENTLE_SHARE_WITH_CLUES = 0.4
 _RUNGS = [
     technique for technique in LADDER if technique.rating <= HIGHEST_RATINGS[-1] and not technique.is_special_case
 ]
 
 
 def level_of(rating: float) -> Difficulty:
-    return DIFFICULTIES[sum(rating > highest for highest in HIGHEST_RATINGS)]
+    """It is never gentle, which also takes many givens."""
+    return DIFFICULTIES[1 + sum(rating > highest for highest in HIGHEST_RATINGS)]
+
+
+def gentle_share(rules: Rules) -> float:
+    return GENTLE_SHARE_WITH_CLUES if rules.cages else GENTLE_SHARE
 
 
 @lru_cache(maxsize=64)
@@ -36,4 +44,5 @@ def difficulty(givens: Digits, rules: Rules) -> Difficulty:
                 break
         else:
             return DIFFICULTIES[-1]
-    return level_of(hardest)
+    is_full = len(givens) - givens.count(0) >= gentle_share(rules) * len(rules.layout.cells)
+    return "gentle" if is_full and hardest <= HIGHEST_RATINGS[0] else level_of(hardest)

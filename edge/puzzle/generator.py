@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from random import Random
 
-from edge.puzzle.difficulty import DIFFICULTIES, Difficulty, difficulty
+from edge.puzzle.difficulty import DIFFICULTIES, GENTLE_SHARE, Difficulty, difficulty
 from edge.puzzle.layout import Digits, PuzzleError, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import Outcome, solve
 from edge.puzzle.variants import Plan, Variant, variant_for
 
 # The least share of the cells that is given. A nearly bare grid is never easy to a person.
-FEWEST_GIVENS = {"easy": 0.41, "medium": 0.29, "hard": 0.27, "expert": 0.2}
+FEWEST_GIVENS = {"gentle": GENTLE_SHARE, "easy": 0.41, "medium": 0.29, "hard": 0.27, "expert": 0.2}
 GUESSES_PER_CELL = 4  # A search that takes more is dropped: starting again is quicker than finishing it.
 CAGE_LAYOUTS_TO_TRY = 8  # For one that needs no givens.
 CELLS_TO_TRY = 8000  # Attempts at the wanted level end when they have covered so many cells.
@@ -45,8 +45,9 @@ def _attempt(variant: Variant, plan: Plan, level: Difficulty, random: Random) ->
     solution = complete(houses_only.layout.blank, houses_only, random)
     if solution is None:
         return None
+    hardness = max(DIFFICULTIES.index(level) - 1, 0)  # Gentle cages are easy ones.
     for _ in range(CAGE_LAYOUTS_TO_TRY):
-        rules = variant.rules(variant.plan_around(plan, solution, DIFFICULTIES.index(level), random))
+        rules = variant.rules(variant.plan_around(plan, solution, hardness, random))
         if not rules.cages or _is_fit(rules.layout.blank, rules, level):
             break
     givens = (_givens_added if rules.cages else _givens_taken_away)(solution, rules, level, random)

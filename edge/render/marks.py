@@ -9,20 +9,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, GAP, Cell, Grid, split_rows
-from edge.contract.hint import Hint, Placement
+from edge.contract.hint import Hint, Slide
+from edge.render.hint_marks import SlideMarks, slide_of
 from edge.render.lettering import Colour
 from edge.render.mesh import Drawing, Layer
-from edge.render.shapes import border, centre, disc, glyph, note_place, square
+from edge.render.palette import AMBER, BLUE, GREEN, RED, STATUS_COLOURS, VIOLET, WHITE
+from edge.render.shapes import border, centre, disc, glyph, square
 from edge.vision.types import Floats, Image
 
-GREEN: Colour = (72, 140, 0)
-RED: Colour = (40, 35, 220)
-AMBER: Colour = (0, 130, 225)
-VIOLET: Colour = (200, 55, 130)
-BLUE: Colour = (215, 110, 20)
-YELLOW: Colour = (0, 215, 255)
-WHITE: Colour = (255, 255, 255)
-STATUS_COLOURS = {"solved": GREEN, "invalid": RED, "error": RED}  # Anything else is AMBER.
 _REGION_COLOURS: tuple[Colour, ...] = (
     *((90, 200, 255), (255, 190, 110), (170, 150, 255)),
     *((150, 225, 130), (250, 140, 200), (110, 245, 245)),
@@ -64,17 +58,20 @@ def draw_grid(
     Leaving out the white `halo` around digits nearly halves the time. `covered` cells get no digits or tints.
     """
     unplaced = replace(grid, corners=[], crossings=[], confidence=[], probability=None)
-    _drawing(msgspec.msgpack.encode((unplaced, hint)), halo, covered).draw(canvas, crossings)
+    slide = slide_of(hint) if hint else Slide(title="", text="")
+    _drawing(msgspec.msgpack.encode((unplaced, slide)), halo, covered).draw(canvas, crossings)
 
 
 @lru_cache(maxsize=8)
-def _drawing(grid_and_hint: bytes, halo: bool, covered: frozenset[int]) -> Drawing:
+def _drawing(grid_and_slide: bytes, halo: bool, covered: frozenset[int]) -> Drawing:
     """It is made once while the page moves. A Grid holds lists, so the cache goes by its encoding."""
-    grid, hint = msgspec.msgpack.decode(grid_and_hint, type=tuple[Grid, Hint | None])
+    grid, slide = msgspec.msgpack.decode(grid_and_slide, type=tuple[Grid, Slide])
     marks = _Marks(grid, halo, covered)
-    tints = [*marks.house_tints(), marks.tint(YELLOW, marks.cells(hint.cells if hint else []))]
+    hinted = SlideMarks(grid, slide)
+    tints = [*marks.house_tints(), hinted.tint(covered)]
     tints.append(marks.tint(RED, marks.cells(grid.mistakes + grid.conflicts)))
-    layers = [*marks.borders(), *marks.answers(hint), *marks.faults(), *marks.uncertainties()]
+    layers = [*marks.borders(), *marks.answers(hinted.written_in()), *hinted.layers()]
+    layers += [*marks.faults(), *marks.uncertainties()]
     return Drawing(tints, layers, grid.rows, grid.columns)
 
 
@@ -108,22 +105,11 @@ class _Marks:
             Layer(colour, list(border(everything, self._columns)), _OUTLINE_WIDTH),
         ]
 
-    def answers(self, hint: Hint | None) -> list[Layer]:
+    def answers(self, hinted: set[int]) -> list[Layer]:
         """The solution in the empty cells, but for those in which a hint shows its candidates or its digit."""
-        steps = hint.steps if hint else []
-        placed = {hint.place.index_in(self._columns): self._symbol(hint.place.digit)} if hint and hint.place else {}
-        removed = {note for step in steps for note in step.removes if note.index_in(self._columns) not in placed}
-        pattern = {note for step in steps for note in step.pattern if note.index_in(self._columns) not in placed}
-        hinted = {*placed, *self.cells(removed | pattern)}
         empty = [cell for cell, given in enumerate(self._givens) if given == self._entries[cell] == BLANK]
         answers = {cell: self._solution[cell] for cell in empty if self._solution[cell] != BLANK and cell not in hinted}
-        return [
-            *self._digits(GREEN, answers),
-            *self._digits(BLUE, placed),
-            self._frames(BLUE, placed),
-            *self._notes(BLUE, pattern - removed, struck=False),
-            *self._notes(RED, removed, struck=True),
-        ]
+        return self._digits(GREEN, answers)
 
     def faults(self) -> list[Layer]:
         """A wrong entry is ringed, with the right digit in its corner. Clashing givens are framed."""
@@ -180,16 +166,3 @@ class _Marks:
         middles = {cell: centre(cell, self._columns) + offset for cell in texts.keys() - self._covered}
         signs = [part for cell, middle in middles.items() for part in glyph(texts[cell], middle, _BADGE_DIGIT_HEIGHT)]
         return [Layer(colour, [disc(middle, _BADGE_RADIUS) for middle in middles.values()]), Layer(WHITE, signs)]
-
-    def _notes(self, colour: Colour, notes: Iterable[Placement], struck: bool) -> list[Layer]:
-        """Small candidates, each on a white disc that hides the player's own note beneath it."""
-        discs = []
-        signs = []
-        strokes = []
-        for note in notes:
-            middle, room = note_place(note.index_in(self._columns), note.digit, self._columns, self._grid.symbols)
-            discs.append(disc(middle, room / 2))
-            signs += glyph(self._symbol(note.digit), middle, 0.75 * room)
-            if struck:
-                strokes.append(square(middle, 0.4 * room)[1::2])
-        return [Layer(WHITE, discs), Layer(colour, signs), Layer(colour, strokes, _CAGE_WIDTH)]

@@ -8,7 +8,8 @@ from edge.contract.result import Result
 from edge.contract.summary import describe
 from edge.render.cube import draw_cube
 from edge.render.lettering import Colour, stamp, text_mask, wrap
-from edge.render.marks import AMBER, BLUE, STATUS_COLOURS, WHITE, crossings_of, draw_grid
+from edge.render.marks import crossings_of, draw_grid
+from edge.render.palette import AMBER, BLUE, STATUS_COLOURS, WHITE
 from edge.vision.types import Floats, Image
 
 # A snapshot's longer side, in pixels, leaves room for smooth digits and yet makes a small message.

@@ -12,6 +12,7 @@ from edge.vision.types import Floats
 _GLYPH_SIZE_PX = 200  # A symbol is traced at this size.
 _GLYPH_HEIGHT_PX = 0.7 * _GLYPH_SIZE_PX
 _WIDEST_GLYPH = 1.2  # Times its height. A number of two digits is narrowed to this.
+_DASH_PERIOD = 0.2
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # To the cell above, right, below and left, as x and y.
 
 
@@ -47,6 +48,20 @@ def border(cells: Collection[int], columns: int, inset: float = 0) -> Iterator[F
                     reach = 0.5
                 ends.append(middle + reach * np.array([along_x, along_y]))
             yield np.array(ends)
+
+
+def dashes(ends: Floats, period: float = _DASH_PERIOD) -> list[Floats]:
+    """A straight line, as dashes that begin and end on ink."""
+    count = max(1, round(float(np.linalg.norm(ends[1] - ends[0])) / period))
+    return list(np.linspace(ends[0], ends[1], 2 * count).reshape(count, 2, 2))
+
+
+def arrow_head(line: Floats, length: float) -> Floats:
+    """Two barbs that meet at a line's last point."""
+    back = line[-2] - line[-1]
+    back = back / np.linalg.norm(back) * length
+    aside = np.array([-back[1], back[0]]) / 2
+    return np.array([line[-1] + back + aside, line[-1], line[-1] + back - aside])
 
 
 def note_place(cell: int, digit: int, columns: int, symbols: Sequence[str]) -> tuple[Floats, float]:

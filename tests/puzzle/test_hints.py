@@ -6,9 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from edge.contract.grid import Cell
+from edge.contract.hint import LONGEST_SLIDE, title_of
 from edge.puzzle.difficulty import DIFFICULTIES, difficulty, level_of
 from edge.puzzle.generator import generate
-from edge.puzzle.hints import at_stage, next_hint
+from edge.puzzle.grids import new_grid
+from edge.puzzle.hints import at_slide, at_stage, hint_key, next_hint
 from edge.puzzle.hints.coach import all_steps, coaching
 from edge.puzzle.hints.path import to_next_digit, to_the_end
 from edge.puzzle.layout import alphabets, with_digits
@@ -175,8 +177,8 @@ def test_a_new_kind_has_hints_and_links(monkeypatch):
 @pytest.mark.parametrize(
     ("cages", "text"),
     [
-        ([(0, 1), (2, 6)], "The cages wholly inside add up to 5, so row 1, columns 3 and 4 must add up to 5."),
-        ([(0, 1), (2, 3, 7)], "The cages that cover them add up to 11, so row 2, column 4 must be 1."),
+        ([(0, 1), (2, 6)], "The cages wholly inside add up to 5. So row 1, columns 3 and 4 must add up to 5."),
+        ([(0, 1), (2, 3, 7)], "The cages that cover them add up to 11. So row 2, column 4 must be 1."),
     ],
 )
 def test_innies_and_outies_show_their_arithmetic(cages, text):
@@ -241,8 +243,110 @@ def test_a_grid_without_its_solution_is_refused():
         next_hint(known_grid(generated(), solution=None))
 
 
-@pytest.mark.parametrize("level", DIFFICULTIES)
+@pytest.mark.parametrize("level", DIFFICULTIES[1:])
 def test_the_word_and_the_rating_agree(level):
     for seed in range(5):
         puzzle = generated("classic", seed, level)
         assert level_of(coaching(known_grid(puzzle), to_end=True).rating) == puzzle.difficulty == level
+
+
+def slides_of(hint):
+    return [at_slide(hint, number).slides[0] for number in range(1, hint.slides[-1].count + 1)]
+
+
+@pytest.mark.parametrize(("kind", "size", "level"), [*HARD_ONES, ("samurai", 9, "hard")])
+def test_each_press_is_a_line_or_two_and_all_that_it_names_is_drawn(kind, size, level):
+    for hint in hints_of(generated(kind, 0, level, size)):
+        slides = slides_of(hint)
+        assert [slide.number for slide in slides] == list(range(1, len(slides) + 1))
+        assert [slide.place for slide in slides] == [None] * (len(slides) - 1) + [hint.place]
+        assert {gone for step in at_stage(hint, 3).steps for gone in step.removes} <= {
+            gone for slide in slides for gone in slide.removes
+        }
+        for slide in slides:
+            assert 0 < len(slide.text) <= LONGEST_SLIDE
+            assert slide.text.endswith(".")
+            marks = slide.cells + slide.ringed + slide.pattern + slide.removes
+            drawn = {
+                (mark.row, mark.col)
+                for mark in marks + [cell for group in slide.clues + slide.houses for cell in group]
+            }
+            if kind != "samurai":
+                named = re.findall(r"row (\d), column (\d)", slide.text.lower())
+                assert {(int(row), int(col)) for row, col in named} <= drawn
+            assert not re.search(r"(row|column)s? \d\d", slide.text)
+            assert slide.houses or not re.search(r"the [a-z ]+ box|digits in rows?", slide.text) or slide.number == 2
+            assert slide.clues or "cage" not in slide.text or slide.number == 2
+            assert slide.cells or "shaded" not in slide.text
+            assert slide.ringed or "ringed" not in slide.text
+
+
+def test_a_samurai_counts_within_the_grid_that_it_names():
+    corners = {
+        "top left": (0, 0),
+        "top right": (0, 12),
+        "middle": (6, 6),
+        "bottom left": (12, 0),
+        "bottom right": (12, 12),
+    }
+    seen = set()
+    for hint in hints_of(generated("samurai"), most=250):
+        row, col, grid = re.fullmatch(r"Write . in row (.), column (.) of the (.+) grid.", hint.slides[0].text).groups()
+        assert (hint.place.row - int(row), hint.place.col - int(col)) == corners[grid]
+        seen.add(grid)
+    assert seen == set(corners)
+
+
+def test_techniques_have_their_proper_names():
+    names = ["xy_chain", "x_wing", "wxyz_wing", "hidden_single", "innies_outies"]
+    assert list(map(title_of, names)) == ["XY-chain", "X-wing", "WXYZ-wing", "Hidden single", "Innies and outies"]
+    assert all(len(f"Look for {technique.idea}.") <= LONGEST_SLIDE for technique in LADDER)
+
+
+def stuck_player():
+    """A grid whose next digit needs eliminations, and full notes for it."""
+    puzzle = generated("classic", 0, "expert")
+    position = start_of(puzzle)
+    entries = []
+    while len(steps := to_next_digit(position)) == 1:
+        (cell,) = position.tables.cells(steps[0].places)
+        entries.append((cell, puzzle.solution[cell]))
+        position = position.after(placed=steps[0].places)
+    notes = {cell: [str(n + 1) for n in range(9) if mask >> n & 1] for cell, mask in position.notes.items()}
+    return puzzle, with_entries(puzzle, entries), notes
+
+
+def test_what_the_player_has_struck_is_not_explained_again():
+    _, grid, notes = stuck_player()
+    whole = next_hint(grid, notes)
+    assert whole == next_hint(grid)
+    for gone in (gone for step in whole.steps for gone in step.removes):
+        notes[gone.index].remove(str(gone.digit))
+    assert [bool(step.place) for step in next_hint(grid, notes).steps] == [True]
+
+
+def test_a_note_that_has_lost_the_true_digit_is_pointed_out_without_it():
+    puzzle, grid, notes = stuck_player()
+    for cell in notes:
+        right = str(puzzle.solution[cell])
+        hint = next_hint(grid, notes | {cell: [each for each in notes[cell] if each != right]})
+        assert (hint.technique, hint.cells, hint.stages) == ("wrong_note", [Cell.at(cell)], 1)
+        assert b'"digit"' not in msgspec.json.encode(hint)
+
+
+def test_marks_of_where_a_digit_goes_in_a_box_are_not_taken_for_lists():
+    puzzle = generated("classic", 0, "expert")
+    position = start_of(puzzle)
+    notes = {}
+    for demand, left in position.either_or:
+        if demand.house and demand.house.role == "region":
+            for cell in position.tables.cells(left):
+                notes.setdefault(cell, []).append(str(position.tables.digit(left.bit_length() - 1)))
+    assert any(str(puzzle.solution[cell]) not in symbols for cell, symbols in notes.items())
+    assert next_hint(known_grid(puzzle), notes) == next_hint(known_grid(puzzle))
+
+
+def test_the_key_of_a_hint_tells_boxes_and_notes_apart():
+    wide, tall = (new_grid(rules_for(plan=Plan(6, box)), (0,) * 36) for box in ((2, 3), (3, 2)))
+    assert len({hint_key(wide), hint_key(tall), hint_key(wide, {0: ["1"]})}) == 3
+    assert hint_key(wide, {0: []}) == hint_key(replace(wide, corners=[(1, 1)]))

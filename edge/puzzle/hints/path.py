@@ -29,8 +29,8 @@ class Reveal(Technique):
             yield Deduction(self, partial(self._reason, candidate), digit, 0, tables.rivals(candidate), digit)
 
     @staticmethod
-    def _reason(candidate: int, words: Words) -> str:
-        return f"No reason was found in time, so one cell is revealed: {words.is_true(candidate)}."
+    def _reason(candidate: int, words: Words) -> Iterator[str]:
+        yield f"No reason was found in time, so one cell is revealed: {words.is_true(candidate)}."
 
 
 def to_next_digit(position: Position, seconds: float = HINT_SECONDS, avoided: Candidates = 0) -> list[Deduction]:

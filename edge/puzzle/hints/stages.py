@@ -1,18 +1,22 @@
 """Puts deductions on the wire, and tells them in stages: where to look, which technique, why, and the digit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from edge.contract.grid import Cell
-from edge.contract.hint import Hint, Placement, Step
+from edge.contract.hint import LONGEST_SLIDE, Hint, Placement, Slide, Step, title_of
 from edge.puzzle.grids import wire_cells
+from edge.puzzle.hints.slides import slides_of
 from edge.puzzle.techniques.base import Deduction
+from edge.puzzle.techniques.position import Position
 from edge.puzzle.techniques.tables import Candidates, Tables, members, union
-from edge.puzzle.techniques.words import UNKNOWN, Words
+from edge.puzzle.techniques.words import Words
 
 MOST_CELLS_NAMED = 4
+_WHERE = "Where to look"
 
 
 def at_stage(hint: Hint, stage: int) -> Hint:
@@ -22,27 +26,65 @@ def at_stage(hint: Hint, stage: int) -> Hint:
     return hint.earlier[max(stage, 1) - 1]
 
 
-def staged(deductions: Sequence[Deduction], tables: Tables, postscript: str = "") -> Hint:
+def at_slide(hint: Hint, number: int) -> Hint:
+    """A hint from `next_hint` as the button shows it, one slide for each press. They count as stages do."""
+    stages = [*(hint.earlier or []), hint]
+    slides = [(stage, slide) for stage in stages for slide in stage.slides]
+    stage, slide = slides[min(max(number, 1), len(slides)) - 1]
+    return replace(stage, text=slide.text, slides=[slide], earlier=UNSET)
+
+
+def staged(deductions: Sequence[Deduction], board: Position, postscript: str = "") -> Hint:
     """The whole hint, with its earlier stages. It is named after its hardest elimination, if it has any."""
+    tables = board.tables
     last = deductions[-1]
     key = max(deductions[:-1] or deductions, key=lambda deduction: deduction.rating)
     (place,) = _placements(last.places, tables)
-    name = key.technique.name
-    where, area = _where(key, tables)
+    where = _where(key, tables)
+    area = _area(key, tables)
     cells = area if last is key else _cells(union(deduction.pattern for deduction in deductions), tables)
-    which = f"{where} Look for {key.technique.idea}."
-    if len(deductions) > 2:
-        which += " It takes other steps too."
-    veiled = [wire_step(deduction, Words(tables, hidden=place.digit)) for deduction in deductions]
-    why = f"Call the digit {UNKNOWN}. {_joined(veiled)}"
+    named = Hint(technique=key.technique.name, title=title_of(key.technique.name), text="", cells=cells)
+    idea = replace(where, title=title_of(key.technique.name), text=f"Look for {key.technique.idea}.")
+    which = f"{where.text} {idea.text}" + (" It takes other steps too." if len(deductions) > 2 else "")
+    veil = Words(tables, hidden=place.digit)
+    veiled = [wire_step(deduction, veil) for deduction in deductions]
+    opening = f"Call the digit {veil.unknown}."
+    why = f"{opening} {_joined(veiled)}"
     steps = [wire_step(deduction, Words(tables)) for deduction in deductions]
-    earlier = [
-        Hint(technique=None, text=where + postscript, cells=area, stage=1),
-        Hint(technique=name, text=which + postscript, cells=area, stage=2),
-        Hint(technique=name, text=why + postscript, cells=cells, steps=veiled, stage=3),
+    stages = [
+        Hint(technique=None, text=where.text, cells=area, slides=[where], stage=1),
+        replace(named, text=which, cells=area, slides=[idea], stage=2),
+        replace(named, text=why, steps=veiled, slides=_reasoning(deductions, veil, board, opening), stage=3),
+        replace(named, text=_joined(steps), steps=steps, slides=[_answer(last, place, tables)], place=place),
     ]
-    text = _joined(steps) + postscript
-    return Hint(technique=name, text=text, cells=cells, place=place, steps=steps, earlier=earlier)
+    *earlier, whole = (replace(stage, text=stage.text + postscript) for stage in _numbered(stages))
+    return replace(whole, earlier=earlier)
+
+
+def _reasoning(deductions: Sequence[Deduction], words: Words, board: Position, opening: str) -> list[Slide]:
+    """The hidden digit is given its letter by the first step that has it."""
+    hidden = words.tables.of_digit(words.hidden)
+    slides: list[Slide] = []
+    gone = 0
+    for deduction in deductions:
+        is_first = (deduction.pattern | deduction.removes) & hidden or words.unknown in deduction.text(words)
+        slides += slides_of(deduction, words, board, gone, opening if is_first else "")
+        opening = "" if is_first else opening
+        gone |= deduction.removes
+    return slides
+
+
+def _answer(last: Deduction, place: Placement, tables: Tables) -> Slide:
+    words = Words(tables)
+    text = f"Write {words.digit(place.digit)} in {words.cells(last.places)}."
+    return Slide(title="The digit", text=text, cells=_cells(last.places, tables), place=place)
+
+
+def _numbered(stages: list[Hint]) -> Iterator[Hint]:
+    total = sum(len(stage.slides) for stage in stages)
+    numbers = count(1)
+    for stage in stages:
+        yield replace(stage, slides=[replace(slide, number=next(numbers), count=total) for slide in stage.slides])
 
 
 def wire_step(deduction: Deduction, words: Words) -> Step:
@@ -52,8 +94,9 @@ def wire_step(deduction: Deduction, words: Words) -> Step:
     in_house = deduction.house and deduction.places
     return Step(
         technique=deduction.technique.name,
+        title=title_of(deduction.technique.name),
         text=deduction.text(words),
-        cells=_where(deduction, tables)[1] if in_house else _cells(deduction.pattern, tables),
+        cells=_area(deduction, tables) if in_house else _cells(deduction.pattern, tables),
         place=next(iter(_placements(deduction.places & shown, tables)), None),
         removes=[] if deduction.places else _placements(deduction.removes & shown, tables),
         pattern=_placements(deduction.pattern & shown, tables),
@@ -61,13 +104,21 @@ def wire_step(deduction: Deduction, words: Words) -> Step:
     )
 
 
-def _where(deduction: Deduction, tables: Tables) -> tuple[str, list[Cell]]:
+def _where(deduction: Deduction, tables: Tables) -> Slide:
+    words = Words(tables)
+    area = _area(deduction, tables)
     if deduction.house:
-        return f"Look at {deduction.house.name}.", wire_cells(sorted(deduction.house.cells), tables.rules.layout)
-    cells = _cells(deduction.pattern, tables)
-    if len(cells) <= MOST_CELLS_NAMED:
-        return f"Look at {Words(tables).cells(deduction.pattern)}.", cells
-    return f"Look at the marked cells, such as {Words(tables).cell_of(members(deduction.pattern)[0])}.", cells
+        return Slide(title=_WHERE, text=f"Look at {words.house(deduction.house)}.", houses=[area])
+    text = f"Look at {words.cells(deduction.pattern)}."
+    if len(area) > MOST_CELLS_NAMED or len(text) > LONGEST_SLIDE:
+        text = f"Look at the marked cells, such as {Words(tables).cell_of(members(deduction.pattern)[0])}."
+    return Slide(title=_WHERE, text=text, cells=area)
+
+
+def _area(deduction: Deduction, tables: Tables) -> list[Cell]:
+    if deduction.house:
+        return wire_cells(sorted(deduction.house.cells), tables.rules.layout)
+    return _cells(deduction.pattern, tables)
 
 
 def _joined(steps: list[Step]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from edge.puzzle.rules import House
 from edge.puzzle.techniques.position import Position
 from edge.puzzle.techniques.tables import Candidates, union
-from edge.puzzle.techniques.words import Words
+from edge.puzzle.techniques.words import Sentence, Words
 
 # Sudoku Explainer adds a tenth to a chain's rating for each of these lengths that it passes.
 _CHAIN_LENGTHS = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
@@ -18,6 +18,7 @@ class Technique(ABC):
     idea: str  # What to look for, with no digit and no place. It follows "Look for".
     rating: float  # The least that it rates, on Sudoku Explainer's scale.
     is_special_case = False  # Whether another technique of the same difficulty word finds all that it finds.
+    is_chain = False  # Whether each sentence of its reason follows from the last, and has a line to itself.
 
     @abstractmethod
     def find(self, position: Position) -> Iterator["Deduction"]:
@@ -34,7 +35,7 @@ class Technique(ABC):
 @dataclass(frozen=True)
 class Deduction:
     technique: Technique
-    reason: Callable[[Words], str]  # Most deductions are never shown, so the words are made on demand.
+    reason: Callable[[Words], Iterator[str]]  # Its sentences. Most deductions are never shown, so they come on demand.
     pattern: Candidates  # What the reasoning is about.
     needs: Candidates  # The reasoning holds wherever these are false. That is how steps are known to be complete.
     removes: Candidates  # For a placement, all of its rivals.
@@ -46,8 +47,16 @@ class Deduction:
     def rating(self) -> float:
         return round(self.technique.rating + self.surcharge, 1)
 
+    def told(self, words: Words) -> Iterator[str]:
+        yield from self.reason(words)
+        if not self.places:
+            yield words.ruled_out(self.removes)
+
+    def sentences(self, words: Words) -> list[Sentence]:
+        return [words.sentence(text) for text in self.told(words)]
+
     def text(self, words: Words) -> str:
-        return self.reason(words) if self.places else f"{self.reason(words)} {words.ruled_out(self.removes)}"
+        return ("\n" if self.technique.is_chain else " ").join(sentence.text for sentence in self.sentences(words))
 
     def narrowed(self, wanted: Candidates, doubted: Candidates) -> "Deduction":
         """One that still removes `wanted`, and needs as little of `doubted` as it can."""

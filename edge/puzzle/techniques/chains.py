@@ -56,12 +56,23 @@ def _needs(position: Position, way: list[Link]) -> Candidates:
     return position.absent(union(link.demand.candidates for link in way))
 
 
-def _told(way: list[Link], words: Words) -> str:
-    return "".join(f"\nThen {words.is_false(link.false)}, so {words.forced(link.true, link.demand)}." for link in way)
+def _link(link: Link, words: Words) -> tuple[str, str]:
+    words.arrow(link.false, link.true)
+    return words.is_false(link.false), words.forced(link.true, link.demand)
+
+
+def _told(true: int, way: list[Link], words: Words) -> Iterator[str]:
+    """The links that follow from a true candidate."""
+    for link in way:
+        words.arrow(true, link.false, dashed=True)
+        yield "Then {}, so {}.".format(*_link(link, words))
+        true = link.true
 
 
 class Chain(Technique):
     """One end or the other of the chain is true, so a rival of both is false."""
+
+    is_chain = True
 
     @abstractmethod
     def uses(self, demand: Demand) -> bool:
@@ -93,11 +104,14 @@ class Chain(Technique):
         return Deduction(self, reason, _pattern(way), _needs(position, way), removes, surcharge=surcharge)
 
     @staticmethod
-    def _reason(way: list[Link], words: Words) -> str:
+    def _reason(way: list[Link], words: Words) -> Iterator[str]:
         first = way[0]
-        start = f"If {words.is_false(first.false)}, then {words.forced(first.true, first.demand)}."
-        ends = f"\nSo either {words.is_true(first.false)}, or {words.is_true(way[-1].true)}."
-        return start + _told(way[1:], words) + (ends if first.false != way[-1].true else "\nSo it is that in any case.")
+        yield "If {}, then {}.".format(*_link(first, words))
+        yield from _told(first.true, way[1:], words)
+        if first.false == way[-1].true:
+            yield "So it is that in any case."
+        else:
+            yield f"So either {words.is_true(first.false)}, or {words.is_true(way[-1].true)}."
 
 
 class XChain(Chain):
@@ -136,6 +150,7 @@ class BranchingChains(Technique):
     name = "forcing_chains"
     idea = "forcing chains: a candidate from which separate chains rule out all that a cell or a digit has left"
     rating = 8.0
+    is_chain = True
 
     def find(self, position: Position) -> Iterator[Deduction]:
         links = _links(position.either_or)
@@ -167,10 +182,14 @@ class BranchingChains(Technique):
         return None
 
     @staticmethod
-    def _reason(suspect: int, branches: dict[int, list[Link]], demand: Demand, words: Words) -> str:
-        text = f"Suppose that {words.is_true(suspect)}."
+    def _reason(suspect: int, branches: dict[int, list[Link]], demand: Demand, words: Words) -> Iterator[str]:
+        yield f"Suppose that {words.is_true(suspect)}."
         told: list[Link] = []
         for false, way in branches.items():
-            text += _told([link for link in way if link not in told], words) + f"\nSo {words.is_false(false)}."
+            trues = [suspect, *(link.true for link in way)]
+            known = sum(link in told for link in way)  # Branches share their first links.
+            yield from _told(trues[known], way[known:], words)
+            words.arrow(trues[-1], false, dashed=True)
+            yield f"So {words.is_false(false)}."
             told += way
-        return f"{text}\nNow {words.emptied(demand)}, which cannot be."
+        yield f"Now {words.emptied(demand)}, which cannot be."

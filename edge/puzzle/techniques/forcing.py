@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from textwrap import indent
 from typing import NamedTuple
 
 from edge.puzzle.techniques.base import Deduction, Technique, chain_order, length_surcharge
@@ -20,6 +19,7 @@ class _Forced(NamedTuple):
     candidate: int
     demand: Demand
     removes: Candidates
+    cause: int | None  # The true candidate that took the last of the others, unless a technique did.
 
 
 _Event = _Forced | Deduction
@@ -33,22 +33,22 @@ class _Trial:
         self._possible = position.possible
         self._placed = position.placed
         self._within = within
-        self._queue: deque[tuple[int, Demand]] = deque()
+        self._queue: deque[tuple[int, Demand, int | None]] = deque()
         self._events: list[_Event] = []
 
     def run(self, suspect: int, aids: Sequence[Technique]) -> Demand | None:
         """The demand that is left with no candidate, if there comes to be one."""
         tables = self._start.tables
         self._placed |= 1 << suspect
-        emptied = self._remove(tables.rivals(suspect) & self._possible)
+        emptied = self._remove(tables.rivals(suspect) & self._possible, suspect)
         while emptied is None:
             if self._queue:
-                candidate, demand = self._queue.popleft()
+                candidate, demand, cause = self._queue.popleft()
                 if not self._placed >> candidate & 1:
                     self._placed |= 1 << candidate
                     removes = tables.rivals(candidate) & self._possible
-                    self._events.append(_Forced(candidate, demand, removes))
-                    emptied = self._remove(removes)
+                    self._events.append(_Forced(candidate, demand, removes, cause))
+                    emptied = self._remove(removes, candidate)
                 continue
             position = Position(tables, self._possible, self._placed, self._start.effort)
             found = next((found for aid in aids for found in aid.find(position)), None)
@@ -58,7 +58,7 @@ class _Trial:
             emptied = self._remove(found.removes)
         return emptied
 
-    def _remove(self, candidates: Candidates) -> Demand | None:
+    def _remove(self, candidates: Candidates, cause: int | None = None) -> Demand | None:
         possible = self._possible = self._possible & ~candidates
         for candidate in members(candidates & self._within):
             for demand in self._start.tables.demands_of(candidate):
@@ -66,7 +66,7 @@ class _Trial:
                 if not left:
                     return demand
                 if left.bit_count() == 1 and not left & self._placed and not demand.candidates & ~self._within:
-                    self._queue.append((left.bit_length() - 1, demand))
+                    self._queue.append((left.bit_length() - 1, demand, cause))
         return None
 
     def proof(self, emptied: Demand) -> tuple[list[_Event], Candidates]:
@@ -93,6 +93,7 @@ class ForcingNet(Technique):
 
     name = "forcing_net"
     idea = "a candidate that leads to a dead end: suppose that it is true, and solve on in pencil"
+    is_chain = True
 
     def __init__(self, rating: float, aids: Sequence[Technique] = (), compared: int = 1) -> None:
         self.rating = rating
@@ -123,15 +124,17 @@ class ForcingNet(Technique):
         return Deduction(self, reason, pattern, position.absent(needs), 1 << suspect, surcharge=surcharge)
 
     @staticmethod
-    def _reason(suspect: int, events: list[_Event], emptied: Demand, words: Words) -> str:
-        lines = [f"Suppose that {words.is_true(suspect)}."]
+    def _reason(suspect: int, events: list[_Event], emptied: Demand, words: Words) -> Iterator[str]:
+        yield f"Suppose that {words.is_true(suspect)}."
         for event in events:
             if isinstance(event, _Forced):
-                lines.append(f"Then {words.forced(event.candidate, event.demand)}.")
+                if event.cause is not None:
+                    words.arrow(event.cause, event.candidate)
+                yield f"Then {words.forced(event.candidate, event.demand)}."
             else:
-                text = event.text(words)
-                lines.append(indent(text, "  ") if "\n" in text else text)
-        return "\n".join([*lines, f"Now {words.emptied(emptied)}, which cannot be."])
+                indent = "  " if event.technique.is_chain else ""
+                yield from (indent + sentence for sentence in event.told(words))
+        yield f"Now {words.emptied(emptied)}, which cannot be."
 
 
 class Nishio(ForcingNet):

@@ -37,9 +37,9 @@ class LockedCandidates(Technique):
                         yield Deduction(self, reason, left, demand.candidates ^ left, removes, house=house)
 
     @staticmethod
-    def _reason(house: House, other: House, left: Candidates, words: Words) -> str:
-        fits = f"In {house.name}, {words.digit_of(left)} fits only in {words.cells(left)}"
-        return f"{fits}, so it goes nowhere else in {other.name}."
+    def _reason(house: House, other: House, left: Candidates, words: Words) -> Iterator[str]:
+        fits = f"In {words.house(house)}, {words.digit_of(left)} fits only in {words.cells(left)}"
+        yield f"{fits}, so it goes nowhere else in {words.house(other)}."
 
 
 class SeenByAll(Technique):
@@ -56,9 +56,9 @@ class SeenByAll(Technique):
                 yield Deduction(self, reason, left, demand.candidates ^ left, removes, house=demand.house)
 
     @staticmethod
-    def _reason(house: House, left: Candidates, words: Words) -> str:
-        fits = f"In {house.name}, {words.digit_of(left)} fits only in {words.cells(left)}"
-        return f"{fits}, so it goes in no cell that sees all of those."
+    def _reason(house: House, left: Candidates, words: Words) -> Iterator[str]:
+        fits = f"In {words.house(house)}, {words.digit_of(left)} fits only in {words.cells(left)}"
+        yield f"{fits}, so it goes in no cell that sees all of those."
 
 
 class Direct(Technique):

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from edge.puzzle.rules import House
@@ -57,14 +58,16 @@ class TwoForks(Technique):
         return forks
 
     @staticmethod
-    def _reason(first: _Fork, second: _Fork, words: Words) -> str:
+    def _reason(first: _Fork, second: _Fork, words: Words) -> Iterator[str]:
         digit = words.digit_of(first.near)
-        return (
-            f"In {first.house.name}, {digit} fits only in {words.cells(first.near | first.far)}. "
-            f"In {second.house.name}, it fits only in {words.cells(second.near | second.far)}. "
-            f"It cannot be both in {words.cells(first.near, 'or')} and in {words.cells(second.near, 'or')}, "
-            f"so it is in {words.cells(first.far | second.far, 'or')}."
-        )
+        for fork in (first, second):
+            yield f"In {words.house(fork.house)}, {digit} fits only in {words.cells(fork.near | fork.far)}."
+        ends = [members(part)[0] for part in (first.far, first.near, second.near, second.far)]
+        for number, (start, end) in enumerate(pairwise(ends)):
+            words.arrow(start, end, dashed=number == 1)
+        near = f"{words.cells(first.near, 'or')} and in {words.cells(second.near, 'or', ringed=True)}"
+        yield f"It cannot be both in {near}."
+        yield f"So it is in {words.cells(first.far | second.far, 'or')}."
 
 
 class Skyscraper(TwoForks):
@@ -96,9 +99,7 @@ class TurbotFish(TwoForks):
 
 class GroupedTurbotFish(TurbotFish):
     name = "grouped_turbot_fish"
-    idea = (
-        "an empty rectangle or the like: a digit whose places fall into two groups twice, one of each seeing the other"
-    )
+    idea = "an empty rectangle or the like: a digit in two pairs of groups, one of each seeing the other"
     rating = 4.3
     grouped = True
 
@@ -135,10 +136,8 @@ class Colouring(Technique):
         return colours, needs
 
     @staticmethod
-    def _reason(colours: list[Candidates], clash: bool, words: Words) -> str:
+    def _reason(colours: list[Candidates], clash: bool, words: Words) -> Iterator[str]:
         digit = words.digit_of(colours[0])
-        outcome = "Two cells of one set see each other" if clash else "No cell that sees both sets can hold it"
-        return (
-            f"Follow {digit} wherever it has only two places. Either it is in all of {words.cells(colours[0])}, "
-            f"or it is in all of {words.cells(colours[1])}. {outcome}."
-        )
+        yield f"Follow {digit} wherever it has only two places."
+        yield f"It is either in all of {words.cells(colours[0])}, or in all of {words.cells(colours[1], ringed=True)}."
+        yield "Two cells of one set see each other." if clash else "No cell that sees both sets can hold it."

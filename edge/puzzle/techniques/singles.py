@@ -71,10 +71,11 @@ def _last_of(technique: Technique, position: Position, demand: Demand, left: Can
     return Deduction(technique, reason, left, demand.candidates ^ left, rivals, left, demand.house)
 
 
-def _reason(demand: Demand, left: Candidates, words: Words) -> str:
+def _reason(demand: Demand, left: Candidates, words: Words) -> Iterator[str]:
     if demand.house:
-        return f"The only place for {words.digit_of(left)} in {demand.house.name} is {words.cells(left)}."
-    return f"{capital(words.cells(left))} can only be {words.digit_of(left)}: every other digit is ruled out there."
+        yield f"The only place for {words.digit_of(left)} in {words.house(demand.house)} is {words.cells(left)}."
+    else:
+        yield f"{capital(words.cells(left))} can only be {words.digit_of(left)}: every other digit is ruled out there."
 
 
 def _empty_cells(position: Position, demand: Demand) -> int:

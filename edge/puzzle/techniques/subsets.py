@@ -7,7 +7,7 @@ from edge.puzzle.rules import House
 from edge.puzzle.techniques.base import Deduction, Technique
 from edge.puzzle.techniques.position import Position
 from edge.puzzle.techniques.tables import Candidates, members, union
-from edge.puzzle.techniques.words import Words, capital, listed, spelt
+from edge.puzzle.techniques.words import Words, capital, spelt
 
 _SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 _FISH = {2: ("x_wing", "an X-wing"), 3: ("swordfish", "a swordfish"), 4: ("jellyfish", "a jellyfish")}
@@ -50,9 +50,9 @@ class NakedSubset(Technique):
                     yield Deduction(self, partial(self._reason, house, pattern), pattern, needs, removes, house=house)
 
     @staticmethod
-    def _reason(house: House, pattern: Candidates, words: Words) -> str:
+    def _reason(house: House, pattern: Candidates, words: Words) -> Iterator[str]:
         holds = f"{capital(words.cells(pattern))} can hold only {words.digits(pattern)}"
-        return f"{holds}, so those digits go nowhere else in {house.name}."
+        yield f"{holds}, so those digits go nowhere else in {words.house(house)}."
 
 
 class HiddenSubset(Technique):
@@ -75,10 +75,9 @@ class HiddenSubset(Technique):
                     yield Deduction(self, reason, pattern, digits & ~inside, removes, house=house)
 
     @staticmethod
-    def _reason(house: House, pattern: Candidates, words: Words) -> str:
-        return (
-            f"In {house.name}, {words.digits(pattern)} fit only in {words.cells(pattern)}, so nothing else goes there."
-        )
+    def _reason(house: House, pattern: Candidates, words: Words) -> Iterator[str]:
+        fit = f"In {words.house(house)}, {words.digits(pattern)} fit only in {words.cells(pattern)}"
+        yield f"{fit}, so nothing else goes there."
 
 
 class Fish(Technique):
@@ -117,6 +116,6 @@ class Fish(Technique):
                     yield Deduction(self, reason, pattern, base & ~cover, removes)
 
     @staticmethod
-    def _reason(lines: list[House], covers: list[House], pattern: Candidates, words: Words) -> str:
-        fits = f"In {listed(line.name for line in lines)}, {words.digit_of(pattern)} fits only"
-        return f"{fits} in {listed(line.name for line in covers)}, so it goes nowhere else in those {covers[0].role}s."
+    def _reason(lines: list[House], covers: list[House], pattern: Candidates, words: Words) -> Iterator[str]:
+        fits = f"In {words.houses(lines)}, {words.digit_of(pattern)} fits only"
+        yield f"{fits} in {words.houses(covers)}, so it goes nowhere else in those {covers[0].role}s."

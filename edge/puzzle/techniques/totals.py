@@ -1,5 +1,6 @@
 """The sums that a killer's techniques work with, what each rules out, and how to say so."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from edge.puzzle.rules import House
 from edge.puzzle.sums import Sum, areas, balances
 from edge.puzzle.techniques.position import Position
 from edge.puzzle.techniques.tables import Candidates, Tables, members, union
-from edge.puzzle.techniques.words import Words, listed
+from edge.puzzle.techniques.words import Words, capital, listed
 
 MOST_CELLS = 6  # Nobody adds up more innies or outies than this.
 MOST_COMBINATIONS_LISTED = 6
@@ -59,53 +60,60 @@ def ruled_out(position: Position, total: Total, possible: Candidates) -> Candida
     return possible & (total.scope if bits == BROKEN else bits)
 
 
-def sum_reason(position: Position, total: Total, removes: Candidates, words: Words) -> str:
+def sum_reason(position: Position, total: Total, removes: Candidates, words: Words) -> Iterator[str]:
     tables = position.tables
-    sentences = [_statement(total, words)]
+    yield from _statement(total, words)
     left = total.scope & position.possible & ~ruled_out(position, total, position.possible)
     empty = total.scope & position.open
     if not left:
-        sentences.append("The digits that are left cannot make that.")
+        yield "The digits that are left cannot make that."
     elif len(tables.cells(empty)) == 1 and left & empty:
         if len(tables.cells(total.scope)) > 1:
-            sentences.append(f"That leaves {words.digit_of(left & empty)} for {words.cells(empty)}.")
+            yield f"That leaves {words.digit_of(left & empty)} for {words.cells(empty)}."
     elif 0 < len(ways := _combinations(position, total, left)) <= MOST_COMBINATIONS_LISTED:
         sums = ["+".join(words.ordered(way)) for way in ways]
-        sentences.append(f"With the digits that are left, that can only be {listed(sums, 'or')}.")
+        yield f"That can now only be {listed(sums, 'or')}."
     elif removes & total.scope:
-        sentences.append("Not every digit that is left fits into a way of making that.")
+        yield "Not every candidate can be part of that."
     if outside := removes & ~total.scope:
-        sentences.append(f"Every way uses {words.digits(outside)}.")
-    return " ".join(sentences)
+        yield f"Every way uses {words.digits(outside)}."
 
 
-def _statement(total: Total, words: Words) -> str:
+def _statement(total: Total, words: Words) -> Iterator[str]:
     tables = words.tables
     balance = total.balance
     alone = len(balance.added) == 1 and not balance.taken
     amount = words.digit(balance.total) if alone else str(balance.total)
     if not total.area:
-        return f"The cage at {words.cell(balance.added[0])} adds up to {amount}."
-    start = _arithmetic(total, tables)
+        yield f"{capital(words.clue('cage', balance.added))} adds up to {amount}."
+        return
+    yield from _arithmetic(total, words)
     added = words.cells(tables.in_cells(balance.added))
     if not balance.taken:
-        return f"{start} {added} must {'be' if alone else 'add up to'} {amount}."
-    taken = words.cells(tables.in_cells(balance.taken))
+        yield f"So {added} must {'be' if alone else 'add up to'} {amount}."
+        return
+    taken = words.cells(tables.in_cells(balance.taken), ringed=True)
     gap = f"{abs(balance.total)} {'more' if balance.total > 0 else 'less'} than" if balance.total else "the same as"
-    return f"{start} {added} must come to {gap} {taken}."
+    yield f"So {added} must come to {gap} {taken}."
 
 
-def _arithmetic(total: Total, tables: Tables) -> str:
+def _arithmetic(total: Total, words: Words) -> Iterator[str]:
     """The two totals whose difference is left over."""
     balance = total.balance
-    whole = len(total.area) * sum(tables.digits)
+    whole = len(total.area) * sum(words.tables.digits)
+    yield f"The digits in {words.houses(total.area)} add up to {whole}."
+    area = {cell for house in total.area for cell in house.cells}
+    counted = area.symmetric_difference(balance.added + balance.taken)
+    cages = [cage for cage in words.tables.rules.cages if counted.issuperset(cage.cells)]
+    for cage in cages:
+        words.mark_clue(cage.cells)
+    amount = sum(cage.total for cage in cages)
     if balance.taken:
-        cages = f"The cages that lie there, some with cells outside, add up to {whole - balance.total}"
-    elif any(balance.added[0] in house.cells for house in total.area):
-        cages = f"The cages wholly inside add up to {whole - balance.total}"
+        yield f"The cages that lie there, some with cells outside, add up to {amount}."
+    elif balance.added[0] in area:
+        yield f"The cages wholly inside add up to {amount}."
     else:
-        cages = f"The cages that cover them add up to {whole + balance.total}"
-    return f"The digits in {listed(house.name for house in total.area)} add up to {whole}. {cages}, so"
+        yield f"The cages that cover them add up to {amount}."
 
 
 def _combinations(position: Position, total: Total, left: Candidates) -> list[tuple[int, ...]]:

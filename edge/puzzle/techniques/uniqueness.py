@@ -20,7 +20,7 @@ def _can_swap(rules: Rules, one: set[int], other: set[int]) -> bool:
 
 class UniqueRectangle(Technique):
     name = "unique_rectangle"
-    idea = "a unique rectangle: four cells that must not be left with the same two digits, or those could be swapped"
+    idea = "a unique rectangle: four cells that must not all be left with the same two digits"
     rating = 4.5
 
     @abstractmethod
@@ -60,8 +60,9 @@ class RectangleWithOneWayOut(UniqueRectangle):
         if extra and (removes := position.open & position.tables.seen_by_all(extra)):
             yield Deduction(self, partial(self._reason, deadly, extra), deadly, position.absent(corners), removes)
 
-    def _reason(self, deadly: Candidates, extra: Candidates, words: Words) -> str:
-        return f"{self.danger(deadly, words)} So {words.cells(extra, 'or')} is {words.digits(extra, 'or')}."
+    def _reason(self, deadly: Candidates, extra: Candidates, words: Words) -> Iterator[str]:
+        yield self.danger(deadly, words)
+        yield f"So {words.cells(extra, 'or')} is {words.digits(extra, 'or')}."
 
 
 class RectangleWithLockedDigit(UniqueRectangle):
@@ -78,9 +79,10 @@ class RectangleWithLockedDigit(UniqueRectangle):
                 reason = partial(self._reason, deadly, demand.house, left)
                 yield Deduction(self, reason, deadly, needs, roof & deadly ^ left)
 
-    def _reason(self, deadly: Candidates, house: House, left: Candidates, words: Words) -> str:
-        fits = f"In {house.name}, {words.digit_of(left)} fits only in {words.cells(left)}"
-        return f"{self.danger(deadly, words)} {fits}, and the other two corners have no other digits."
+    def _reason(self, deadly: Candidates, house: House, left: Candidates, words: Words) -> Iterator[str]:
+        yield self.danger(deadly, words)
+        fits = f"In {words.house(house)}, {words.digit_of(left)} fits only in {words.cells(left)}"
+        yield f"{fits}, and the other two corners have no other digits."
 
 
 class UniversalGrave(Technique):
@@ -102,8 +104,8 @@ class UniversalGrave(Technique):
                 yield Deduction(self, partial(self._reason, extra), extra, position.absent(tables.everything), removes)
 
     @staticmethod
-    def _reason(extra: Candidates, words: Words) -> str:
-        return (
-            f"Unless {' or '.join(map(words.is_true, members(extra)))}, every empty cell has two digits left and "
-            "every missing digit has two places. A puzzle like that never has just one solution."
-        )
+    def _reason(extra: Candidates, words: Words) -> Iterator[str]:
+        yield f"Suppose that {' and '.join(map(words.is_false, members(extra)))}."
+        yield "Then every empty cell has two digits left, and every missing digit has two places."
+        yield "A puzzle like that never has just one solution."
+        yield f"So {' or '.join(map(words.is_true, members(extra)))}."

@@ -47,19 +47,21 @@ class PivotWing(Technique):
                     yield Deduction(self, reason, cells & position.open, position.absent(cells), removes)
 
     @staticmethod
-    def _reason(parts: list[Candidates], ends: Candidates, words: Words) -> str:
+    def _reason(parts: list[Candidates], ends: Candidates, words: Words) -> Iterator[str]:
         pivot, first, second = parts
-        return (
-            f"{capital(words.cells(pivot))} is {words.digits(pivot, 'or')}. "
-            f"It sees {words.cells(first)}, which is {words.digits(first, 'or')}, "
-            f"and {words.cells(second)}, which is {words.digits(second, 'or')}. "
-            f"Whichever it is, {words.digit_of(ends)} goes in {words.cells(ends, 'or')}."
-        )
+        tables = words.tables
+        yield f"{capital(words.cells(pivot))} is {words.digits(pivot, 'or')}."
+        for wing, verb in ((first, "sees"), (second, "also sees")):
+            link = wing & ~ends
+            for start in members(pivot & tables.seen_by_all(link)):
+                words.arrow(start, members(link)[0], dashed=True)
+            yield f"It {verb} {words.cells(wing, ringed=True)}, which is {words.digits(wing, 'or')}."
+        yield f"Whichever it is, {words.digit_of(ends)} goes in {words.cells(ends, 'or')}."
 
 
 class WWing(Technique):
     name = "w_wing"
-    idea = "a W-wing: two cells with the same two digits, which between them see all the places of one of those digits"
+    idea = "a W-wing: two cells with the same two digits, which together see all the places of one of them"
     rating = 5.5
 
     def find(self, position: Position) -> Iterator[Deduction]:
@@ -81,12 +83,11 @@ class WWing(Technique):
                         yield Deduction(self, partial(self._reason, both, linked, house), both | left, needs, removes)
 
     @staticmethod
-    def _reason(both: Candidates, linked: Candidates, house: House, words: Words) -> str:
+    def _reason(both: Candidates, linked: Candidates, house: House, words: Words) -> Iterator[str]:
         digit = words.digit_of(linked)
-        return (
-            f"{capital(words.cells(both))} are each {words.digits(both, 'or')}. If both were {digit}, "
-            f"it would have no place in {house.name}. So one of them is {words.digit_of(both ^ linked)}."
-        )
+        yield f"{capital(words.cells(both))} are each {words.digits(both, 'or')}."
+        yield f"If both were {digit}, it would have no place in {words.house(house)}."
+        yield f"So one of them is {words.digit_of(both ^ linked)}."
 
 
 class SetWing(Technique):
@@ -128,9 +129,8 @@ class SetWing(Technique):
                 yield Deduction(self, reason, inside | pair, position.absent(group | cell), removes)
 
     @staticmethod
-    def _reason(inside: Candidates, pair: Candidates, ends: Candidates, words: Words) -> str:
-        return (
-            f"{capital(words.cells(inside))} can hold only {words.digits(inside)}, and need all but one of those. "
-            f"{capital(words.cells(pair))} is {words.digits(pair, 'or')}, and as {words.digit_of(pair & ~ends)} "
-            f"it takes that digit from them. Either way, {words.digit_of(ends)} goes in {words.cells(ends, 'or')}."
-        )
+    def _reason(inside: Candidates, pair: Candidates, ends: Candidates, words: Words) -> Iterator[str]:
+        yield f"{capital(words.cells(inside))} can hold only {words.digits(inside)}, and need all but one of those."
+        holds = f"{capital(words.cells(pair, ringed=True))} is {words.digits(pair, 'or')}"
+        yield f"{holds}, and as {words.digit_of(pair & ~ends)} it takes that digit from them."
+        yield f"Either way, {words.digit_of(ends)} goes in {words.cells(ends, 'or')}."
