@@ -14,6 +14,7 @@ from edge.render.hint_marks import SlideMarks, slide_of
 from edge.render.lettering import Colour
 from edge.render.mesh import Drawing, Layer
 from edge.render.palette import AMBER, BLUE, GREEN, RED, STATUS_COLOURS, VIOLET, WHITE
+from edge.render.rule_marks import layers_of
 from edge.render.shapes import border, centre, disc, glyph, square
 from edge.vision.types import Floats, Image
 
@@ -68,7 +69,7 @@ def _drawing(grid_and_slide: bytes, halo: bool, covered: frozenset[int]) -> Draw
     grid, slide = msgspec.msgpack.decode(grid_and_slide, type=tuple[Grid, Slide])
     marks = _Marks(grid, halo, covered)
     hinted = SlideMarks(grid, slide)
-    tints = [*marks.house_tints(), hinted.tint(covered)]
+    tints = [*marks.house_tints(), *marks.rule_tints(), hinted.tint(covered)]
     tints.append(marks.tint(RED, marks.cells(grid.mistakes + grid.conflicts)))
     layers = [*marks.borders(), *marks.answers(hinted.written_in()), *hinted.layers()]
     layers += [*marks.faults(), *marks.uncertainties()]
@@ -95,6 +96,11 @@ class _Marks:
         extra = [cell for house in self._grid.houses if house.role == "extra" for cell in house.cells]
         regions = zip(cycle(_REGION_COLOURS), self._irregular_regions(), strict=False)
         return [*(self.tint(colour, cells) for colour, cells in regions), self.tint(BLUE, extra)]
+
+    def rule_tints(self) -> list[Layer]:
+        """The marks of extra rules as they were read or entered, in blue, with the print showing through."""
+        layers = layers_of(self._grid.shapes, self._columns, BLUE, WHITE)
+        return [Layer(BLUE, layer.shapes, layer.width) for layer in layers if layer.colour != WHITE]
 
     def borders(self) -> list[Layer]:
         colour = STATUS_COLOURS.get(self._grid.status, AMBER)
