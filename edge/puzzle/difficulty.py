@@ -35,9 +35,10 @@ def gentle_share(rules: Rules) -> float:
 def difficulty(givens: Digits, rules: Rules) -> Difficulty:
     """For a puzzle with one solution. It makes all of a technique's moves at once, and tries none that is expert."""
     position = Position.of(givens, rules)
+    rungs = [technique for technique in _RUNGS if technique.applies_to(rules)]
     hardest = 0.0
     while position.open:
-        for technique in _RUNGS:
+        for technique in rungs:
             if (after := technique.sweep(position)) is not position:
                 hardest = max(hardest, technique.rating)
                 position = after

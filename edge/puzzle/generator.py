@@ -7,7 +7,7 @@ from edge.puzzle.difficulty import DIFFICULTIES, GENTLE_SHARE, Difficulty, diffi
 from edge.puzzle.layout import Digits, PuzzleError, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import Outcome, solve
-from edge.puzzle.variants import Plan, Variant, variant_for
+from edge.puzzle.variants import VARIANTS, Plan, Variant, variant_for
 
 # The least share of the cells that is given. A nearly bare grid is never easy to a person.
 FEWEST_GIVENS = {"gentle": GENTLE_SHARE, "easy": 0.41, "medium": 0.29, "hard": 0.27, "expert": 0.2}
@@ -15,6 +15,9 @@ GUESSES_PER_CELL = 4  # A search that takes more is dropped: starting again is q
 CAGE_LAYOUTS_TO_TRY = 8  # For one that needs no givens.
 CELLS_TO_TRY = 8000  # Attempts at the wanted level end when they have covered so many cells.
 _USUAL_PLAN = Plan()
+
+KINDS = {name: variant.title for name, variant in VARIANTS.items()}
+"""What `generate` makes, with the title of each."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from edge.puzzle.rules import House
+from edge.puzzle.rules import House, Rules
 from edge.puzzle.techniques.position import Position
 from edge.puzzle.techniques.tables import Candidates, union
 from edge.puzzle.techniques.words import Sentence, Words
@@ -19,6 +19,10 @@ class Technique(ABC):
     rating: float  # The least that it rates, on Sudoku Explainer's scale.
     is_special_case = False  # Whether another technique of the same difficulty word finds all that it finds.
     is_chain = False  # Whether each sentence of its reason follows from the last, and has a line to itself.
+
+    def applies_to(self, rules: Rules) -> bool:
+        """Whether it can find anything under these rules, and be right."""
+        return True
 
     @abstractmethod
     def find(self, position: Position) -> Iterator["Deduction"]:

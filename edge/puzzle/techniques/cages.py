@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from edge.puzzle.rules import Rules
 from edge.puzzle.sums import Sum
 from edge.puzzle.techniques.base import Deduction, Technique
 from edge.puzzle.techniques.position import Position
@@ -43,6 +44,9 @@ class SumTechnique(Technique):
     def __init__(self, rating: float, fewest: int = 1, most: int = 16) -> None:
         self.rating = rating
         self._empty_cells = range(fewest, most + 1)
+
+    def applies_to(self, rules: Rules) -> bool:
+        return bool(rules.cages)
 
     @abstractmethod
     def totals(self, tables: Tables) -> list[Total]:
@@ -119,6 +123,9 @@ class LastOfSum(Technique):
         self.name = sums.name
         self.idea = idea
         self.rating = sums.rating
+
+    def applies_to(self, rules: Rules) -> bool:
+        return bool(rules.cages)
 
     def find(self, position: Position) -> Iterator[Deduction]:
         tables = position.tables

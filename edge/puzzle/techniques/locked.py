@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from edge.puzzle.rules import House
+from edge.puzzle.rules import House, Rules
 from edge.puzzle.techniques.base import Deduction, Technique
 from edge.puzzle.techniques.position import Position
 from edge.puzzle.techniques.tables import Candidates, members
@@ -48,6 +48,10 @@ class SeenByAll(Technique):
     name = "common_peer"
     idea = "a cell that sees every place that a digit has left in one row, column or region"
     rating = 2.9
+
+    def applies_to(self, rules: Rules) -> bool:
+        """With only rows, columns and boxes, it finds nothing that locked candidates do not."""
+        return not rules.box or bool(rules.cages) or len(rules.houses) > 3 * rules.layout.size
 
     def find(self, position: Position) -> Iterator[Deduction]:
         for demand, left in position.unmet:

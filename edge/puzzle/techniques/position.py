@@ -47,8 +47,10 @@ class Position:
         return cls(tables, tables.everything, 0, Effort(true)).after(placed=placed)
 
     def after(self, removed: Candidates = 0, placed: Candidates = 0) -> "Position":
-        removed |= union(map(self.tables.rivals, members(placed)))
-        return Position(self.tables, self.possible & ~removed, self.placed | placed, self.effort)
+        possible = self.possible & ~removed
+        for candidate in members(placed):
+            possible &= self.tables.left_by(candidate)
+        return Position(self.tables, possible, self.placed | placed, self.effort)
 
     @cached_property
     def open(self) -> Candidates:

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from edge.puzzle.techniques.base import Deduction, Technique
 from edge.puzzle.techniques.position import Position
-from edge.puzzle.techniques.tables import Candidates, Demand, Tables, union
+from edge.puzzle.techniques.tables import Candidates, Demand, Tables
 from edge.puzzle.techniques.words import Words, capital
 
 
@@ -21,8 +22,22 @@ class Single(Technique):
         return (_last_of(self, position, demand, left) for demand, left in lone)
 
     def sweep(self, position: Position) -> Position:
-        placed = union(left for _, left in self._lone(position))
-        return position.after(placed=placed) if placed else position
+        """It goes on until none is left. Every scan is rated, so this loop makes no object for a step."""
+        left_by = position.tables.left_by
+        possible, placed = position.possible, position.placed
+        unmet = [demand.candidates for demand in self.demands(position.tables) if not demand.candidates & placed]
+        while True:
+            waiting = []
+            for candidates in unmet:
+                if (left := candidates & possible).bit_count() != 1:
+                    waiting.append(candidates)
+                elif not left & placed:
+                    placed |= left
+                    possible &= left_by(left.bit_length() - 1)
+            if len(waiting) == len(unmet):
+                break
+            unmet = waiting
+        return position if placed == position.placed else replace(position, possible=possible, placed=placed)
 
     def _lone(self, position: Position) -> list[tuple[Demand, Candidates]]:
         candidates = position.open
@@ -45,6 +60,7 @@ class HiddenSingle(Single):
 class LastCell(Technique):
     name = HiddenSingle.name
     rating = 1.0
+    is_special_case = True
     idea = "a last empty cell, which takes the one digit that is missing"
 
     def find(self, position: Position) -> Iterator[Deduction]:

@@ -64,6 +64,8 @@ class Tables:
         self._ones = self.of_digit(1, layout.cells)
         self._peers = cache(lambda cell: self.of_digit(1, rules.peers[cell]))
         self.rivals = cache(self._rivals)
+        self.left_by = cache(lambda candidate: self.everything ^ self.rivals(candidate))
+        """The candidates that are still possible once this one is placed."""
         self.demands_of = cache(self._demands_of)
 
     def candidate(self, cell: int, digit: int) -> int:
