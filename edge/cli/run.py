@@ -55,10 +55,12 @@ def stop_on_signals(stop: threading.Event, *numbers: signal.Signals) -> None:
 def serve(config: Config, stop: threading.Event) -> int:
     """Run the daemon on this thread until `stop` is set, and return the exit code."""
     from edge.daemon.daemon import Daemon  # OpenCV loads only once the config has passed.
+    from edge.vision.cells.model import use_folder
 
     try:
+        use_folder(config.model_folder)
         daemon = Daemon(config)
-    except ValueError as error:  # A source, a certificate or the store is at fault.
+    except ValueError as error:  # A network, a source, a certificate or the store is at fault.
         return complain(error)
     daemon.run(stop)
     return OK

@@ -10,6 +10,7 @@ from edge.contract.topics import DEFAULT_PREFIX
 
 DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
 DEFAULT_WEBSOCKET_PATH = "/mqtt"
+TOPIC_LEVELS = r"^(?!\$)[^/+#\x00-\x1f\x7f-\x9f]+(/[^/+#\x00-\x1f\x7f-\x9f]+)*\Z"
 URL_PUNCTUATION = "/?&=%+:,;"
 # The address is never quoted back: it may hold a password.
 URL_REMEDY = "the broker's address must look like mqtt://HOST:PORT or ws://HOST:PORT/PATH; mqtts:// or wss:// for TLS"
@@ -30,11 +31,19 @@ class MqttSettings(Struct, frozen=True, forbid_unknown_fields=True):
         str,
         Meta(
             description="Topics begin PREFIX/DEVICE-ID/. It may have several levels, but no + or #",
-            pattern=r"^(?!\$)[^/+#\x00-\x1f\x7f-\x9f]+(/[^/+#\x00-\x1f\x7f-\x9f]+)*\Z",
+            pattern=TOPIC_LEVELS,
             max_length=128,
         ),
     ] = DEFAULT_PREFIX
     home_assistant: Annotated[bool, Meta(description="Announce the device to Home Assistant")] = True
+    discovery_prefix: Annotated[
+        str,
+        Meta(
+            description="The discovery prefix that Home Assistant's MQTT integration is set to, with no + or #",
+            pattern=TOPIC_LEVELS,
+            max_length=128,
+        ),
+    ] = "homeassistant"
 
     may_speak_mqtt_5: ClassVar[bool] = True  # This is no key of the file. The demo knows its own broker better.
 

@@ -12,6 +12,7 @@ from edge.config.board import expanded
 from edge.config.broker import MqttSettings, parse_broker
 from edge.contract.messages import MAX_UPLOAD_BYTES
 from edge.mqtt.connection import Connection, Login, Message
+from edge.mqtt.trouble import ended, unreachable
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +76,7 @@ class Client:
             try:
                 trouble = self._attempt()
             except OSError as error:
-                trouble = f"Cannot reach the broker at {self.address}: {_explain(error)}"
+                trouble = unreachable(self.address, error)
             except Exception as error:  # Whatever went wrong, the next connection starts clean.
                 trouble = f"The connection to {self.address} failed: {error!r}"
             self.connection = None
@@ -92,13 +93,9 @@ class Client:
         for use_mqtt_5 in (True, False) if self._login.settings.may_speak_mqtt_5 else (False,):
             connection = Connection(self._login, use_mqtt_5, self._accepted, self._received)
             self._converse(connection, MQTT_5_ANSWER_S if use_mqtt_5 else math.inf)
-            answer = connection.answer
-            if answer is None or answer == "Unsupported protocol version":
-                continue
-            if answer.is_failure:
-                return f"The broker at {self.address} refused us: {answer}. Check [mqtt] username and password"
-            return f"Lost the broker at {self.address}"
-        return f"The broker at {self.address} hung up. Check the port, and whether it needs mqtts://, ws:// or wss://"
+            if connection.answer is not None and connection.answer != "Unsupported protocol version":
+                break
+        return ended(self.address, connection)
 
     def _converse(self, connection: Connection, patience_s: float) -> None:
         self._polled_at = time.monotonic()
@@ -138,12 +135,3 @@ def _tls_context(settings: MqttSettings) -> ssl.SSLContext:
         remedy = "give a PEM file and its unencrypted key"
         raise ValueError(f"cannot use cert_file {settings.cert_file} ({error.strerror}): {remedy}") from None
     return context
-
-
-def _explain(error: OSError) -> str:
-    """Why a connection could not be made, and what to do."""
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return f"its certificate is not trusted ({error.verify_message}). Check ca_file, the host name and the clock"
-    if isinstance(error, ssl.SSLError):
-        return f"TLS failed ({error.reason}). Check that the port speaks TLS"
-    return f"{error.strerror or error}. Check that it is running and that the address is right"

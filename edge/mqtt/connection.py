@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 from paho.mqtt import client as paho
+from paho.mqtt.client import WebsocketConnectionError as WebsocketConnectionError
 from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode, MQTTProtocolVersion
 from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
@@ -45,12 +46,14 @@ class Login(NamedTuple):
 
 
 class _Sending(NamedTuple):
+    topic: str
     info: paho.MQTTMessageInfo
     size: int
     done: Future[bool]
 
     @property
-    def is_delivered(self) -> bool:
+    def is_answered(self) -> bool:
+        """paho counts a message as published even when the broker's answer is a refusal."""
         return self.info.rc == MQTTErrorCode.MQTT_ERR_SUCCESS and self.info.is_published()
 
 
@@ -72,6 +75,8 @@ class Connection:
         on_message: Callable[[Message], None],
     ) -> None:
         self.answer: ReasonCode | None = None  # The broker's reply to our greeting.
+        self.farewell: ReasonCode | None = None  # Why the broker ended the connection, if it said.
+        self.denied: dict[str, str] = {}  # The topics whose last message was refused, each with the reason.
         self.max_packet_bytes = LARGEST_PACKET_BYTES
         self.unsent_bytes = {0: 0, 1: 0}  # These are by QoS.
         self._on_accepted = on_accepted
@@ -80,9 +85,12 @@ class Connection:
         self.is_closed = False
         # Each QoS completes in order.
         self._sending: dict[int, deque[_Sending]] = {0: deque(), 1: deque()}
+        self._refusals: dict[int, str] = {}  # These are by packet id.
         self._subscribing: dict[int | None, tuple[Future[bool], bool]] = {}
         self._paho = _paho_client(login, use_mqtt_5)
         self._paho.on_connect = self._answered
+        self._paho.on_disconnect = self._disconnected
+        self._paho.on_publish = self._acknowledged
         self._paho.on_subscribe = self._subscribed
         self._paho.on_unsubscribe = self._passed_barrier
         self._paho.on_message = lambda _client, _data, got: on_message(_message(got))
@@ -90,7 +98,8 @@ class Connection:
     def publish(self, topic: str, payload: object, *, retain: bool = False, qos: int = 1) -> Future[bool]:
         """Send bytes, text, or anything else as JSON. Raises TooLarge.
 
-        The future says whether it was written (QoS 0) or acknowledged (QoS 1) before the connection ended.
+        The future says whether it was written (QoS 0) or accepted (QoS 1) before the connection ended.
+        A refusal shows in `denied`; a broker that speaks only MQTT 3.1.1 has no way to tell of one.
         """
         data = encoded(payload)
         if len(data) > self.room_for(topic):
@@ -100,7 +109,7 @@ class Connection:
         size = len(data) + BOOKKEEPING_BYTES
         info = self._paho.publish(topic, data, qos, retain)
         with self._lock:
-            self._sending[qos].append(_Sending(info, size, done))
+            self._sending[qos].append(_Sending(topic, info, size, done))
             self.unsent_bytes[qos] += size
         self._settle()
         return done
@@ -147,21 +156,42 @@ class Connection:
         outcomes = []
         with self._lock:
             for qos, queue in self._sending.items():
-                while queue and (self.is_closed or queue[0].is_delivered):
+                while queue and (self.is_closed or queue[0].is_answered):
                     sending = queue.popleft()
                     self.unsent_bytes[qos] -= sending.size
-                    outcomes.append((sending.done, sending.is_delivered))
+                    outcomes.append((sending.done, self._was_accepted(sending) if qos else sending.is_answered))
             if self.is_closed:
                 outcomes += [(done, False) for done, _ in self._subscribing.values()]
                 self._subscribing.clear()
         for done, outcome in outcomes:
             done.set_result(outcome)
 
+    def _was_accepted(self, sending: _Sending) -> bool:
+        if not sending.is_answered:
+            return False
+        refusal = self._refusals.pop(sending.info.mid, None)
+        if refusal:
+            self.denied[sending.topic] = refusal
+        else:
+            self.denied.pop(sending.topic, None)
+        return refusal is None
+
     def _answered(self, _client: Any, _data: Any, _flags: Any, answer: ReasonCode, properties: Any) -> None:
+        if not answer.is_failure and (lack := _what_it_lacks(properties)):
+            answer = ReasonCode(PacketTypes.CONNACK, lack)
+            self.disconnect()
         self.answer = answer
         if not answer.is_failure:
             self.max_packet_bytes = getattr(properties, "MaximumPacketSize", LARGEST_PACKET_BYTES)
             self._on_accepted(self)
+
+    def _disconnected(self, _client: Any, _data: Any, flags: paho.DisconnectFlags, reason: ReasonCode, _: Any) -> None:
+        if flags.is_disconnect_packet_from_server:
+            self.farewell = reason
+
+    def _acknowledged(self, _client: Any, _data: Any, packet_id: int, reason: ReasonCode, _properties: Any) -> None:
+        if reason.is_failure:
+            self._refusals[packet_id] = str(reason)
 
     def _subscribed(self, _client: Any, _data: Any, packet_id: int, codes: list[ReasonCode], _properties: Any) -> None:
         """A broker sends what it retains before it confirms an unsubscription that follows."""
@@ -175,6 +205,13 @@ class Connection:
             done, granted = self._subscribing.pop(packet_id, (None, False))
         if done:
             done.set_result(granted)
+
+
+def _what_it_lacks(properties: Any) -> str | None:
+    """A broker tells a client with a will by refusing it, and any other only in the small print of its welcome."""
+    if not getattr(properties, "RetainAvailable", True):
+        return "Retain not supported"
+    return "QoS not supported" if getattr(properties, "MaximumQoS", 1) < 1 else None
 
 
 def _message(received: paho.MQTTMessage) -> Message:

@@ -1,7 +1,9 @@
-"""What Home Assistant is told about a device: the payload of homeassistant/device/<id>/config."""
+"""What Home Assistant is told about a device: its entities, in one retained message."""
 
 from typing import get_args
 
+from edge import __version__
+from edge.config.settings import Config
 from edge.contract.result import Status
 from edge.contract.reveal import Reveal
 
@@ -60,17 +62,27 @@ GAUGES = {
 }
 
 
-def discovery(device_id: str, prefix: str, name: str, version: str) -> dict[str, object]:
-    base = f"{prefix}/{device_id}"
+def discovery_topic(config: Config) -> str:
+    return f"{config.mqtt.discovery_prefix}/device/{config.device_id}/config"
+
+
+def birth_topics(config: Config) -> set[str]:
+    """Where Home Assistant says that it has started. That is a setting of its own, which may not follow the prefix."""
+    return {f"{config.mqtt.discovery_prefix}/status", "homeassistant/status"}
+
+
+def discovery(config: Config) -> dict[str, object]:
+    device_id = config.device_id
+    base = f"{config.mqtt.prefix}/{device_id}"
     entities = _results(base) | _games(base) | _controls(base) | _diagnostics(base)
     return {
         "device": {
             "identifiers": [f"sudoku-edge-{device_id}"],
-            "name": name,
+            "name": config.device_name,
             "model": "sudoku-edge",
-            "sw_version": version,
+            "sw_version": __version__,
         },
-        "origin": {"name": "sudoku-edge", "sw_version": version},
+        "origin": {"name": "sudoku-edge", "sw_version": __version__},
         "availability_topic": f"{base}/availability",
         "components": {
             key: {"unique_id": f"sudoku-edge-{device_id}-{key}", **entity} for key, entity in entities.items()

@@ -2,6 +2,7 @@
 
 import asyncio
 import queue
+import re
 import signal
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -122,6 +123,23 @@ def test_a_failure_to_connect_is_explained_without_the_password(tmp_path, change
     assert explanation in trouble
     assert PASSWORD not in trouble
     assert told.connections.empty()
+
+
+@pytest.mark.parametrize(
+    ("options", "change", "explanation"),
+    [
+        ({"tls": True, "client_certificates": True}, {"cert_file": "", "key_file": ""}, "cert_file"),
+        ({}, {"broker": "ws://127.0.0.1:{}"}, "ws://"),
+        ({}, {"broker": "mqtts://127.0.0.1:{}"}, "TLS|mqtts://"),
+    ],
+    ids=["no client certificate", "no websockets", "no TLS there"],
+)
+def test_the_wrong_kind_of_port_is_not_taken_for_a_broker_that_is_off(tmp_path, options, change, explanation):
+    with Broker(tmp_path, **options) as broker:
+        settings = replace(broker.settings, **{key: value.format(broker.port) for key, value in change.items()})
+        with running(settings) as told:
+            remedy = told.troubles.next().rpartition(". ")[2]
+    assert re.search(explanation, remedy), remedy
 
 
 def test_a_broker_that_speaks_only_mqtt_3_is_reached(monkeypatch):

@@ -7,13 +7,14 @@ import pytest
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from msgspec.structs import replace
 
+from edge.config.settings import Config, DeviceSettings
 from edge.contract.grid import Cell
 from edge.contract.result import Result
 from edge.daemon.core.paper import new_game
 from edge.mqtt.discovery import discovery
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, known_result, packed
 
-ENTITIES = discovery("pi", "sudoku", "Hall", "1")["components"]
+ENTITIES = discovery(Config(device=DeviceSettings(id="pi", name="Hall")))["components"]
 FIRST_RELEASE = (
     "snapshot status puzzle solution difficulty last_hint result capture hint reveal auto camera last_error "
     "fps focus temperature_c memory_mb uptime_s waiting dropped"

@@ -39,7 +39,7 @@ class Broker:
         self.username, self.password = username, password
         self.ca_file, self.key_file = self._certificate() if tls else ("", "")
         self.client_certificates, self.persistent = client_certificates, persistent
-        self.more_config = []
+        self.more_config, self.listener_config = [], []
         self._process = None
         self._recorders = []
 
@@ -105,6 +105,7 @@ class Broker:
         if self.websockets:  # Mosquitto 2.0 does not start with websocket listeners alone.
             yield f"listener {free_port()} 127.0.0.1"
         yield f"listener {self.port} 127.0.0.1"
+        yield from self.listener_config
         if self.websockets:
             yield from ("protocol websockets", "socket_domain ipv4")
         yield f"allow_anonymous {'false' if self.username else 'true'}"

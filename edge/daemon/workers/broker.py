@@ -4,9 +4,9 @@ A flood is refused on the network's thread, and never reaches the loop.
 """
 
 import logging
+import threading
 from concurrent.futures import Future
 
-from edge import __version__
 from edge.config.settings import Config
 from edge.contract import topics
 from edge.contract.messages import MAX_REQUEST_CHARS, Limit, Refusal
@@ -16,7 +16,8 @@ from edge.daemon.workers.base import Context
 from edge.mqtt.client import Client
 from edge.mqtt.commands import Command, RateLimiter, TokenBucket
 from edge.mqtt.connection import Connection, Message, TooLarge
-from edge.mqtt.discovery import discovery
+from edge.mqtt.discovery import birth_topics, discovery, discovery_topic
+from edge.mqtt.trouble import denial
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,8 @@ ANNOUNCEMENTS = Limit(burst=5, per_second=0.2)
 # What the broker retains of these is read on connecting.
 READ_BACK = (topics.RESULT, topics.STATUS, topics.GAME)
 ANSWERED_ON_GAME = ("move", "undo", "game")  # Their answers are never dropped, so they are refused beforehand.
+# A result that the broker refused is tried again after a pause, which doubles from the first to the second.
+DENIED_PAUSES_S = (2.0, 30.0)
 LISTENED_TO = ("cmd/#", topics.REVEAL_SET, topics.AUTO_SET, topics.AVAILABILITY)
 
 
@@ -48,6 +51,10 @@ class BrokerWorker:
         # It is set once the state machine has been told of it.
         self._connection: Connection | None = None
         self._trouble: str | None = None
+        self._birth_topics = birth_topics(config) if config.mqtt.home_assistant else set()
+        self._warned_of: set[str] = set()
+        self._denied_pause_s = DENIED_PAUSES_S[0]
+        self._link_ended = threading.Event()
         self._client = Client(
             config.mqtt,
             config.device_id,
@@ -65,6 +72,12 @@ class BrokerWorker:
     def in_words(self) -> str:
         return f"{'connected to' if self._connection else 'waiting for'} {self._client.address}"
 
+    @property
+    def denied(self) -> tuple[str, ...]:
+        """The topics on which the broker refused our last message."""
+        connection = self._connection
+        return tuple(sorted(connection.denied.copy())) if connection else ()
+
     def start(self) -> None:
         self._client.start()
 
@@ -77,12 +90,34 @@ class BrokerWorker:
     def submit(self, job: Effect) -> None:
         """It never waits."""
         if isinstance(job, Publish):
-            sent = self._publish(self._topics.of(job.name), job)
-            if receipt := job.receipt:
-                sent.add_done_callback(lambda done: self._post(events.Delivery(receipt, done.result())))
+            self._send(self._topics.of(job.name), job)
         elif self._config.mqtt.home_assistant:
-            payload = discovery(self._topics.device, self._topics.prefix, self._config.device_name, __version__)
-            self._publish(self._topics.discovery, Publish("discovery", payload, retain=True))
+            self._send(discovery_topic(self._config), Publish("discovery", discovery(self._config), retain=True))
+
+    def _send(self, topic: str, job: Publish) -> None:
+        self._publish(topic, job).add_done_callback(lambda done: self._settle(topic, job, done.result()))
+
+    def _settle(self, topic: str, job: Publish, is_delivered: bool) -> None:
+        """A refused result stays unsent. Any other refused message is given up, or it would hold the results back."""
+        connection = self._connection
+        reason = connection.denied.get(topic) if connection and not is_delivered else None
+        if is_delivered:
+            self._warned_of.discard(topic)
+        elif reason and topic not in self._warned_of:
+            self._warned_of.add(topic)
+            log.warning("%s%s", denial(topic, reason), "; results wait until then" if job.receipt == "result" else "")
+        if job.receipt == "result" and reason:
+            threading.Thread(target=self._hand_back_result, args=(self._link_ended,), daemon=True).start()
+        elif job.receipt:
+            self._post(events.Delivery(job.receipt, is_delivered or bool(reason)))
+        if job.receipt == "result" and is_delivered:
+            self._denied_pause_s = DENIED_PAUSES_S[0]
+
+    def _hand_back_result(self, link_ended: threading.Event) -> None:
+        """The state machine sends a result again as soon as it hears that it failed, so it hears that late."""
+        link_ended.wait(self._denied_pause_s)
+        self._denied_pause_s = min(2 * self._denied_pause_s, DENIED_PAUSES_S[1])
+        self._post(events.Delivery("result", False))
 
     def _publish(self, topic: str, job: Publish) -> Future[bool]:
         connection = self._connection
@@ -125,10 +160,9 @@ class BrokerWorker:
         if connection.is_closed:
             return
         connection.unsubscribe(map(self._topics.of, READ_BACK))
-        filters = [self._topics.of(name) for name in LISTENED_TO]
-        if self._config.mqtt.home_assistant:
-            filters.append(topics.HOME_ASSISTANT_STATUS)
+        filters = [*map(self._topics.of, LISTENED_TO), *self._birth_topics]
         connection.subscribe(filters, qos=1).add_done_callback(lambda done: self._report(connection, done.result()))
+        self._link_ended = threading.Event()
         self._connection = connection
         self._trouble = None
         room = connection.room_for(self._topics.command("scan", "x" * MAX_REQUEST_CHARS))
@@ -146,6 +180,7 @@ class BrokerWorker:
         if self._connection:
             self._connection = None
             self._post(events.Disconnected())
+            self._link_ended.set()
         if trouble != self._trouble:
             log.warning("%s. Trying again; results wait until then", trouble)
         self._trouble = trouble
@@ -155,7 +190,7 @@ class BrokerWorker:
         if message.retained:  # A retained command is ignored, or it would run again at every start.
             if name in READ_BACK and message.payload:
                 self._retained[name] = message.payload
-        elif message.topic == topics.HOME_ASSISTANT_STATUS:
+        elif message.topic in self._birth_topics:
             if message.payload == topics.ONLINE.encode() and self._announcements.take(self._clock()):
                 self._post(events.HomeAssistantStarted())
         elif name == topics.AVAILABILITY:

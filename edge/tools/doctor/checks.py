@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import suppress
 from functools import partial
 
 from edge.config.settings import ConfigError
@@ -23,12 +24,18 @@ def check_config(installation: Installation) -> Finding:
         return Finding("fail", str(error), "Edit the file, then: sudo systemctl restart sudoku-edge")
 
 
-def check_model(_: Installation) -> Finding:
+def check_model(installation: Installation) -> Finding:
     """One whole scan, which also shows that numpy, OpenCV and the TFLite runtime work together."""
     from edge.puzzle.generator import generate
     from edge.reading.pipeline import scan_image
     from edge.render.page import draw_page
+    from edge.vision.cells.model import ModelError, use_folder
 
+    try:
+        with suppress(ConfigError):  # The shipped networks are tested then.
+            use_folder(installation.config.model_folder)
+    except ModelError as error:
+        return Finding("fail", str(error), "Mend folder under [model], or leave it out for the shipped networks")
     puzzle = generate()
     page = draw_page(puzzle.givens, puzzle.rules)
     started = time.monotonic()

@@ -40,6 +40,11 @@ def test_a_broken_library_is_a_finding(doctor, monkeypatch):
     assert says(doctor("model")["model"], "fail", "edge.reading.pipeline", "Install again")
 
 
+def test_a_folder_of_networks_that_cannot_be_used_is_named(doctor, tmp_path):
+    assert says(doctor("model", model={"folder": tmp_path / "absent"})["model"], "fail", "absent", "[model]")
+    assert says(doctor("model")["model"], "ok")
+
+
 def test_a_missing_camera(doctor, tmp_path):
     report = doctor("camera,focus", camera={"source": tmp_path / "gone.jpg"})
     assert says(report["camera"], "fail", "gone.jpg", "[camera]")
