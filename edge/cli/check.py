@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="write what was read to DIR/NAME_predicted.txt")
     add("--format", choices=FORMATS, help="of the predictions; needed for photos that have no truth file")
     add("--json", action="store_true", help="print one JSON object")
+    photos.add_model_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

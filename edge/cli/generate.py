@@ -2,11 +2,9 @@
 
 import argparse
 import json
-import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import cycle, product
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,18 +12,18 @@ import msgspec
 
 from edge.cli.terminal import OK, Progress, complain, printable
 from edge.cli.typed import box_shape
+from edge.contract.classroom import LONGEST_TITLE
 from edge.contract.puzzles import as_puzzle, fits_puzzles
 from edge.puzzle.difficulty import DIFFICULTIES
-from edge.puzzle.generator import Generated, generate
+from edge.puzzle.generator import Generated
 from edge.puzzle.grids import new_grid
 from edge.puzzle.layout import PuzzleError, Symbols, alphabets
+from edge.puzzle.series import random_seed, series
 from edge.puzzle.variants import VARIANTS, Plan
 from edge.puzzle.writing import format_puzzle
 
 MOST_AS_TEXT = 10_000
 MOST_IN_PDF = 600
-LONGEST_TITLE = 80
-_SEEDS = 1_000_000  # One picked at random is short enough to copy from a page.
 _PRINTED = (".pdf", ".png")
 
 
@@ -34,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds = f"{', '.join(VARIANTS)}; several, between commas, take turns (default: classic)"
     levels = f"{', '.join(DIFFICULTIES)}; several, between commas, take turns (default: easy)"
     add("--kind", type=_some_of(VARIANTS), default=["classic"], metavar="KIND", help=kinds)
-    add("--difficulty", type=_some_of(DIFFICULTIES), default=["easy"], metavar="LEVEL", help=levels)
+    add("--difficulty", type=_some_of(DIFFICULTIES), metavar="LEVEL", help=levels)
+    add("--rising", action="store_true", help="the levels rise instead, by default from the gentlest to hard")
     add("--size", type=int, metavar="N", help="the number of symbols, from 4 to 16 (default: 9)")
     add("--box", type=box_shape, metavar="ROWSxCOLUMNS", help="the shape of one box, such as 3x2")
     add("--symbols", metavar="FIRST-LAST", help="such as 1-16, 0-F, 1-G or A-P (default: numbers)")
@@ -46,6 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     printing("--per-page", type=int, choices=(1, 2, 4, 6), default=1, help="puzzles to a page (default: 1)")
     printing("--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="default: a4")
     printing("--title", help="at the top of each page")
+    printing("--name-line", action="store_true", help="a line for the player's name on each page")
+    printing("--large-print", action="store_true", help="grids that fill the page, bold digits and large text")
     printing("--answers", action="store_true", help="add pages of solutions at the end of a PDF")
 
 
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     suffix = args.out.suffix.lower() if args.out else ".txt"
     if problem := _problem(args, suffix):
         return complain(problem)
-    first = secrets.randbelow(_SEEDS) if args.seed is None else args.seed
+    first = random_seed() if args.seed is None else args.seed
     try:
         puzzles = _puzzles(args, first)
         as_text = _as_json if args.json or suffix == ".jsonl" else _as_text
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
             return OK
         with _new_file(args.out) as file:
             if suffix in _PRINTED:
-                _print(list(puzzles), first, args, file)
+                _print(puzzles, first, args, file)
             else:
                 file.writelines(map(str.encode, texts))
     except PuzzleError as error:
@@ -72,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
         if not args.out:
             raise
         return complain(args.out, "cannot save", error.strerror)
-    print(f"Saved {printable(args.out)}: {', '.join(args.kind + args.difficulty)}, seed {first}", file=sys.stderr)
+    made = ", ".join(args.kind + (args.difficulty or ["rising" if args.rising else "easy"]))
+    print(f"Saved {printable(args.out)}: {made}, seed {first}", file=sys.stderr)
     return OK
 
 
@@ -93,7 +95,9 @@ def _problem(args: argparse.Namespace, suffix: str) -> str | None:
         return f"--json cannot be saved as {suffix}"
     if args.answers and suffix != ".pdf":
         return "--answers needs --out with a .pdf; for solutions as text, use --json"
-    if args.title and (len(args.title) > LONGEST_TITLE or not args.title.isprintable()):
+    if (args.name_line or args.large_print) and suffix not in _PRINTED:
+        return "--name-line and --large-print need --out with a .pdf or a .png"
+    if args.title and len(args.title) > LONGEST_TITLE:
         return f"--title must be one line of at most {LONGEST_TITLE} characters"
     if args.out and args.out.exists():
         return f"{args.out}: this file already exists: remove it or choose another name"
@@ -107,9 +111,8 @@ def _puzzles(args: argparse.Namespace, first_seed: int) -> Iterator[Generated]:
     size = implied if args.size is None else args.size
     plan = Plan(size, args.box, _symbols(args.symbols, size))
     progress = Progress(range(args.count), "puzzles") if args.out else None
-    turns = cycle(product(args.difficulty, args.kind))
-    for seed, (level, kind) in zip(range(first_seed, first_seed + args.count), turns, strict=False):
-        yield generate(kind, seed, level, plan)
+    for puzzle in series(args.kind, args.difficulty, args.rising, args.count, first_seed, plan):
+        yield puzzle
         if progress:
             progress.step()
 
@@ -138,13 +141,17 @@ def _as_text(puzzle: Generated, seed: int) -> str:
     return format_puzzle(new_grid(puzzle.rules, puzzle.givens), puzzle.difficulty, f"seed {seed}") + "\n"
 
 
-def _print(puzzles: list[Generated], first_seed: int, args: argparse.Namespace, file: BinaryIO) -> None:
+def _print(puzzles: Iterable[Generated], first_seed: int, args: argparse.Namespace, file: BinaryIO) -> None:
+    """Raises PuzzleError."""
     from edge.render.booklet import Booklet, as_png  # OpenCV is slow to import, and text needs none of it.
+    from edge.render.lettering import why_unprintable
+    from edge.render.pdf import write_pdf
 
-    sheets = Booklet(puzzles, first_seed, args.title, args.per_page, args.paper, args.answers).sheets()
+    if problem := why_unprintable(args.title or ""):
+        raise PuzzleError(f"--title {problem}")
+    looks = (args.per_page, args.paper, args.answers, args.large_print, args.name_line)
+    sheets = Booklet(puzzles, first_seed, args.title, *looks).sheets()
     if args.out.suffix.lower() == ".pdf":
-        from edge.render.pdf import write_pdf
-
         write_pdf(sheets, file)
     else:
         file.write(as_png(next(sheets)))

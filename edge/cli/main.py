@@ -19,6 +19,7 @@ COMMANDS = {
     "solve": "solve typed puzzles",
     "hint": "explain the next step in a typed puzzle or a photo",
     "check": "compare photos with the truth files beside them",
+    "mark": "mark a class's pile of filled sheets",
     "generate": "make puzzles, as text or a printable page",
     "dashboard": "serve the web dashboard",
     "doctor": "check the installation and say how to mend it",

@@ -1,18 +1,20 @@
 """Finds the photos that a command was pointed at, and scans each so that one bad file never stops the rest."""
 
+import argparse
 import os
 import re
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from edge.cli.terminal import complain
+from edge.cli.terminal import complain, printable
 from edge.contract.result import Result
 from edge.reading.pipeline import scan_photo
+from edge.vision.cells.model import ModelError, use_folder
 from edge.vision.loading import ImageError, Photo, PictureFile, is_picture
 
 NAMES_SHOWN = 20
@@ -20,11 +22,30 @@ NAMES_SHOWN = 20
 
 @dataclass(frozen=True)
 class Scan:
-    """A photo or a page of a PDF. If it could not be read there is no `photo`, and the result's status is `error`."""
+    """A photo or a page. If it could not be read there is no `photo`, and the result's status is `error`."""
 
     result: Result
     photo: Photo | None = None
     page_count: int = 1
+
+
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    """The networks are taken into use as the option is parsed, so a folder at fault is a usage error."""
+    parser.add_argument("--model", type=_used, metavar="FOLDER", help="read with these networks, not the shipped ones")
+
+
+def _used(folder: str) -> Path:
+    try:
+        use_folder(Path(folder))
+    except ModelError as error:
+        raise argparse.ArgumentTypeError(printable(error)) from None
+    return Path(folder)
+
+
+def expanded(paths: Iterable[str], skip: Collection[Path]) -> list[str]:
+    """Each folder gives way to its photos. One that has none stays in the list, to be reported in its turn."""
+    found = ((path, find_photos(Path(path), skip) if is_folder(path) else []) for path in paths)
+    return [str(each) for path, photos in found for each in photos or [path]]
 
 
 def find_photos(folder: Path, skip: Collection[Path] = (), expected_suffix: str | None = None) -> list[Path]:
@@ -72,10 +93,12 @@ def label(result: Result) -> str:
 
 
 def read(path: str | Path) -> Iterator[Scan]:
-    """One scan for a photo, or one for each page of a PDF, made as it is asked for."""
+    """One scan for a photo, or one for each page of a PDF or a TIFF, made as it is asked for."""
     started = time.perf_counter()
     try:
         with PictureFile(_as_file(path)) as file:
+            if file.has_unread_frames:
+                complain(name_of(path), "it holds several frames, and only one is read: save any other by itself")
             for page in range(1, file.page_count + 1):
                 yield _scan(path, file, page, started)
                 started = time.perf_counter()

@@ -1,6 +1,7 @@
 """`sudoku-edge scan`: reads and solves photos."""
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from pathlib import Path
@@ -8,14 +9,12 @@ from pathlib import Path
 from edge.cli import corrections, outputs, photos, reports
 from edge.cli.terminal import BAD_INPUT, OK, Progress, complain, exit_code, printable
 from edge.contract.result import Result
-from edge.daemon import heap
 from edge.reading.pipeline import scan_photo
-from edge.vision.loading import Photo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a photo, a PDF, or a folder of them")
+    add("paths", nargs="+", metavar="PATH", help="a photo, a PDF, a TIFF, or a folder of them")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print one line of JSON for each photo or page")
     form.add_argument("--csv", action="store_true", help="print a table for a spreadsheet, one row for each grid")
@@ -23,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--stages", type=Path, metavar="DIR", help="save a picture of each stage of the reading")
     corrections.add_arguments(parser)
     add("--save-cells", type=Path, metavar="DIR", help="save the labelled cells of solved puzzles, to retrain with")
+    photos.add_model_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,8 +32,7 @@ def run(args: argparse.Namespace) -> int:
             folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         return complain(error.filename, "cannot make this folder", error.strerror)
-    paths = [path for given in args.paths for path in _expanded(given, folders)]
-    heap.keep_for_reuse()
+    paths = photos.expanded(args.paths, folders)
     if args.csv:
         print(reports.csv_header(paths))
     report = Result.to_json if args.json else reports.csv_rows if args.csv else reports.for_people
@@ -50,17 +49,11 @@ def run(args: argparse.Namespace) -> int:
             code = max(code, outcome)
             del scan  # Otherwise its pixels are held while the next are loaded.
             if result.page:
-                heap.tidy()
+                gc.collect()  # The solver's tables for earlier pages wait for a full collection.
     if statuses.total() > 1:
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         print(f"{statuses.total()} photos: {counts}", file=sys.stderr)
     return code
-
-
-def _expanded(given: str, skip: list[Path]) -> list[str]:
-    """A folder with no photos stays in the list, to be reported in its turn."""
-    found = photos.find_photos(Path(given), skip) if photos.is_folder(given) else []
-    return [str(path) for path in found] or [given]
 
 
 def _process(path: Path, scan: photos.Scan, args: argparse.Namespace, alone: bool) -> tuple[Result, int]:
@@ -76,13 +69,14 @@ def _process(path: Path, scan: photos.Scan, args: argparse.Namespace, alone: boo
             complain(photos.label(result), error)
             code = BAD_INPUT if result.grids else OK
     try:
-        _save(path, result, scan.photo, args, alone)
+        _save(path, result, scan, args, alone)
     except OSError as error:
         code = complain(photos.name_of(error.filename or path), "cannot save", error.strerror or error)
     return result, max(code, exit_code(result.status))
 
 
-def _save(path: Path, result: Result, photo: Photo | None, args: argparse.Namespace, alone: bool) -> None:
+def _save(path: Path, result: Result, scan: photos.Scan, args: argparse.Namespace, alone: bool) -> None:
+    photo = scan.photo
     if args.out:
         outputs.save_result(args.out, path, result, photo)
     if args.stages and photo:
@@ -93,5 +87,6 @@ def _save(path: Path, result: Result, photo: Photo | None, args: argparse.Namesp
     if args.save_cells and photo:
         from edge.tools.labelled import save_cells
 
-        saved = save_cells(photo, result, args.save_cells, outputs.stem_for(path, result))
+        labels = corrections.as_inked(scan.result, result, args)
+        saved = save_cells(photo, labels, args.save_cells, outputs.stem_for(path, result))
         print(f"{printable(photos.label(result))}: {saved} cells saved", file=sys.stderr)

@@ -17,14 +17,14 @@ CSV_COLUMNS = (
     *("wrong_cells", "empty_cells", "unsure_cells", "reason"),
 )
 
-Names = Annotated[list[str], Meta(min_length=1, max_length=20)]
+Names = Annotated[tuple[str, ...], Meta(min_length=1, max_length=20)]
 
 
 class BookletCommand(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Kinds and difficulties take turns. With `rising`, each difficulty has its share of the puzzles, easiest first."""
 
-    kinds: Names = ["classic"]
-    difficulties: Names = ["easy"]
+    kinds: Names = ("classic",)
+    difficulties: Names | None = None  # Easy; or with `rising`, from the gentlest to hard.
     rising: bool = False
     count: Annotated[int, Meta(ge=1, le=MAX_BOOKLET_PUZZLES)] = 1
     size: int = USUAL_SIZE
@@ -86,6 +86,16 @@ def csv_table(pages: Iterable[tuple[str, MarkedPage]]) -> str:
     lines = ((count, file_field(name), page, *_fields(row)) for count, (name, page, row) in enumerate(rows, 1))
     table = csv_lines([CSV_COLUMNS, *lines])
     return table if table.isascii() else BYTE_ORDER_MARK + table
+
+
+def marks_in_words(row: MarkedPuzzle) -> str:
+    if row.status != "solved":
+        return f"Not checked. {row.reason}"
+    if row.finished:
+        return "Finished, and all right"
+    groups = {"wrong": row.wrong, "empty": row.empty, "unsure": row.unsure}
+    counts = ", ".join(f"{len(cells)} {word}" for word, cells in groups.items() if cells)
+    return ". ".join(filter(None, (counts, row.reason)))
 
 
 def cell_list(cells: Sequence[Cell]) -> str:

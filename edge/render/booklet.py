@@ -1,20 +1,23 @@
 """Puzzles laid out on sheets of paper, and a sheet as a PNG file."""
 
 import io
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
 import PIL.Image
 
 from edge.puzzle.generator import Generated
-from edge.puzzle.variants import variant_for
-from edge.render.lettering import Colour, stamp, text_mask, text_width
+from edge.puzzle.instructions import instructions, title_of
+from edge.render.lettering import Colour, stamp, text_mask, text_width, wrap
 from edge.render.page import INK, PAPER, GridPrinter
+from edge.render.pdf import DPI
+from edge.render.tag import NAME_ZONE, TAG_ZONE, Tag
 from edge.vision.types import Image
 
-DPI = 200
 PAPERS = {"a4": (1654, 2339), "letter": (1700, 2200)}  # Width and height in pixels.
 ARRANGEMENTS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3)}  # For so many to a page: how many across and down.
 ANSWERS_PER_PAGE = 6
@@ -23,58 +26,116 @@ ANSWER_INK: Colour = (115, 115, 115)
 # These sizes are in pixels.
 _MARGIN = 110
 _HEADING_FONT = 60
-_HEADING_ROOM = 100
-_LABEL_FONT = 30
-_LABEL_ROOM = 62
-_GUTTER = 60
-_LARGEST_CELL = 140  # About 18 mm.
+_HEADING_ROOM = 90
+_GUTTER = 70
+_LARGEST_CELL = 140  # About 18 mm. Large print has no such limit.
+_TEXT_FONT = 32
+_LARGE_TEXT_FONT = 50  # 18 points.
+
+# These are in sides of a grid.
+_LABEL_ROOM = 0.115
+_LABEL_FONT = 0.045
+_LABEL_CLEARANCE = 0.055  # Print that is nearer to a grid can pass for a part of it.
+_NAME_ROOM = -NAME_ZONE[1] - _LABEL_ROOM
+_TAG_ROOM = TAG_ZONE[3] - 1
+
+_LINE_PITCH = 1.35  # Times the font's size.
+_MOST_FOR_RULES = 0.22  # Of the page's height.
 
 
 @dataclass(frozen=True)
 class Booklet:
-    puzzles: Sequence[Generated]
+    """Each puzzle has its number and a tag, and each page has its puzzles' rules at its foot."""
+
+    puzzles: Iterable[Generated]
     first_seed: int
-    title: str | None = None  # None for the name of the kind.
+    title: str | None = None  # None for the name of each page's kind.
     per_page: int = 1
     paper: str = "a4"
     answers: bool = False
+    large_print: bool = False
+    name_line: bool = False
+
+    def page_count(self, puzzles: int) -> int:
+        return math.ceil(puzzles / self.per_page) + self.answers * math.ceil(puzzles / ANSWERS_PER_PAGE)
 
     def sheets(self) -> Iterator[Image]:
-        """Each page in grey, made only when it is asked for. The answers come after all the puzzles."""
-        titles = {variant_for(puzzle.rules.kind).title for puzzle in self.puzzles}
-        title = self.title or (titles.pop() if len(titles) == 1 else "Sudoku")
-        parts = [(title, self.per_page, False)]
-        if self.answers:
-            parts.append((f"{title}: answers", ANSWERS_PER_PAGE, True))
-        for heading, per_page, solved in parts:
-            for first in range(0, len(self.puzzles), per_page):
-                yield self._sheet(heading, first, per_page, solved)
+        """Each page in grey, and its puzzles, are made only when it is asked for. The answers come last."""
+        coming = iter(self.puzzles)
+        printed: list[Generated] = []
+        while puzzles := list(islice(coming, self.per_page)):
+            yield self._sheet(puzzles, len(printed), is_answers=False)
+            printed += puzzles
+        for first in range(0, len(printed) if self.answers else 0, ANSWERS_PER_PAGE):
+            yield self._sheet(printed[first : first + ANSWERS_PER_PAGE], first, is_answers=True)
 
-    def _sheet(self, heading: str, first: int, per_page: int, solved: bool) -> Image:
+    @property
+    def _font(self) -> int:
+        return _LARGE_TEXT_FONT if self.large_print else _TEXT_FONT
+
+    def _sheet(self, puzzles: Sequence[Generated], first: int, is_answers: bool) -> Image:
         width, height = PAPERS[self.paper]
         sheet = np.full((height, width, 3), PAPER, np.uint8)
+        titles = {title_of(puzzle.rules) for puzzle in puzzles}
+        heading = (self.title or (titles.pop() if len(titles) == 1 else "Sudoku")) + ": answers" * is_answers
         _letter(sheet, heading, _HEADING_FONT, _MARGIN, _MARGIN, width - 2 * _MARGIN)
-        across, down = ARRANGEMENTS[per_page]
+        top = _MARGIN + _HEADING_ROOM
+        bottom = height - _MARGIN if is_answers else self._print_rules(sheet, puzzles)
+
+        across, down = ARRANGEMENTS[ANSWERS_PER_PAGE if is_answers else self.per_page]
+        has_name = self.name_line and not is_answers
         slot_width = (width - 2 * _MARGIN + _GUTTER) // across
-        slot_height = (height - 2 * _MARGIN - _HEADING_ROOM + _GUTTER) // down
-        room = min(slot_width, slot_height - _LABEL_ROOM) - _GUTTER
-        for slot, puzzle in enumerate(self.puzzles[first : first + per_page]):
-            layout = puzzle.rules.layout
-            cell = min(room // max(layout.rows, layout.columns), _LARGEST_CELL)
-            left = _MARGIN + slot % across * slot_width + (slot_width - _GUTTER - cell * layout.columns) // 2
-            top = _MARGIN + _HEADING_ROOM + slot // across * slot_height
-            _letter(sheet, self._label(first + slot), _LABEL_FONT, left, top, cell * layout.columns)
-            printer = GridPrinter(sheet, puzzle.rules, left, top + _LABEL_ROOM, cell)
+        slot_height = _LABEL_ROOM + 1 + _TAG_ROOM
+        room = min(slot_width - _GUTTER, int((bottom - top) / (has_name * _NAME_ROOM + down * slot_height)))
+        for slot, puzzle in enumerate(puzzles):
+            columns = puzzle.rules.layout.columns
+            cell = room // columns if self.large_print else min(room // columns, _LARGEST_CELL)
+            side = cell * columns
+            left = _MARGIN + slot % across * slot_width + (slot_width - _GUTTER - side) // 2
+            above = top + round(room * (has_name * _NAME_ROOM + slot // across * slot_height + _LABEL_ROOM))
+            if has_name and slot == 0:
+                self._print_name_line(sheet, left, above, side)
+            self._print_label(sheet, puzzle, first + slot, left, above, side)
+            Tag(first + slot + 1, slot, len(puzzles), is_answers).draw(sheet, left, above, side, INK)
+            printer = GridPrinter(sheet, puzzle.rules, left, above, cell, is_bold=self.large_print)
             printer.print_puzzle(puzzle.givens)
-            if solved:
+            if is_answers:
                 pairs = zip(puzzle.givens, puzzle.solution, strict=True)
                 printer.typeset(tuple(0 if given else digit for given, digit in pairs), ANSWER_INK)
         return cv2.cvtColor(sheet, cv2.COLOR_BGR2GRAY)
 
-    def _label(self, index: int) -> str:
-        puzzle = self.puzzles[index]
-        title = variant_for(puzzle.rules.kind).title
-        return f"No. {index + 1}   {title}, {puzzle.difficulty}   (seed {self.first_seed + index})"
+    def _print_label(self, sheet: Image, puzzle: Generated, index: int, left: int, top: int, side: int) -> None:
+        text = f"No. {index + 1}   {title_of(puzzle.rules)}, {puzzle.difficulty}   (seed {self.first_seed + index})"
+        size = min(self._font, round(side * _LABEL_FONT))
+        _letter(sheet, text, size, left, top - round(side * _LABEL_CLEARANCE + size * _LINE_PITCH), side)
+
+    def _print_name_line(self, sheet: Image, left: int, top: int, side: int) -> None:
+        level = top - round(side * (_LABEL_ROOM + 0.02))
+        _letter(sheet, "Name", self._font, left, level - self._font, side)
+        sheet[level : level + 2, left + text_width("Name  ", self._font) : left + side] = INK
+
+    def _print_rules(self, sheet: Image, puzzles: Sequence[Generated]) -> int:
+        """Returns where they begin. Many kinds on one page make the font smaller."""
+        height, width = sheet.shape[:2]
+        paragraphs = _rule_paragraphs(puzzles)
+        for size in range(self._font, 0, -2):
+            lines = [line for text in paragraphs for line in wrap(text, size, width - 2 * _MARGIN)]
+            if len(lines) * size * _LINE_PITCH <= height * _MOST_FOR_RULES:
+                break
+        pitch = round(size * _LINE_PITCH)
+        top = height - _MARGIN - len(lines) * pitch
+        for number, line in enumerate(lines):
+            stamp(sheet, text_mask(line, size), _MARGIN, top + number * pitch, INK)
+        return top - pitch // 2
+
+
+def _rule_paragraphs(puzzles: Sequence[Generated]) -> list[str]:
+    """What holds for all the puzzles, and then what each kind adds."""
+    by_title = {title_of(puzzle.rules): instructions(puzzle.rules) for puzzle in puzzles}
+    first = next(iter(by_title.values()))
+    shared = [sentence for sentence in first if all(sentence in own for own in by_title.values())]
+    added = {title: [sentence for sentence in own if sentence not in shared] for title, own in by_title.items()}
+    return [" ".join(shared), *(f"{title}: {' '.join(own)}" for title, own in added.items() if own)]
 
 
 def _letter(sheet: Image, text: str, size: int, left: int, top: int, room: int) -> None:

@@ -27,6 +27,8 @@ _THIN_LINE = 0.02
 _HEAVY_LINE = 0.075
 _CAGE_INSET = 0.1
 _DASH_PERIOD = 0.125
+_STROKE = 0.01  # Added to each side of a digit's strokes.
+_BOLD_STROKE = 0.02
 _FONT_SIZE = 0.74
 _CROWDED_FONT_SIZE = 0.58  # For numbers of two digits, and beside a cage's sum.
 _SUM_FONT_SIZE = 0.3
@@ -62,12 +64,13 @@ def page_crossings(layout: Layout, cell: int = CELL) -> Floats:
 class GridPrinter:
     """Prints one grid on a BGR page, with its top left corner at `left` and `top`, and `cell` pixels to a cell."""
 
-    def __init__(self, page: Image, rules: Rules, left: int, top: int, cell: int) -> None:
+    def __init__(self, page: Image, rules: Rules, left: int, top: int, cell: int, is_bold: bool = False) -> None:
         self._page = page
         self._rules = rules
         self._layout = rules.layout
         self._origin = np.array([left, top])
         self._cell = cell
+        self._boldness = round(cell * (_BOLD_STROKE if is_bold else _STROKE))
 
     def print_puzzle(self, givens: Digits) -> None:
         for house in self._rules.houses_of_role("extra"):
@@ -85,7 +88,7 @@ class GridPrinter:
         is_crowded = self._rules.cages or len(self._layout.symbols[-1]) > 1
         size = round(self._cell * (_CROWDED_FONT_SIZE if is_crowded else _FONT_SIZE))
         for cell in np.flatnonzero(digits).tolist():
-            mask = _kept_digit_mask(self._layout.symbol(digits[cell]), size, round(self._cell / 100))
+            mask = _kept_digit_mask(self._layout.symbol(digits[cell]), size, self._boldness)
             left, top = self._corner(cell)
             left += (self._cell - mask.shape[1]) // 2
             top += (self._cell - mask.shape[0]) // 2

@@ -83,7 +83,7 @@ def test_bad_requests_are_explained(tmp_path, name, count, cause):
 
 
 def test_a_booklet_that_does_not_fit_the_disk_is_an_error_and_leaves_no_file(tmp_path):
-    room_for_one_page = ["prlimit", "--fsize=400000"]
+    room_for_one_page = ["prlimit", "--fsize=60000"]
     generate = [sys.executable, "-m", "edge", "generate", "--count=6", "--out", tmp_path / "book.pdf"]
     done = subprocess.run([*room_for_one_page, *generate], capture_output=True, text=True)
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,9 @@ from edge.contract.grid import Cell, GridCage
 from edge.puzzle.layout import with_digits
 from edge.puzzle.writing import format_cage, format_rows
 from edge.render.booklet import Booklet
+from edge.render.page import draw_page
+from edge.render.scene import played
+from edge.vision.cells import model
 from tests.cli.invoke import invoke, save_photo
 from tests.support.pictures import as_pdf, encoded
 from tests.support.puzzles import generated, known_grid, known_result, packed
@@ -153,6 +157,51 @@ def test_cells_are_saved(tmp_path, photo):
     assert any((tmp_path / "cells").iterdir())
 
 
+def saved_labels(folder, picture, *corrections):
+    words = [word for text in corrections for word in ("--correct", text)]
+    invoke("scan", picture, "--save-cells", folder, *words)
+    return json.loads((folder / "labels.jsonl").read_text())
+
+
+def test_corrected_handwriting_is_saved_as_handwriting(tmp_path):
+    entries = played(PUZZLE, filled=8)
+    picture = tmp_path / "started.png"
+    cv2.imwrite(str(picture), draw_page(PUZZLE.givens, PUZZLE.rules, entries))
+    written = next(place for place, entry in enumerate(entries) if entry)
+    blank = next(place for place in range(81) if not entries[place] + PUZZLE.givens[place])
+    texts = [f"{place // 9 + 1},{place % 9 + 1},{PUZZLE.solution[place]}" for place in (written, blank)]
+    labels = saved_labels(tmp_path / "plain", picture, *texts)
+    assert (labels["givens"], labels["skip"]) == (packed(PUZZLE.givens), [blank])
+    assert labels["digits"][written] == str(entries[written])
+    labels = saved_labels(tmp_path / "stated", picture, f"{texts[0]},given", f"{texts[1]},entry")
+    assert (labels["givens"][written], labels["givens"][blank]) == (str(entries[written]), "0")
+    assert (labels["digits"][blank], labels["skip"]) == (str(PUZZLE.solution[blank]), [])
+
+
+def test_other_networks_are_used_or_refused(tmp_path, photo):
+    refused = invoke("scan", photo, "--model", tmp_path)
+    assert (refused.code, refused.out, "is not a folder of networks" in refused.err) == (2, "", True)
+    folder = shutil.copytree(model.FOLDER, tmp_path / "networks")
+    try:
+        assert invoke("scan", photo, "--model", folder).code == 0
+        assert model._folder == folder
+    finally:
+        model.use_folder(None)
+
+
+def test_every_page_of_a_tiff_is_scanned_and_an_animation_says_what_was_left(tmp_path):
+    puzzles = [generated(seed=seed) for seed in range(2)]
+    first, second = (PIL.Image.fromarray(draw_page(puzzle.givens, puzzle.rules)) for puzzle in puzzles)
+    for name in ("pages.tif", "film.gif"):
+        first.save(tmp_path / name, save_all=True, append_images=[second])
+    pages = [
+        (line["page"], line["grids"][0]["solution"]) for line in invoke("scan", tmp_path / "pages.tif", "--json").lines
+    ]
+    assert pages == [(page, known_grid(puzzle).solution) for page, puzzle in enumerate(puzzles, 1)]
+    assert [result.page for result in edge.scan_pages(tmp_path / "pages.tif")] == [1, 2]
+    assert "several frames, and only one is read" in invoke("scan", tmp_path / "film.gif").err
+
+
 def test_a_pdf_gives_a_line_and_a_picture_for_each_page(tmp_path, booklet, monkeypatch):
     monkeypatch.setattr(terminal, "_LOG_EVERY_S", -1)
     ran = invoke("scan", booklet, "--json", "--out", tmp_path / "out")
@@ -249,14 +298,14 @@ def test_csv_has_a_row_for_each_grid(tmp_path, wall, reads_as):
     ]
 
 
-def test_in_csv_a_doubtful_cell_never_counts_against_the_player(wall, reads_as):
+def test_in_csv_a_doubtful_cell_counts_neither_for_nor_against_the_player(wall, reads_as):
     entries = tuple(0 if given else digit for given, digit in zip(PUZZLE.givens, PUZZLE.solution, strict=True))
     unclear, empty = [cell for cell, digit in enumerate(entries) if digit][:2]
     changes = [[], [(unclear, 0)], [(unclear, 0), (empty, 0)]]
     doubtful = [Cell.at(unclear)]
     reads_as(*(known_grid(PUZZLE, entries=with_digits(entries, each), doubtful=doubtful) for each in changes))
     table = csv.DictReader(io.StringIO(invoke("scan", "--csv", wall).out))
-    assert [row["finished"] for row in table] == ["true", "", "false"]
+    assert [row["finished"] for row in table] == ["", "", "false"]
 
 
 @pytest.mark.parametrize(

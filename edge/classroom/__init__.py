@@ -1,0 +1,1 @@
+"""For a class or a care home: booklets to print, and the marks of a pile of filled sheets."""
