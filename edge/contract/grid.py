@@ -153,6 +153,7 @@ class Grid(Struct, frozen=True, kw_only=True):
     probability: Annotated[float | None, Meta(description="that the answer is the page's; null if typed")] = None
     confidence: Annotated[list[float], Meta(description="from 0 to 1 for each cell, row by row")] = []
     doubtful: Annotated[list[Cell], Meta(description="cells that could not be read for sure; never mistakes")] = []
+    unseen: Annotated[list[Cell], Meta(description="those of `doubtful` that are hidden")] = []
     repairs: list[Repair] = []
     sum_repairs: Annotated[list[SumRepair], Meta(description="cage sums that the arithmetic overruled")] = []
     conflicts: list[Cell] = []

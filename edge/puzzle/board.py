@@ -8,14 +8,20 @@ demand is met. A candidate so has a bit in each of its demands. Subtracting 1 fr
 flag of just the empty ones, which is how contradictions, singles and pairs are found without a loop.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from edge.puzzle.layout import Digits
-from edge.puzzle.rules import Rules
+if TYPE_CHECKING:
+    from edge.puzzle.layout import Digits
+    from edge.puzzle.rules import Rules
 
 SOLVED = 0
 BROKEN = -1
+
+Groups = tuple[tuple[int, ...], ...]
 
 
 class _LazyTable(dict[int, int]):
@@ -32,7 +38,8 @@ class _LazyTable(dict[int, int]):
 class Board:
     """The tables for one set of houses. It holds no state of a search, so threads may share it."""
 
-    def __init__(self, size: int, places: int, houses: tuple[tuple[int, ...], ...]) -> None:
+    def __init__(self, size: int, places: int, houses: Groups, groups: Groups) -> None:
+        """`groups` hold no digit twice, but need not hold every digit."""
         self.size = size
         self.field_bits = size + 1
         self.all_digits = (1 << size) - 1
@@ -56,6 +63,9 @@ class Board:
                 self._house_bits[cell] |= 1 << field + position
                 self._house_flags[cell] |= 1 << field + size
                 self._peers[cell].update(house)
+        for group in groups:
+            for cell in group:
+                self._peers[cell].update(group)
         self._peer_bits = _LazyTable(self._bits_of_peers)
 
         self.empty = (1 << self.field_bits * len(self._demands)) - 1
@@ -144,8 +154,12 @@ class Board:
 
 @lru_cache(maxsize=8)
 def board_for(rules: Rules) -> Board:
-    """Puzzles that differ only in their cages or their symbols share a board."""
-    return _board(rules.layout.size, rules.layout.places, tuple(house.cells for house in rules.houses))
+    """Puzzles that differ only in their marks or their symbols share a board.
+
+    It enforces the groups of the constraints that have no cells of their own to narrow, such as anti-knight.
+    """
+    groups = tuple(group for each in rules.constraints if not each.cells for group in each.groups(rules))
+    return _board(rules.layout.size, rules.layout.places, tuple(house.cells for house in rules.houses), groups)
 
 
 _board = lru_cache(maxsize=4)(Board)

@@ -53,6 +53,14 @@ class Layout:
             raise PuzzleError(f"this {self.rows} x {self.columns} puzzle has no cell at row {row}, column {column}")
         return cell
 
+    def place(self, cell: int) -> tuple[int, int]:
+        """Its row and column, from 0."""
+        return divmod(cell, self.columns)
+
+    def has(self, row: int, column: int) -> bool:
+        """Whether there is a cell at this row and column, from 0."""
+        return 0 <= row < self.rows and 0 <= column < self.columns and row * self.columns + column not in self.gaps
+
     def cell_name(self, cell: int) -> str:
         return Cell.at(cell, self.columns).name
 

@@ -10,9 +10,10 @@ from typing import Literal
 
 from edge.puzzle.arithmetic import SumCheck
 from edge.puzzle.board import BROKEN, SOLVED, board_for
+from edge.puzzle.checks import ConstraintCheck
 from edge.puzzle.layout import Digits, with_digits
 from edge.puzzle.rules import Rules
-from edge.puzzle.sums import Sum, implied_sums
+from edge.puzzle.sums import implied_sums
 
 DEFAULT_GUESSES = 25_000  # Three times what the hardest known 9 x 9 classics take.
 LARGEST_IMPLIED_SUM = 6  # In cells. A longer sum costs more to check than it rules out.
@@ -42,10 +43,10 @@ def solve(
     """
     board = board_for(rules)
     state = board.start(givens)
-    if state == BROKEN or (rules.cages and rules.conflicts(givens)):
+    if state == BROKEN or (rules.parts and rules.conflicts(givens)):
         return Outcome("invalid", conflicts=rules.conflicts(givens))
-    search = (_CagedSearch if rules.cages else _Search)(rules, limit, time.monotonic() + seconds, random)
-    placed = [cell * board.size + digit - 1 for cell, digit in enumerate(givens) if digit] if rules.cages else []
+    search = (_ConstrainedSearch if rules.parts else _Search)(rules, limit, time.monotonic() + seconds, random)
+    placed = [cell * board.size + digit - 1 for cell, digit in enumerate(givens) if digit] if rules.parts else []
     first_two = islice(search.solutions(state, placed), 2)
     found = tuple(with_digits(givens, map(board.placement, candidates)) for candidates in first_two)
     if len(found) == 2:
@@ -89,7 +90,7 @@ class _Search:
         return self.board.tightest(state)
 
 
-class _CagedSearch(_Search):
+class _ConstrainedSearch(_Search):
     """Also checks the sums, and guesses first in the cells whose sums have failed most often.
 
     The cages are checked first, then the implied sums from the shortest up, and any progress goes back to the start.
@@ -99,7 +100,14 @@ class _CagedSearch(_Search):
     def __init__(self, rules: Rules, limit: float, deadline: float, random: Random | None) -> None:
         super().__init__(rules, limit, deadline, random)
         self._rules = rules
-        self._cages = [SumCheck(Sum(cage.total, cage.cells), rules, self.board) for cage in rules.cages]
+        self._cages = [
+            check
+            for part in rules.parts
+            for check in (
+                [SumCheck(each, rules, self.board) for each in part.sums(rules)]
+                or [ConstraintCheck(part, rules, self.board)]
+            )
+        ]
         self._implied: dict[int, list[SumCheck]] = {}
         self._trouble = [1.0] * rules.layout.places
         for check in self._cages:
@@ -120,7 +128,7 @@ class _CagedSearch(_Search):
 
     def _tiers(self) -> Iterator[list[SumCheck]]:
         yield self._cages
-        for length in range(1, LARGEST_IMPLIED_SUM + 1):
+        for length in range(1, LARGEST_IMPLIED_SUM + 1) if self._rules.cages else ():
             if length not in self._implied:
                 sums = [each for each in implied_sums(self._rules, LARGEST_IMPLIED_SUM) if each.length == length]
                 self._implied[length] = [SumCheck(each, self._rules, self.board) for each in sums]

@@ -1,24 +1,34 @@
 """What cages say about sums: their own, and those that follow because each house has a known total."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
+from typing import TYPE_CHECKING
 
-from edge.puzzle.rules import House, Rules
+if TYPE_CHECKING:
+    from edge.puzzle.rules import House, Rules
 
 
 @dataclass(frozen=True)
 class Sum:
-    """The digits in `added`, less those in `taken`, make `total`."""
+    """The digits in `added`, less those in `taken`, make `total`. Those in `tens` are added ten times."""
 
     total: int
     added: tuple[int, ...]
     taken: tuple[int, ...] = ()
+    tens: tuple[int, ...] = ()
+
+    @property
+    def terms(self) -> list[tuple[int, tuple[int, ...]]]:
+        """How many times the digits of some cells count."""
+        return [(1, self.added), (-1, self.taken), (10, self.tens)]
 
     @property
     def length(self) -> int:
-        return len(self.added) + len(self.taken)
+        return len(self.added) + len(self.taken) + len(self.tens)
 
 
 @lru_cache(maxsize=4)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from edge.contract.grid import GAP, Grid, GridCage, split_rows
 from edge.contract.summary import kind_and_size
 from edge.puzzle.rules import Box
@@ -9,7 +11,12 @@ from edge.puzzle.variants import variant_for
 
 
 def format_puzzle(grid: Grid, *remarks: str) -> str:
-    """The givens and cages, under a comment with the kind and the remarks. Another has rules that rows cannot show."""
+    """The givens and cages, under a comment with the kind and the remarks. Another has rules that rows cannot show.
+
+    Constraints have no such form, so a puzzle that has any is written as JSON.
+    """
+    if grid.constraints:
+        return format_json(grid) + "\n"
     lines = [f"# {', '.join([kind_and_size(grid), *remarks])}"]
     if grid.regions:
         labels = split_rows(grid.regions)
@@ -18,6 +25,17 @@ def format_puzzle(grid: Grid, *remarks: str) -> str:
     elif variant_for(grid.kind).announced_by == "shading":
         lines.append(f"# solve with --kind {grid.kind}")
     return "\n".join([*lines, format_rows(grid.givens, grid.box), *map(format_cage, grid.cages)]) + "\n"
+
+
+def format_json(grid: Grid) -> str:
+    """The puzzle alone on one line, with nothing that can be derived from it."""
+    constraints = [
+        {"rule": each.rule} | {key: part for key, part in (("cells", each.cells), ("values", each.values)) if part}
+        for each in grid.constraints
+    ]
+    puzzle: dict[str, object] = {"kind": grid.kind, "box": grid.box, "symbols": grid.symbols, "givens": grid.givens}
+    puzzle |= {"regions": grid.regions, "cages": grid.cages, "constraints": constraints}
+    return msgspec.json.encode({key: part for key, part in puzzle.items() if part}).decode()
 
 
 def format_rows(rows: Sequence[str], box: Box | None) -> str:

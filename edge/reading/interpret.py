@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from edge.contract.grid import Cell, Grid, Point, Repair
 from edge.puzzle.grids import new_grid, settle, wire_cells
 from edge.puzzle.layout import Digits, merged
+from edge.puzzle.offers import with_offer
 from edge.puzzle.variants import variant_for
 from edge.reading.chances import SURE, Chances, pooled
 from edge.reading.decision import Decision, decide
@@ -31,7 +32,7 @@ def interpret(observation: GridObservation, earlier: Sequence[GridObservation] =
             grid, decision.refusal, REASONS[decision.refusal].format(", ".join(decision.marks.unknown_marks))
         )
     grid = settle(grid, decision.reading.outcome)
-    return replace(grid, reason=_offer_in_words(decision)) if decision.offer else grid
+    return replace(grid, reason=_offer_in_words(decision)) if decision.offer else with_offer(grid)
 
 
 def _read(observation: GridObservation, decision: Decision) -> Grid:

@@ -9,7 +9,7 @@ import numpy as np
 
 from edge.puzzle.generator import complete
 from edge.puzzle.layout import Digits, alphabets, with_digits
-from edge.puzzle.rules import Rules
+from edge.puzzle.rules import Cage, Rules
 from edge.puzzle.variants import Plan, variant_for
 from models.training.chance import Random, one_of, some_of, weighted
 
@@ -68,8 +68,8 @@ def _relabelled(rng: Random, rules: Rules, solution: Digits) -> tuple[Rules, Dig
     labels = [0, *(rng.permutation(rules.layout.size) + 1).tolist()]
     solution = tuple(labels[digit] for digit in solution)
     if rules.cages:
-        cages = (replace(cage, total=sum(solution[cell] for cell in cage.cells)) for cage in rules.cages)
-        rules = replace(rules, cages=tuple(cages))
+        cages = (Cage(sum(solution[cell] for cell in cage.cells), cage.cells) for cage in rules.cages)
+        rules = replace(rules, constraints=tuple(cages))
     return rules, solution
 
 

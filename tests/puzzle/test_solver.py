@@ -50,7 +50,7 @@ def test_sums_lose_no_solution_and_invent_none():
         del cages[: random.randrange(3)]
         cages[-1] = Cage(cages[-1].total + random.choice([0, 0, 1]), cages[-1].cells)
         givens = tuple(digit if size > 4 and random.random() < 0.3 else 0 for digit in solution)
-        rules = replace(rules_for("classic", Plan(size)), cages=tuple(cages))
+        rules = replace(rules_for("classic", Plan(size)), constraints=tuple(cages))
         verdicts.add(assert_agrees_with_a_plain_search(givens, rules))
     assert verdicts == {"solved", "ambiguous", "invalid"}
 

@@ -190,7 +190,6 @@ def test_only_the_chosen_grid_changes():
         ({"kind": "killer"}, "needs its cages"),
         ({"kind": "samurai"}, "shape of a samurai"),
         ({"kind": "kakuro"}, "must be one of"),
-        ({"cages": [GridCage(3, [Cell(1, 1), Cell(1, 2)])]}, "has no cages"),
         ({"kind": "killer", "cages": [GridCage(30, [Cell(1, 1), Cell(1, 2)])]}, "cannot add up to 30"),
     ],
 )

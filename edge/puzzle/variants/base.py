@@ -6,13 +6,12 @@ from random import Random
 from typing import ClassVar, Literal
 
 from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
+from edge.puzzle.constraints.cages import check_together
+from edge.puzzle.houses import named_house
 from edge.puzzle.layout import FEWEST_SYMBOLS, Digits, Layout, PuzzleError, Symbols, alphabets
 from edge.puzzle.rules import Box, Cage, House, Rules
 
 Announcement = Literal["nothing", "borders", "shading", "cages", "outline"]
-
-_HEIGHTS = {2: ("top", "bottom"), 3: ("top", "middle", "bottom")}
-_WIDTHS = {2: ("left", "right"), 3: ("left", "middle", "right")}
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,11 @@ class Variant:
     def rules(self, plan: Plan) -> Rules:
         """Raises PuzzleError for a plan that cannot be a puzzle of this kind."""
         rules = self.rules_without_cages(plan)
-        return replace(rules, cages=self.cages(rules.layout, plan))
+        cages = self.cages(rules.layout, plan)
+        for cage in cages:
+            cage.check(rules)
+        check_together(cages, rules)
+        return replace(rules, constraints=cages)
 
     def rules_without_cages(self, plan: Plan) -> Rules:
         symbols = plan.symbols or alphabets(plan.size)[0]
@@ -60,8 +63,8 @@ class Variant:
 
     def lines(self, layout: Layout) -> list[House]:
         size = layout.size
-        rows = [House(f"row {row + 1}", "row", layout.block(row, 0, 1, size)) for row in range(size)]
-        columns = [House(f"column {col + 1}", "column", layout.block(0, col, size, 1)) for col in range(size)]
+        rows = [named_house(layout, "row", layout.block(row, 0, 1, size)) for row in range(size)]
+        columns = [named_house(layout, "column", layout.block(0, col, size, 1)) for col in range(size)]
         return rows + columns
 
     def regions(self, layout: Layout, plan: Plan) -> list[House]:
@@ -70,7 +73,7 @@ class Variant:
         assert box is not None
         height, width = box
         return [
-            House(_box_name(layout, box, top, left), "region", layout.block(top, left, height, width))
+            named_house(layout, "region", layout.block(top, left, height, width), box)
             for top in range(0, layout.rows, height)
             for left in range(0, layout.columns, width)
             if top * layout.columns + left not in layout.gaps
@@ -101,13 +104,3 @@ def usual_box(size: int) -> Box:
     if not (shapes := box_shapes(size)):
         raise PuzzleError(f"no boxes fit a {size} x {size}: only a jigsaw has this size, and it needs its regions")
     return shapes[0]
-
-
-def _box_name(layout: Layout, box: Box, top: int, left: int) -> str:
-    height, width = box
-    heights = _HEIGHTS.get(layout.rows // height)
-    widths = _WIDTHS.get(layout.columns // width)
-    if heights is None or widths is None:
-        return f"the box that starts at {layout.cell_name(top * layout.columns + left)}"
-    place = f"{heights[top // height]} {widths[left // width]}"
-    return f"the {place.replace('middle middle', 'centre')} box"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from random import Random
 
+from edge.puzzle.houses import named_house
 from edge.puzzle.layout import Layout, PuzzleError, alphabets
 from edge.puzzle.rules import Box, House
 from edge.puzzle.variants.base import Plan, Variant, box_shapes
@@ -34,10 +35,7 @@ class Jigsaw(Variant):
                 raise PuzzleError(
                     f"each region needs {layout.size} cells, but region {label!r} has {len(cells)}; {place}"
                 )
-        return [
-            House(f"the region that starts at {layout.cell_name(cells[0])}", "region", tuple(cells))
-            for cells in members.values()
-        ]
+        return [named_house(layout, "region", tuple(cells)) for cells in members.values()]
 
     def random_plan(self, plan: Plan, random: Random) -> Plan:
         """Connected regions, made by trading cells across the borders of the boxes until no trace of them is left."""

@@ -19,18 +19,6 @@ class Killer(Variant):
         if not plan.cages or not all(cage.cells for cage in plan.cages):
             raise PuzzleError("a killer needs its cages, each with at least one cell")
         cages = [Cage(cage.total, tuple(sorted(cage.cells))) for cage in plan.cages]
-        caged: set[int] = set()
-        for cage in cages:
-            for cell in cage.cells:
-                if cell in caged:
-                    raise PuzzleError(f"the cages overlap: {layout.cell_name(cell)} is listed twice")
-                caged.add(cell)
-        for cage in cages:
-            _check_total(layout, cage)
-        whole = layout.rows * sum(range(layout.size + 1))
-        total = sum(cage.total for cage in cages)
-        if len(caged) == layout.places and total != whole:
-            raise PuzzleError(f"the cages fill the grid, so their sums must total {whole}, but they total {total}")
         return tuple(sorted(cages, key=lambda cage: cage.cells))
 
     def plan_around(self, plan: Plan, solution: Digits, hardness: int, random: Random) -> Plan:
@@ -43,24 +31,6 @@ class Killer(Variant):
             free.difference_update(cells)
             cages.append(Cage(sum(solution[cell] for cell in cells), tuple(cells)))
         return replace(plan, cages=tuple(cages))
-
-
-def possible_totals(cells: int, size: int) -> range:
-    """What so many different digits, from 1 to `size`, can add up to."""
-    if cells > size:
-        return range(0)
-    return range(sum(range(cells + 1)), sum(range(size - cells + 1, size + 1)) + 1)
-
-
-def _check_total(layout: Layout, cage: Cage) -> None:
-    name = f"the cage at {layout.cell_name(cage.cells[0])}"
-    count = len(cage.cells)
-    totals = possible_totals(count, layout.size)
-    if not totals:
-        raise PuzzleError(f"{name} has {count} cells, but there are only {layout.size} different digits")
-    if cage.total not in totals:
-        cells = "one cell gives" if count == 1 else f"{count} cells give"
-        raise PuzzleError(f"{name} cannot add up to {cage.total}: {cells} {totals[0]} to {totals[-1]}")
 
 
 def _grown(layout: Layout, start: int, count: int, free: set[int], solution: Digits, random: Random) -> list[int]:

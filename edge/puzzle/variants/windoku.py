@@ -1,10 +1,11 @@
 """Windoku, or Hyper Sudoku: four windows that straddle the boxes hold each digit once too."""
 
+from edge.puzzle.houses import named_house
 from edge.puzzle.layout import Layout
 from edge.puzzle.rules import House
 from edge.puzzle.variants.base import Variant
 
-_CORNERS = {"top left": (1, 1), "top right": (1, 5), "bottom left": (5, 1), "bottom right": (5, 5)}
+_CORNERS = ((1, 1), (1, 5), (5, 1), (5, 5))
 
 
 class Windoku(Variant):
@@ -14,7 +15,4 @@ class Windoku(Variant):
     sizes = range(9, 10)
 
     def extra_houses(self, layout: Layout) -> list[House]:
-        return [
-            House(f"the {place} window", "extra", layout.block(top, left, 3, 3))
-            for place, (top, left) in _CORNERS.items()
-        ]
+        return [named_house(layout, "extra", layout.block(top, left, 3, 3)) for top, left in _CORNERS]

@@ -126,13 +126,13 @@ def test_lost_sums_side_by_side_give_the_true_answer_or_none():
 
 
 def test_cages_may_leave_cells_free():
-    rules = replace(PUZZLE.rules, cages=tuple(cage for cage in CAGES if cage.cells[0] < 27))
+    rules = replace(PUZZLE.rules, constraints=tuple(cage for cage in CAGES if cage.cells[0] < 27))
     assert Sheet(PUZZLE.givens, rules).read().candidates[0].rules == rules
 
 
 def test_a_misprinted_sum_is_not_mended_into_another_puzzle():
     cages = (replace(CAGES[0], total=CAGES[0].total + 1), *CAGES[1:])
-    [grid] = scan_image(draw_page(PUZZLE.givens, replace(PUZZLE.rules, cages=cages))).grids
+    [grid] = scan_image(draw_page(PUZZLE.givens, replace(PUZZLE.rules, constraints=cages))).grids
     assert grid.solution in (None, known_grid(PUZZLE).solution)
     assert grid.status == "unreadable" or grid.sum_repairs
 
@@ -151,5 +151,5 @@ def test_a_kenken_is_not_taken_for_a_killer():
 
 
 def test_a_killer_with_shaded_diagonals_has_a_rule_that_we_do_not_know():
-    reading = Sheet(PUZZLE.givens, replace(rules_for("diagonal"), cages=CAGES)).read()
+    reading = Sheet(PUZZLE.givens, replace(rules_for("diagonal"), constraints=CAGES)).read()
     assert reading.unknown_marks == ("cages on a Sudoku X",)

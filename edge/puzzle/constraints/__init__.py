@@ -1,0 +1,98 @@
+"""The rules that a puzzle can have beside its houses. A new rule is a file here and a line in `CONSTRAINTS`."""
+
+from collections.abc import Sequence
+
+from edge.contract.grid import RuleInfo
+from edge.puzzle.constraints import (
+    added_houses,
+    arrows,
+    borders,
+    cages,
+    chess,
+    lines,
+    outside,
+    quadruple,
+    single_cells,
+    thermometer,
+    unmarked_borders,
+)
+from edge.puzzle.constraints.base import Constraint
+from edge.puzzle.constraints.placing import PLACINGS
+from edge.puzzle.layout import PuzzleError
+
+__all__ = ["CONSTRAINTS", "Constraint", "catalogue", "constraint_for", "unmarked_rules"]
+
+CONSTRAINTS: dict[str, type[Constraint]] = {
+    each.rule: each
+    for each in (
+        # They are drawn in this order, so the broad marks come before the fine ones.
+        added_houses.ExtraRegion,
+        single_cells.Odd,
+        single_cells.Even,
+        single_cells.Minimum,
+        single_cells.Maximum,
+        thermometer.Thermometer,
+        lines.Palindrome,
+        lines.Renban,
+        lines.RegionSumLine,
+        lines.GermanWhispers,
+        lines.BetweenLine,
+        added_houses.FallingDiagonal,
+        added_houses.RisingDiagonal,
+        arrows.Arrow,
+        arrows.TwoDigitArrow,
+        cages.Cage,
+        cages.CageWithoutSum,
+        borders.ConsecutiveBar,
+        borders.WhiteDot,
+        borders.BlackDot,
+        borders.XV,
+        borders.Inequality,
+        quadruple.Quadruple,
+        outside.Sandwich,
+        outside.LittleKiller,
+        chess.AntiKnight,
+        chess.AntiKing,
+        added_houses.DisjointGroups,
+        unmarked_borders.NonConsecutive,
+        unmarked_borders.AllWhiteDots,
+        unmarked_borders.AllBlackDots,
+        unmarked_borders.AllBars,
+        unmarked_borders.AllXV,
+    )
+}
+
+
+def rule_named(name: str) -> type[Constraint]:
+    """In any letter case, and with or without its hyphens: "Anti Knight" will do. Raises PuzzleError."""
+    letters = "".join(filter(str.isalnum, name[:100].lower()))
+    for rule in CONSTRAINTS.values():
+        if rule.rule.replace("-", "") == letters:
+            return rule
+    raise PuzzleError(f"there is no rule {name[:40]!r}: the rules are {', '.join(sorted(CONSTRAINTS))}")
+
+
+def constraint_for(name: str, cells: Sequence[int] = (), values: Sequence[int] = ()) -> Constraint:
+    """`variants.with_constraints` checks it against a grid. Raises PuzzleError."""
+    return rule_named(name).of(cells, values)
+
+
+def unmarked_rules() -> list[str]:
+    """The rules that a name alone states."""
+    return [name for name, rule in CONSTRAINTS.items() if rule.placing == "nowhere"]
+
+
+def catalogue() -> list[RuleInfo]:
+    return [
+        RuleInfo(
+            rule=rule.rule,
+            title=rule.title,
+            words=rule.statement,
+            placing=rule.placing,
+            how=rule.how or PLACINGS[rule.placing].needs,
+            fewest_values=rule.value_counts[0],
+            most_values=rule.value_counts[-1],
+            values_are=rule.values_are,
+        )
+        for rule in CONSTRAINTS.values()
+    ]
