@@ -21,7 +21,7 @@ class Link:
     """Make it inside the event loop; `on_state` and `on_message` are called there."""
 
     def __init__(
-        self, settings: MqttSettings, on_state: Callable[[bool], None], on_message: Callable[[str, bytes], None]
+        self, settings: MqttSettings, on_state: Callable[[bool], None], on_message: Callable[[Message], None]
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._on_state = on_state
@@ -83,4 +83,4 @@ class Link:
 
     def _handle(self, message: Message) -> None:
         self._room.release()
-        self._on_message(message.topic, message.payload)
+        self._on_message(message)

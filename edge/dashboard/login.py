@@ -2,40 +2,42 @@
 
 import re
 import secrets
-import time
-from collections import deque
 from pathlib import Path
 from string import Template
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from aiohttp import BasicAuth, web
 from aiohttp.typedefs import Handler
 
+from edge.dashboard import invitation
+from edge.dashboard.guesses import Guesses, allowances_of
+from edge.dashboard.sessions import Sessions
+
 COOKIE_S = 90 * 24 * 3600
-MAX_SESSIONS = 1000  # Past this, the browser that signed in first is signed out.
-MAX_GUESSES = 10  # Wrong ones are counted from everyone together. Those signed in are not held up.
-GUESS_WINDOW_S = 60.0
+BROWSER_COOKIE = "sudoku_edge_browser"  # It comes with the form, and tells apart people who share an address.
 # The form posts to the address at which it is shown, so that the browser keeps the part after the #.
 FORM_PATHS = "/", "/login"
 
 
 class Login:
-    """A restart signs everyone out, so changing the password does too."""
-
-    def __init__(self, password: str, form: Path) -> None:
+    def __init__(self, password: str, form: Path, sessions_file: Path) -> None:
+        self.invitation = invitation.Invitation()
         self._password = password
         self._form = Template(form.read_text(encoding="utf-8"))
-        self._sessions: deque[str] = deque(maxlen=MAX_SESSIONS)
-        self._failures: deque[float] = deque(maxlen=MAX_GUESSES)
+        self._sessions = Sessions(password, sessions_file)
+        self._guesses = Guesses()
+        self._serving: list[tuple[str, web.Request]] = []  # With its session, each request in hand, WebSockets too.
 
     @web.middleware
     async def require(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.method == "POST" and request.path in FORM_PATHS:
             return await self._sign_in(request)
         if request.method == "POST" and request.path == "/logout":
-            return self._sign_out(request)
-        if request.match_info.route.name == "static" or self._session_of(request):
+            return await self._sign_out(request)
+        if request.match_info.route.name == "static":
             return await handler(request)
+        if request.path != invitation.PATH and (session := self._session_of(request)):
+            return await self._serve(session, request, handler)
         try:
             credentials = BasicAuth.decode(request.headers.get("Authorization", ""), encoding="utf-8")
         except ValueError:
@@ -43,52 +45,77 @@ class Login:
         refusal = self._refusal(request, credentials.password)
         return await handler(request) if refusal is None else refusal
 
+    async def _serve(self, session: str, request: web.Request, handler: Handler) -> web.StreamResponse:
+        self._serving.append((session, request))
+        try:
+            return await handler(request)
+        finally:
+            self._serving.remove((session, request))
+
     def _session_of(self, request: web.Request) -> str | None:
-        cookie = request.cookies.get(_cookie_name(request), "")
-        return next((session for session in self._sessions if _same(cookie, session)), None)
+        return self._sessions.find(request.cookies.get(_cookie_name(request), ""))
 
     async def _sign_in(self, request: web.Request) -> web.Response:
-        form = parse_qs((await request.read()).decode(errors="replace"))
-        refusal = self._refusal(request, form.get("password", [""])[0])
+        form = await _form(request)
+        if "code" not in form:
+            refusal = self._refusal(request, form.get("password", ""))
+        elif self.invitation.accept(form["code"]):
+            refusal = None
+        else:
+            refusal = self._ask(request, 401, "That code has expired. Press the button for a new one.")
         if refusal is not None:
             return refusal
-        session = secrets.token_urlsafe(32)
-        self._sessions.append(session)
         response = back_to_index()
-        # With no path, the cookie is for the folder in which a proxy serves this dashboard.
-        response.set_cookie(_cookie_name(request), session, max_age=COOKIE_S, path="", httponly=True, samesite="Lax")
+        _set_cookie(response, _cookie_name(request), self._sessions.begin())
         return response
 
-    def _sign_out(self, request: web.Request) -> web.Response:
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        is_everywhere = "everywhere" in await _form(request)
         if session := self._session_of(request):
-            self._sessions.remove(session)
+            if is_everywhere:
+                self._sessions.end_all()
+            else:
+                self._sessions.end(session)
+            for its_session, served in self._serving:
+                if served.transport and (is_everywhere or its_session == session):
+                    served.transport.abort()
         response = back_to_index()
         response.del_cookie(_cookie_name(request), path="")
         return response
 
     def _refusal(self, request: web.Request, guess: str) -> web.Response | None:
-        if len(self._failures) == MAX_GUESSES and time.monotonic() - self._failures[0] < GUESS_WINDOW_S:
+        browser = request.cookies.get(BROWSER_COOKIE) or request.headers.get("User-Agent", "")
+        allowances = allowances_of(request, browser)
+        if self._guesses.are_used_up(allowances):
             return self._ask(request, 429, "Too many wrong passwords. Wait a minute.")
-        if _same(guess, self._password):
+        if secrets.compare_digest(guess.encode(errors="replace"), self._password.encode()):
             return None
-        self._failures.append(time.monotonic())
+        self._guesses.count_wrong(allowances)
         return self._ask(request, 401, "That is not the password.")
 
     def _ask(self, request: web.Request, status: int, problem: str) -> web.Response:
         """The form for a person, and a sentence for a program."""
         if request.path not in FORM_PATHS:
             return web.Response(status=status, text=problem or "Sign in first.")
-        return web.Response(status=status, text=self._form.substitute(problem=problem), content_type="text/html")
+        response = web.Response(status=status, text=self._form.substitute(problem=problem), content_type="text/html")
+        if not problem and BROWSER_COOKIE not in request.cookies:
+            _set_cookie(response, BROWSER_COOKIE, secrets.token_urlsafe(12))
+        return response
 
 
 def back_to_index() -> web.Response:
     return web.Response(status=303, headers={"Location": "./"})
 
 
+async def _form(request: web.Request) -> dict[str, str]:
+    return dict(parse_qsl((await request.read()).decode(errors="replace"), keep_blank_values=True))
+
+
+def _set_cookie(response: web.Response, name: str, value: str) -> None:
+    """With no path, the cookie is for the folder in which a proxy serves this dashboard."""
+    response.set_cookie(name, value, max_age=COOKIE_S, path="", httponly=True, samesite="Lax")
+
+
 def _cookie_name(request: web.Request) -> str:
     """A browser shares a host's cookies among all its ports, so the name holds the port."""
     return "sudoku_edge_" + re.sub(r"[^A-Za-z0-9]", "_", request.host)
-
-
-def _same(given: str, secret: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -1,143 +1,105 @@
-"""What the dashboard accepts from the broker: only these keys, of these types and sizes, reach a page.
+"""What the dashboard accepts from the broker: messages of a bounded size that the contract's own structs describe.
 
-They are looser than a device's own declarations, because a newer device may send words that this version lacks.
+A newer device may send keys and words that this version lacks. Both reach the page.
 """
 
 import logging
+import operator
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import cache, reduce
+from types import UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from edge.contract import topics
-from edge.contract.hint import Placement
-from edge.contract.messages import MAX_HISTORY_PAGE, MAX_REQUEST_CHARS, MAX_SEQ, Notes
-from edge.dashboard.grids import MOST_CELLS, Cells, Grid, Puzzle, Text, Word
+from edge.contract.grid import LONGEST_SIDE, MOST_SYMBOLS, Grid
+from edge.contract.messages import (
+    MAX_REQUEST_CHARS,
+    ErrorMessage,
+    GameMessage,
+    HintMessage,
+    HistoryMessage,
+    StatusMessage,
+)
+from edge.contract.result import Result
 
 log = logging.getLogger(__name__)
 
 KIB = 2**10
 MIB = 2**20
-MOST_GRIDS = 64
+MOST_HOUSES = 256  # A samurai has 131.
 JPEG_START = b"\xff\xd8"
 JPEG_COMMENT = 0xFE
 JPEG_SCAN = 0xDA
 MAX_JPEG_SEGMENTS = 64  # So many are searched for the comment. An ordinary file has about ten.
 
 
-class Cube(Struct):
-    """Only its presence is passed on: the faces are among the grids."""
+@cache
+def _with_any_words(kind: Any, inside: tuple[type, ...] = ()) -> Any:
+    """The same type, but taking any text wherever it lists the words that this version knows."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Literal:
+        return type(parts[0])
+    if origin is Annotated:
+        return Annotated[(_with_any_words(parts[0], inside), *parts[1:])]
+    if origin is not None:
+        opened = tuple(_with_any_words(part, inside) for part in parts)
+        return reduce(operator.or_, opened) if origin in (Union, UnionType) else origin[opened]
+    if not (isinstance(kind, type) and issubclass(kind, Struct)) or kind in inside:
+        return kind
+    fields = [
+        (field.name, _with_any_words(field.type, (*inside, kind)), _default_of(field))
+        for field in msgspec.structs.fields(kind)
+    ]
+    return msgspec.defstruct(kind.__name__, fields, bases=(kind,), kw_only=True)
 
 
-class Timing(Struct):
-    total: float | None = None
+def _default_of(field: msgspec.structs.FieldInfo) -> Any:
+    if field.default_factory is not msgspec.NODEFAULT:
+        return msgspec.field(default_factory=field.default_factory, name=field.encode_name)
+    return msgspec.field(default=field.default, name=field.encode_name)
 
 
-class Result(Struct, kw_only=True):
-    id: Word | None = None
-    seq: Annotated[int, Meta(ge=0, le=MAX_SEQ)] | None = None
-    time: Word | None = None
-    trigger: Word | None = None
-    request: Word | None = None
-    corrects: Word | None = None
-    status: Word
-    reason: Text | None = None
-    page: int | None = None
-    grids: Annotated[list[Grid], Meta(max_length=MOST_GRIDS)] = []
-    more_grids: bool = False
-    puzzles: Annotated[list[Puzzle], Meta(max_length=MOST_GRIDS)] = []
-    cube: Cube | None = None
-    timing_ms: Timing = msgspec.field(default_factory=Timing)
-    thumbnail: bytes | None = None
-    main: int = 0  # The place in `grids` of the largest. It is worked out here.
-    short_form: bool = False  # Its device sends only `puzzles`, and keeps no games. It is worked out here.
-
-    def __post_init__(self) -> None:
-        """Pages get `grids` alone, and the status of the largest."""
-        self.short_form = bool(self.puzzles and not self.grids)
-        self.grids = self.grids or [puzzle.as_grid() for puzzle in self.puzzles]
-        self.puzzles = []
-        self.main = max(range(len(self.grids)), key=lambda index: self.grids[index].area, default=0)
-        if self.grids:
-            self.status = self.grids[self.main].status
+def _completed(sent: Any, checked: Any) -> Any:
+    """All that was `sent`, with the contract's defaults for the keys that it left out, and each result's main grid."""
+    if isinstance(checked, list) and checked and isinstance(checked[0], Struct):
+        return [_completed(*pair) for pair in zip(sent, checked, strict=True)]
+    if not isinstance(checked, Struct):
+        return sent
+    if isinstance(checked, Grid):
+        _check_drawable(checked)
+    for name, key in zip(checked.__struct_fields__, checked.__struct_encode_fields__, strict=True):  # type: ignore[attr-defined]
+        value = getattr(checked, name)
+        if value is not msgspec.UNSET:
+            sent[key] = _completed(sent[key], value) if key in sent else value
+    if isinstance(checked, Result):
+        sent["main"] = checked.main_index or 0
+    return sent
 
 
-class Game(Struct, kw_only=True):
-    id: Word
-    grid: Grid
-    finished: bool
-    elapsed_s: float
-    hints_used: int
-    notes: Annotated[list[Notes], Meta(max_length=MOST_CELLS)] = []
-    can_undo: bool = False
-    revision: int = 0
-    links: dict[Word, str] = {}
-    request: Word | None = None
+def _check_drawable(grid: Grid) -> None:
+    layers = [rows for rows in (grid.givens, grid.entries, grid.solution) if rows is not None]
+    shapes = {(len(rows), len(row.split(" "))) for rows in layers for row in rows or [""]}
+    if len(shapes) > 1 or not all(0 < side <= LONGEST_SIDE for side in shapes.pop()):
+        raise ValueError("the rows do not make one rectangle")
+    if not 0 < len(grid.symbols) <= MOST_SYMBOLS or len(grid.houses) > MOST_HOUSES:
+        raise ValueError("no puzzle has so many symbols or houses")
+    cells = range(grid.rows * grid.columns)
+    if any(len(house.cells) > MOST_SYMBOLS or not all(at in cells for at in house.cells) for house in grid.houses):
+        raise ValueError("a house does not lie in the grid")
 
 
-class History(Struct):
-    results: Annotated[list[Result], Meta(max_length=MAX_HISTORY_PAGE)]
-    request: Word | None = None
-    more: bool = False
+def _json(kind: type[Struct]) -> Callable[[bytes], object]:
+    decoder = msgspec.json.Decoder(_with_any_words(kind))
+    return lambda payload: _completed(msgspec.json.decode(payload), decoder.decode(payload))
 
 
-class Status(Struct):
-    name: Word | None = None
-    version: Word | None = None
-    camera: Word | None = None
-    advice: Text | None = None
-    storage: Word | None = None
-    storage_trouble: Text | None = None
-    max_upload_bytes: int | None = None
-    fps: float | None = None
-    focus: float | None = None
-    temperature_c: float | None = None
-    memory_mb: float | None = None
-    uptime_s: float | None = None
-    waiting: float | None = None
-    dropped: float | None = None
-    reveal_locked: bool = False
-
-
-class Step(Struct):
-    technique: Word
-    text: str  # A chain has a line for each link, so only the message's size bounds it.
-    cells: Cells = []
-    place: Placement | None = None
-    removes: list[Placement] = []
-    pattern: list[Placement] = []
-
-
-class Hint(Struct):
-    text: str
-    technique: Word | None = None
-    result: Word | None = None
-    request: Word | None = None
-    game: Word | None = None
-    puzzle: int | None = 0
-    cells: Cells = []
-    place: Placement | None = None
-    steps: list[Step] = []
-    stage: int = 1
-    stages: int = 1
-
-
-class Error(Struct):
-    reason: Text
-    reason_code: Word | None = None
-    request: Word | None = None
-
-
-class Picture(Struct):
-    jpeg: bytes
-    result: str | None
-
-
-def _picture(jpeg: bytes) -> Picture:
+def _picture(jpeg: bytes) -> object:
     if not jpeg.startswith(JPEG_START):
         raise ValueError("not a JPEG")
-    return Picture(jpeg, _comment(jpeg))
+    return {"jpeg": jpeg, "result": _comment(jpeg)}
 
 
 def _comment(jpeg: bytes) -> str | None:
@@ -153,32 +115,33 @@ def _comment(jpeg: bytes) -> str | None:
     return None
 
 
-def _text(kind: Any) -> Callable[[bytes], object]:
-    return lambda payload: msgspec.convert(payload.decode(), kind)
+def _one_of(*words: str) -> Callable[[bytes], object]:
+    return lambda payload: words[words.index(payload.decode())]
 
 
 class Format(NamedTuple):
     max_bytes: int
     read: Callable[[bytes], object]
+    is_retained: bool = False
 
 
 FORMATS = {
-    topics.AVAILABILITY: Format(KIB, _text(Literal["online", "offline"])),
-    topics.REVEAL_STATE: Format(KIB, _text(Word)),
-    topics.AUTO_STATE: Format(KIB, _text(Literal["ON", "OFF"])),
-    topics.STATUS: Format(16 * KIB, msgspec.json.Decoder(Status).decode),
-    topics.SNAPSHOT: Format(4 * MIB, _picture),
-    topics.RESULT: Format(MIB, msgspec.json.Decoder(Result).decode),
-    topics.GAME: Format(256 * KIB, msgspec.json.Decoder(Game).decode),
+    topics.AVAILABILITY: Format(KIB, _one_of(topics.ONLINE, topics.OFFLINE), is_retained=True),
+    topics.REVEAL_STATE: Format(KIB, bytes.decode, is_retained=True),
+    topics.AUTO_STATE: Format(KIB, _one_of(topics.ON, topics.OFF), is_retained=True),
+    topics.STATUS: Format(16 * KIB, _json(StatusMessage), is_retained=True),
+    topics.SNAPSHOT: Format(4 * MIB, _picture, is_retained=True),
+    topics.RESULT: Format(MIB, _json(Result), is_retained=True),
+    topics.GAME: Format(256 * KIB, _json(GameMessage), is_retained=True),
     topics.PREVIEW: Format(MIB, _picture),
-    topics.HINT: Format(MIB, msgspec.json.Decoder(Hint).decode),
-    topics.HISTORY: Format(4 * MIB, msgspec.json.Decoder(History).decode),
-    topics.ERROR: Format(16 * KIB, msgspec.json.Decoder(Error).decode),
+    topics.HINT: Format(MIB, _json(HintMessage)),
+    topics.HISTORY: Format(4 * MIB, _json(HistoryMessage)),
+    topics.ERROR: Format(16 * KIB, _json(ErrorMessage)),
 }
 
 
-def read(name: str, payload: bytes) -> object:
-    """What the payload of the topic `name` says; None when it is empty, too large or malformed."""
+def read(name: str, payload: bytes) -> Any:
+    """What the payload of the topic `name` says, as plain data; None when it is empty, too large or malformed."""
     if not 0 < len(payload) <= FORMATS[name].max_bytes:
         return None
     try:

@@ -1,5 +1,6 @@
 """Puts the dashboard together and serves it."""
 
+import asyncio
 import logging
 import os
 import socket
@@ -15,7 +16,7 @@ from aiohttp.typedefs import Handler
 
 from edge.config.broker import MqttSettings
 from edge.contract.messages import MAX_COMMAND_BYTES
-from edge.dashboard import guard
+from edge.dashboard import guard, sessions
 from edge.dashboard.api import Api
 from edge.dashboard.login import Login, back_to_index
 from edge.dashboard.relay import Relay
@@ -65,6 +66,7 @@ async def running(mqtt: MqttSettings, settings: Settings) -> AsyncIterator[str]:
         stack.push_async_callback(runner.cleanup)
         await _listen(runner, settings)
         relay.link.start()
+        stack.callback(asyncio.create_task(relay.notice_silence()).cancel)
         yield _address(settings.host, runner.addresses[0][1])
 
 
@@ -79,7 +81,9 @@ def _application(relay: Relay, settings: Settings) -> web.Application:
     names = [*settings.allowed_hosts, *([] if settings.host in EVERY_ADDRESS else [settings.host])]
     app = web.Application(middlewares=[guard.guard(names)], client_max_size=MAX_COMMAND_BYTES)
     if settings.password:
-        app.middlewares.append(Login(settings.password, STATIC / "login.html").require)
+        login = Login(settings.password, STATIC / "login.html", sessions.default_file())
+        app.middlewares.append(login.require)
+        app.add_routes(login.invitation.routes())
     api = Api(relay)
     app.add_routes(api.routes())
     app.router.add_get("/", _index(can_sign_out=bool(settings.password)))

@@ -36,7 +36,7 @@ def answer_history(device, puzzle):
 @pytest.mark.parametrize("screen", [PHONE | {"color_scheme": "dark"}, LAPTOP], ids=["dark phone", "light laptop"])
 def test_axe_finds_nothing_in_any_view(open_page, broker, device, tmp_path, screen):
     entries = with_digits(SMALL.rules.layout.blank, [(BLANKS[0], SMALL.solution[BLANKS[0]] % 4 + 1)])
-    device.say("status", {"camera": "down", "storage": "memory"})
+    device.report(camera="down", storage="memory")
     device.show(made_up_result(generated=SMALL, entries=entries, doubtful=places(SMALL, BLANKS[1])))
     with Dashboard(broker, tmp_path, password="open") as dashboard:
         page = open_page(dashboard.url, **screen)
@@ -59,7 +59,7 @@ def test_axe_finds_nothing_in_any_view(open_page, broker, device, tmp_path, scre
 
 
 def test_the_focus_is_never_covered_or_lost_on_a_phone(open_page, dashboard, device):
-    device.say("status", {"camera": "down"})
+    device.report(camera="down")
     device.show(made_up_result(seq=2))
     page = open_page(dashboard.url, viewport=PHONE["viewport"])
     expect_grid(page, PUZZLE, PUZZLE.solution)

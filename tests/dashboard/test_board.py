@@ -150,12 +150,12 @@ def test_a_snapshot_is_never_shown_beside_another_result(open_page, dashboard, d
 
 def test_text_from_the_broker_stays_text_and_fits_a_phone(open_page, dashboard, device):
     text = "<img src=x id=planted>" + "W" * 100
-    device.say("status", {"name": text, "version": text, "camera": text, "advice": text, "storage_trouble": text})
+    device.report(name=text, version=text, camera=text, advice=text, storage_trouble=text)
     device.say("result", {"id": "first", "status": text, "reason": text, "trigger": text, "time": text})
     page = open_page(dashboard.url, **PHONE)
     for place in ("#headline", "#summary", "#device-name"):
         expect(page.locator(place)).to_have_text(text)
-    device.say("error", {"reason": text}, retain=False)
+    device.refuse(None, text)
     expect(page.locator("#toast")).to_have_text(text)
     for view in ("Aim", "Health", "Puzzle"):
         button(page, view).tap()
@@ -165,32 +165,3 @@ def test_text_from_the_broker_stays_text_and_fits_a_phone(open_page, dashboard, 
         device.say("result", rubbish)
     device.show(made_up_result())
     expect_grid(page, PUZZLE, PUZZLE.solution)
-
-
-def test_a_device_without_games_is_played_through_corrections(open_page, dashboard, device):
-    def short_form(result_id, entries=None, **fields):
-        result = redact(made_up_result(result_id, entries=entries), "check")
-        return replace(result, grids=[], **fields)
-
-    device.show(short_form("first"))
-    page = open_page(dashboard.url)
-    index = BLANKS[0]
-    digit = PUZZLE.solution[index]
-    [place] = places(PUZZLE, index)
-    cell(page, index).click()
-    page.keyboard.press(str(digit))
-    asked, request = device.next_command("correct")
-    written = {"row": place.row, "col": place.col, "digit": digit, "as": "entry"}
-    assert asked.json == {"id": "first", "puzzle": 0, "cells": [written]}
-    device.show(short_form("second", with_digits(NOTHING, [(index, digit)]), corrects="first", request=request))
-    expect(page.locator("#headline")).to_have_text("No mistakes so far")
-
-    button(page, "Hint").click()
-    asked, request = device.next_command("hint")
-    assert asked.json == {"id": "second", "puzzle": 0}
-    hint = {"result": "second", "puzzle": 0, "request": request, "technique": "naked_single", "text": "Look."}
-    device.say("hint", hint | {"cells": [], "place": None}, retain=False)
-    expect(page.locator("#panel-words")).to_have_text("Naked single. Look.")
-    button(page, "Undo").click()
-    assert device.next_command("correct")[0].json["cells"][0]["digit"] == 0
-    assert not device.recorder.messages(device.topics.command("game", "+"))

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from edge.dashboard import payloads
 from edge.dashboard.fleet import MAX_DEVICES, Fleet
@@ -25,7 +24,7 @@ def with_grid(**changes):
 @given(st.sampled_from(sorted(payloads.FORMATS)), st.sampled_from([b"", b"{", b"\xff\xd8\xff\xfe"]), st.binary())
 def test_rubbish_is_dropped_or_read_but_never_raises(name, start, rest):
     content = payloads.read(name, start + rest)
-    assert content is None or isinstance(content, str | payloads.Picture | payloads.Status)
+    assert content is None or isinstance(content, str | dict)
 
 
 @pytest.mark.parametrize(
@@ -34,9 +33,9 @@ def test_rubbish_is_dropped_or_read_but_never_raises(name, start, rest):
         with_grid(givens=["1 2", "3"]),
         with_grid(solution=["1 2 3"]),
         with_grid(givens=[" ".join("1" * 22)], entries=[" ".join("." * 22)], solution=None),
-        with_grid(confidence=[1.0] * 442),
+        with_grid(symbols=[]),
+        with_grid(givens=[], entries=[], solution=None),
         with_grid(houses=[{"role": "row", "cells": [441]}]),
-        json.dumps({"status": "solved", "reason": "x" * 2001}),
         json.dumps({"status": "solved", "unknown": "x" * 2**20}),
         '{"status": "solved", "unknown": ' + "[" * 100_000,
     ],
@@ -48,32 +47,24 @@ def test_a_result_out_of_bounds_is_dropped(payload):
 
 def test_a_newer_device_may_send_new_keys_and_words():
     result = payloads.read("result", with_grid(kind="thermo", status="pondering", new=[1]).encode())
-    assert (result.status, result.grids[0].kind) == ("pondering", "thermo")
+    [grid] = result["grids"]
+    assert (grid["status"], grid["kind"], grid["new"]) == ("pondering", "thermo", [1])
 
 
-@pytest.mark.parametrize("kind", ["classic", "jigsaw", "diagonal"])
-def test_a_result_without_grids_gives_the_same_grid(kind):
-    def rules(result):
-        [grid] = result.grids
-        houses = sorted((house.role, sorted(house.cells)) for house in grid.houses)
-        return houses, grid.symbols, grid.givens, grid.entries, grid.solution, grid.status
-
-    whole = made_up_result(generated=generated(kind))
-    short = payloads.read("result", replace(whole, grids=[]).to_json().encode())
-    assert short.short_form
-    assert rules(short) == rules(whole)
+def test_a_key_that_is_left_out_gets_the_contracts_default():
+    assert payloads.read("result", b'{"status": "no_grid"}')["grids"] == []
 
 
 def test_a_result_goes_by_its_largest_grid():
     small = known_grid(generated(), status="invalid", corners=[(0, 0), (9, 0), (9, 9), (0, 9)])
     sent = known_result(small, known_grid(generated("classic", size=6)))
     result = payloads.read("result", sent.to_json().encode())
-    assert (sent.status, result.status, result.main) == ("invalid", "solved", 1)
+    assert (result["status"], result["main"]) == ("solved", 1)
 
 
 def test_a_snapshot_is_a_jpeg_that_names_its_result():
-    assert payloads.read("snapshot", jpeg("abc-1")).result == "abc-1"
-    assert payloads.read("snapshot", jpeg("")).result is None
+    assert payloads.read("snapshot", jpeg("abc-1"))["result"] == "abc-1"
+    assert payloads.read("snapshot", jpeg(""))["result"] is None
     assert payloads.read("snapshot", b"<svg/>") is None
 
 

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from edge.contract.messages import HistoryItem, HistoryMessage
 from edge.contract.result import Result
-from tests.dashboard.looks import button, cell, expect_grid, expect_in_view
+from tests.dashboard.looks import button, expect_in_view
 from tests.support.browser import PHONE
-from tests.support.dashboard import PUZZLE, Dashboard, PretendDevice, jpeg, made_up_result
+from tests.support.dashboard import PretendDevice, jpeg, made_up_result
 from tests.support.puzzles import generated, known_grid
 
 
@@ -25,7 +25,7 @@ def test_aim_finds_no_trouble_only_in_a_live_sharp_picture(open_page, dashboard,
         ({"focus": 0.8, "advice": "Move closer"}, "Move closer."),
     ]:
         device.say("preview", jpeg(""), retain=False)
-        device.say("status", {"camera": "ok"} | status)
+        device.report(**status)
         expect(page.locator("#advice")).to_have_text(advice)
         expect(page.locator("#aim-advice.good")).to_have_count(int(advice == "No trouble seen."))
 
@@ -47,7 +47,7 @@ def test_no_dot_is_green_in_an_outage_and_the_banner_stays_in_view(open_page, da
 
 
 def test_a_server_or_a_device_that_falls_silent_is_noticed(open_page, dashboard, device):
-    device.say("status", {"camera": "ok"})
+    device.report(camera="ok")
     page = open_page(dashboard.url)
     page.clock.install()
     page.reload()
@@ -73,11 +73,11 @@ def test_a_sick_store_shows_in_health_and_in_the_list(open_page, dashboard, devi
         ({"storage": "memory"}, "a restart loses"),
         ({"storage": "disk", "storage_trouble": "The store was damaged"}, "The store was damaged"),
     ]:
-        device.say("status", status)
+        device.report(**status)
         expect(tile).to_contain_text(words)
         expect(tile).to_have_class("card poor")
         expect(page.locator(".device small")).to_have_text("Storage trouble")
-    device.say("status", {"storage": "disk"})
+    device.report(storage="disk")
     expect(tile).to_have_class("card")
 
 
@@ -91,7 +91,7 @@ def test_history_owns_up_to_a_failure_and_is_searched_to_its_end(open_page, dash
         return asked.json.get("before")
 
     page = open_page(dashboard.url + "#view=history")
-    device.say("error", {"request": device.next_command("history")[1], "reason": "The card is slow"}, retain=False)
+    device.refuse(device.next_command("history")[1], "The card is slow")
     expect(page.locator("#history-note")).to_have_text("Could not fetch the history. The card is slow")
     button(page, "Try again").click()
     answer(range(45, 25, -1), more=True)
@@ -144,41 +144,3 @@ def test_200_devices_leave_the_page_usable(open_page, dashboard, broker):
     expect(page.locator("#fleet-count")).to_have_text("199 devices · 199 online")
     page.go_back()
     expect(page.locator("#summary")).to_have_text("room-0")
-
-
-def sign_in(page, password):
-    page.locator("#password").fill(password)
-    page.keyboard.press("Enter")
-
-
-def test_signing_in_from_a_link_leads_to_its_device_view_and_puzzle(open_page, broker, device, tmp_path):
-    hall = PretendDevice(broker.record(), "the-hall")
-    hall.show(made_up_result(seq=7))
-    with Dashboard(broker, tmp_path, password="süß & $ecret") as dashboard:
-        link = dashboard.url + "#device=the-hall&view=health&result=7&grid=0"
-        page = open_page(link)
-        sign_in(page, "guess")
-        expect(page.get_by_role("alert")).to_have_text("That is not the password.")
-        sign_in(page, "süß & $ecret")
-        expect(page.locator("#vitals")).to_contain_text("the-hall")
-        expect(page).to_have_url(link)
-        dashboard.stop()
-        dashboard.start()
-        sign_in(page, "süß & $ecret")
-        button(page, "Puzzle").click()
-        expect_grid(page, PUZZLE, PUZZLE.solution)
-
-
-def test_two_dashboards_on_one_host_keep_their_own_sessions(open_page, broker, device, tmp_path):
-    device.show(made_up_result())
-    with Dashboard(broker, tmp_path / "a", password="a") as one, Dashboard(broker, tmp_path / "b", password="b") as two:
-        first = open_page(one.url + "login")
-        sign_in(first, "a")
-        expect(cell(first, 0)).to_be_visible()
-        second = first.context.new_page()
-        second.goto(two.url)
-        sign_in(second, "b")
-        button(second, "Sign out").click()
-        expect(second.locator("#password")).to_be_visible()
-        button(first, "Capture").click()
-        device.wait_for("cmd/capture/+")

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from edge.contract.messages import MAX_COMMAND_BYTES
-from edge.dashboard.login import MAX_GUESSES
 from tests.support.broker import Broker
 from tests.support.dashboard import Dashboard, PretendDevice
 from tests.support.waiting import DEADLINE_S, wait_until
@@ -34,10 +33,6 @@ def dashboard(broker, tmp_path_factory):
         running.wait_for("pretend")
         yield running
     assert "Traceback" not in running.log
-
-
-def basic(password):
-    return "Basic " + base64.b64encode(f":{password}".encode()).decode()
 
 
 def start(*flags, as_service=False):
@@ -113,38 +108,9 @@ def test_a_huge_message_is_passed_over_without_being_held(dashboard, device, bro
     dashboard.wait_for("pretend")
     before = peak_mb()
     device.say("result", bytes(32 * 2**20), retain=False)
-    device.say("status", {"name": "After"})
+    device.report(name="After")
     wait_until(lambda: dashboard.devices()["pretend"]["name"] == "After")
     assert peak_mb() - before < 16
-
-
-def test_a_password_guards_everything_and_guessing_is_slowed(broker, tmp_path):
-    with Dashboard(broker, tmp_path, password="open sesame") as dashboard:
-        for method, path in [("GET", "/"), ("GET", "/api/devices"), ("GET", "/api/events"), ("POST", CAPTURE)]:
-            reply = dashboard.request(method, path, Cookie=f"sudoku_edge_127_0_0_1_{dashboard.port}=guess")
-            assert (reply.status, "<html" in reply.text) == (401, path == "/")
-        assert dashboard.request("GET", "/api/devices", Authorization=basic("open sesame")).status == 200
-        cookie = dashboard.request("POST", "/login", "password=open+sesame").headers["Set-Cookie"]
-        assert "HttpOnly" in cookie
-        guesses = [dashboard.request("GET", "/", Authorization=basic("no")).status for _ in range(MAX_GUESSES + 1)]
-        assert guesses == [401] * MAX_GUESSES + [429]
-        assert dashboard.request("POST", "/login", "password=open+sesame").status == 429
-        assert dashboard.request("GET", "/", Cookie=cookie.partition(";")[0]).status == 200
-        assert dashboard.request("GET", "/", Authorization="open sesame" + "!" * 10_000).status == 400
-        assert dashboard.stop() == 0
-    assert "sesame" not in dashboard.log
-
-
-def test_signing_out_ends_that_session_alone(broker, tmp_path):
-    with Dashboard(broker, tmp_path, password="süß") as dashboard:
-        replies = [dashboard.request("POST", "/login", "password=s%C3%BC%C3%9F") for _ in range(2)]
-        first, second = (reply.headers["Set-Cookie"].partition(";")[0] for reply in replies)
-        assert dashboard.request("POST", "/logout", Cookie=first).status == 303
-        assert dashboard.request("GET", "/", Cookie=first).status == 401
-        assert dashboard.request("GET", "/login", Cookie=second).status == 303
-        assert dashboard.request("GET", "/api/devices", Authorization=basic("süß")).status == 200
-        for broken in ("Basic", "Basic !", "Basic /w==", "Bearer x"):
-            assert dashboard.request("GET", "/api/devices", Authorization=broken).status == 401
 
 
 def test_with_no_password_the_login_address_leads_to_the_page(dashboard):

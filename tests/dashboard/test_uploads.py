@@ -86,7 +86,7 @@ def test_each_page_of_a_pdf_gets_a_line(open_page, dashboard, device):
     expect(page.locator("#summary")).to_contain_text("Classic")
     page.locator("#uploads button").last.click()
     expect(page.locator("#summary")).to_contain_text("Killer")
-    device.say("error", {"request": request, "reason": "Page 4 is damaged"}, retain=False)
+    device.refuse(request, "Page 4 is damaged")
     expect(page.locator("#uploads .poor")).to_have_text("book.pdfPage 4 is damaged")
 
 

@@ -3,9 +3,11 @@
 import http.client
 import io
 import json
+import os
 import re
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import msgspec
 from msgspec.structs import replace
 from PIL import Image
 
+from edge.contract.messages import ErrorMessage, StatusMessage
 from edge.contract.topics import Topics
 from tests.support.puzzles import generated, known_grid, known_result
 from tests.support.waiting import DEADLINE_S, wait_until
@@ -46,9 +49,10 @@ class Dashboard:
         with config.open("w") as file:
             for section, keys in sections.items():
                 print(f"[{section}]", *(f"{k} = {json.dumps(v)}" for k, v in keys.items()), sep="\n", file=file)
+        environment = {**os.environ, "STATE_DIRECTORY": str(self.folder)}
         with (self.folder / "dashboard.log").open("w") as log:
             command = [sys.executable, "-m", "edge", "dashboard", "--config", config]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=environment)
         found = wait_until(lambda: re.search(r"Dashboard: \S+:(\d+)/", self.log), lambda: self.log)
         self.port = self.settings["port"] = int(found[1])
         self.url = f"http://127.0.0.1:{self.port}/"
@@ -83,14 +87,39 @@ class Dashboard:
         self.stop()
 
 
+HEARTBEAT_S = 3
+HEALTHY = {"version": "1", "name": "", "camera": "ok", "storage": "disk", "reveal_locked": False}
+HEALTHY |= dict.fromkeys(["fps", "uptime_s", "waiting", "dropped"], 0)
+HEALTHY |= dict.fromkeys(["focus", "advice", "temperature_c", "memory_mb"])
+
+
 class PretendDevice:
+    """Like a real one, it keeps giving signs of life, until `alive` is false."""
+
     def __init__(self, recorder, device_id="pretend"):
         self.recorder = recorder
         self.topics = Topics("sudoku", device_id)
         self._answered = set()
         self.say("availability", "online")
+        self._beat()
+
+    def _beat(self):
+        if self.alive:
+            self.recorder.client.publish(self.topics.of("availability"), "online")
+        if self.recorder.client.is_connected():
+            timer = threading.Timer(HEARTBEAT_S, self._beat)
+            timer.daemon = True
+            timer.start()
+
+    def report(self, **status):
+        self.say("status", StatusMessage(**HEALTHY | status))
+
+    def refuse(self, request, reason, code="bad_payload"):
+        self.say("error", ErrorMessage(command="", request=request, reason_code=code, reason=reason), retain=False)
 
     def say(self, name, payload, retain=True):
+        if name == "availability":
+            self.alive = payload == "online"
         payload = msgspec.json.encode(payload) if isinstance(payload, msgspec.Struct) else payload
         self.recorder.publish(self.topics.of(name), payload, retain=retain)
 

@@ -23,17 +23,11 @@ export function pendingCells(device) {
   return own.flatMap(({ change }) => change.cells ?? []);
 }
 
-function command({ result, index }, { cells = [], ...rest }) {
-  if (!result.short_form) return { id: result.id, grid: index, cells, ...rest };
-  const withDigits = cells.map(({ symbol, ...cell }) => ({ ...cell, digit: Number(symbol) || 0 }));
-  return { id: result.id, puzzle: index, cells: withDigits, ...rest };
-}
-
 async function deliver(device, shown, change) {
   const { id } = shown.result;
   let answer;
   try {
-    answer = await ask(device, "correct", command(shown, change));
+    answer = await ask(device, "correct", { id, grid: shown.index, ...change });
   } catch (error) {
     if (error.code !== "rate_limited") throw error;
     return pause().then(() => deliver(device, shown, change));

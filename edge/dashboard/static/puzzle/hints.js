@@ -3,7 +3,7 @@ import { ask, report } from "../link.js";
 import { awaits, online, state } from "../state.js";
 import { nameOfGame, sendMoves } from "./moves.js";
 import { position } from "./position.js";
-import { hold, isCorrecting, takesMoves } from "./shown.js";
+import { hold, isCorrecting } from "./shown.js";
 
 const boardOf = (seen) => seen?.filled.join(" ");
 
@@ -15,7 +15,7 @@ export function shownHint(seen, { shown } = state.device) {
 /** Hints that the device's button or another browser asked for are shown too. */
 export function takeHint(device, hint) {
   const { shown } = device;
-  const isForReading = hint.result === shown.result?.id && hint.puzzle === shown.index;
+  const isForReading = hint.result === shown.result?.id && hint.grid === shown.index;
   if (hint.game ? hint.game !== shown.gameId : !isForReading) return;
   const seen = position(device);
   if (!seen || seen.pending.size) return;
@@ -38,7 +38,7 @@ export async function askHint() {
   const hint = shownHint(position(device), device);
   if (device.shown !== shown || awaits("hint", device) || (hint && !hasMore(hint))) return;
   const stage = (hint?.stage ?? 0) + 1;
-  const command = takesMoves(device) ? { ...nameOfGame(shown), stage } : { id: shown.result.id, puzzle: shown.index };
+  const command = { ...nameOfGame(shown), stage };
   await ask(device, "hint", command).catch(report("get a hint"));
 }
 

@@ -19,7 +19,7 @@ export function isCorrecting(device) {
   return Boolean(reading) && (device.shown.correcting || reading.status !== "solved");
 }
 
-export const takesMoves = (device) => Boolean(puzzleOf(device)) && !device.shown.result?.short_form;
+export const takesMoves = (device) => Boolean(puzzleOf(device));
 
 export function hold(device = state.device) {
   if (puzzleOf(device)) device.shown.held = true;
@@ -65,8 +65,7 @@ export function adopt(device, shown, result, index = shown.index) {
 function placeIn(result, shown, puzzle) {
   if (!shown.result && shown.seq !== null && result.seq === shown.seq) return shown.index;
   if (shown.result && [result.id, result.corrects].includes(shown.result.id)) return shown.index;
-  // Without games, the player's taps are kept in the held result alone, and a new photo lacks them.
-  if (!puzzle || result.corrects || (result.short_form && shown.held)) return -1;
+  if (!puzzle || result.corrects) return -1;
   return result.grids.findIndex((grid) => keyOf(grid) === keyOf(puzzle) && grid.status === puzzle.status);
 }
 

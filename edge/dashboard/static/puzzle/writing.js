@@ -39,7 +39,6 @@ export function enter(symbol, asNote = state.device.shown.noting) {
   hold();
   if (isCorrecting(device)) return mend(seen, index, symbol);
   if (seen.givens[index] !== BLANK) return toast("That one is printed. If it was misread, use Correct.");
-  if (!takesMoves(device)) return correctCell(seen, index, symbol, "entry");
   const moves = movesFor(seen, index, symbol, asNote).map((move) => ({ ...move, ...seen.layout.place(index) }));
   if (moves.length) play(device, moves);
 }
