@@ -7,8 +7,8 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from edge.contract import topics
-from edge.contract.messages import LIMITS, MAX_COMMAND_BYTES, Limit
+from edge.contract.commands import COMMANDS, Terms
+from edge.contract.messages import MAX_COMMAND_BYTES
 from edge.contract.topics import Topics
 from edge.dashboard.page import Page
 from edge.dashboard.relay import Relay
@@ -18,8 +18,6 @@ MAX_PAGES = 64
 HEARTBEAT_S = 20.0
 UPLOAD_S = 120.0  # A stalled upload gives up its turn after this.
 REQUEST_ID = r"[A-Za-z0-9_-]{1,64}"
-SETTINGS = {"reveal": topics.REVEAL_SET, "auto": topics.AUTO_SET}
-COMMANDS = [name for name in LIMITS if name not in SETTINGS.values()]
 
 
 class Api:
@@ -32,7 +30,7 @@ class Api:
         return [
             web.get("/api/events", self._events),
             web.get("/api/devices", self._devices),
-            web.post(f"/api/devices/{{device}}/{{name:{'|'.join([*COMMANDS, *SETTINGS])}}}", self._command),
+            web.post(f"/api/devices/{{device}}/{{name:{'|'.join(COMMANDS)}}}", self._command),
         ]
 
     async def close(self, _app: web.Application) -> None:
@@ -69,9 +67,9 @@ class Api:
     async def _command(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
         topic = self._topic(request.match_info["device"], name, request.query.get("request"))
-        limit = LIMITS[SETTINGS.get(name, name)]
-        async with self._uploading if limit.max_bytes > MAX_COMMAND_BYTES else asyncio.Lock():
-            await self._publish(topic, await _body(request, limit))
+        terms = COMMANDS[name]
+        async with self._uploading if terms.takes_file else asyncio.Lock():
+            await self._publish(topic, await _body(request, terms))
         return web.Response(status=202)
 
     async def _publish(self, topic: str, body: bytes) -> None:
@@ -93,7 +91,7 @@ class Api:
         if not fleet.devices[device].online:
             raise web.HTTPServiceUnavailable(text="The device is offline.")
         names = Topics(self._relay.prefix, device)
-        return names.of(SETTINGS[name]) if name in SETTINGS else names.command(name, request_id)
+        return names.of(name) if name.endswith("/set") else names.command(name, request_id)
 
 
 async def _send(page: Page, socket: web.WebSocketResponse) -> None:
@@ -102,13 +100,13 @@ async def _send(page: Page, socket: web.WebSocketResponse) -> None:
             await socket.send_str(message.decode())
 
 
-async def _body(request: web.Request, limit: Limit) -> bytes:
-    why = f"That is too large: a device takes up to {limit.size_in_words}."
-    too_large = web.HTTPRequestEntityTooLarge(limit.max_bytes, 0, text=why)
-    if (request.content_length or 0) > limit.max_bytes:
+async def _body(request: web.Request, terms: Terms) -> bytes:
+    why = f"That is too large: a device takes up to {terms.size_in_words}."
+    too_large = web.HTTPRequestEntityTooLarge(terms.max_bytes, 0, text=why)
+    if (request.content_length or 0) > terms.max_bytes:
         raise too_large
     try:
-        return await asyncio.wait_for(request.clone(client_max_size=limit.max_bytes + 1).read(), UPLOAD_S)
+        return await asyncio.wait_for(request.clone(client_max_size=terms.max_bytes + 1).read(), UPLOAD_S)
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except (TimeoutError, ConnectionError):

@@ -6,14 +6,14 @@ import threading
 from collections.abc import Callable, Iterable
 
 from edge.config.broker import MqttSettings
-from edge.dashboard.payloads import FORMATS
+from edge.dashboard.payloads import MAX_BYTES
 from edge.mqtt.client import Client
 from edge.mqtt.connection import Connection, Message
 
 log = logging.getLogger(__name__)
 
 MAX_UNHANDLED_MESSAGES = 16  # Past this the socket is not read, and a flood waits at the broker.
-MAX_INCOMING_BYTES = max(form.max_bytes for form in FORMATS.values()) + 2**10  # The topic is counted too.
+MAX_INCOMING_BYTES = MAX_BYTES + 2**10  # The topic is counted too.
 SEND_S = 30.0  # This allows for the largest upload over poor Wi-Fi.
 
 

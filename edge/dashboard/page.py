@@ -18,7 +18,7 @@ PAUSE_S = 0.02  # The pause between batches bounds how often a busy broker redra
 class Page:
     def __init__(self, fleet: Fleet) -> None:
         self.devices: set[str] = set()
-        self.lacks: set[tuple[str, str]] = set()  # The retained topics, by device, that it has not been sent.
+        self.lacks: set[tuple[str, str]] = set()  # The topics, by device, of which it has been sent nothing yet.
         self._fleet = fleet
         self._told: tuple[bool, dict[str, Summary]] | None = None
         self._unsent: dict[Hashable, bytes] = {}

@@ -8,27 +8,21 @@ import operator
 from collections.abc import Callable
 from functools import cache, reduce
 from types import UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
 
 from edge.contract import topics
+from edge.contract.commands import PAYLOADS
 from edge.contract.grid import LONGEST_SIDE, MOST_SYMBOLS, Grid
-from edge.contract.messages import (
-    MAX_REQUEST_CHARS,
-    ErrorMessage,
-    GameMessage,
-    HintMessage,
-    HistoryMessage,
-    StatusMessage,
-)
+from edge.contract.messages import MAX_REQUEST_CHARS
 from edge.contract.result import Result
 
 log = logging.getLogger(__name__)
 
-KIB = 2**10
-MIB = 2**20
+MAX_BYTES = 4 * 2**20
+SMALLER_LIMITS = {topics.REVEAL_STATE: 2**7, topics.STATUS: 2**14, topics.ERROR: 2**14, topics.RESULT: 2**20}
 MOST_HOUSES = 256  # A samurai has 131.
 JPEG_START = b"\xff\xd8"
 JPEG_COMMENT = 0xFE
@@ -91,7 +85,7 @@ def _check_drawable(grid: Grid) -> None:
         raise ValueError("a house does not lie in the grid")
 
 
-def _json(kind: type[Struct]) -> Callable[[bytes], object]:
+def _json(kind: type) -> Callable[[bytes], object]:
     decoder = msgspec.json.Decoder(_with_any_words(kind))
     return lambda payload: _completed(msgspec.json.decode(payload), decoder.decode(payload))
 
@@ -119,33 +113,22 @@ def _one_of(*words: str) -> Callable[[bytes], object]:
     return lambda payload: words[words.index(payload.decode())]
 
 
-class Format(NamedTuple):
-    max_bytes: int
-    read: Callable[[bytes], object]
-    is_retained: bool = False
-
-
-FORMATS = {
-    topics.AVAILABILITY: Format(KIB, _one_of(topics.ONLINE, topics.OFFLINE), is_retained=True),
-    topics.REVEAL_STATE: Format(KIB, bytes.decode, is_retained=True),
-    topics.AUTO_STATE: Format(KIB, _one_of(topics.ON, topics.OFF), is_retained=True),
-    topics.STATUS: Format(16 * KIB, _json(StatusMessage), is_retained=True),
-    topics.SNAPSHOT: Format(4 * MIB, _picture, is_retained=True),
-    topics.RESULT: Format(MIB, _json(Result), is_retained=True),
-    topics.GAME: Format(256 * KIB, _json(GameMessage), is_retained=True),
-    topics.PREVIEW: Format(MIB, _picture),
-    topics.HINT: Format(MIB, _json(HintMessage)),
-    topics.HISTORY: Format(4 * MIB, _json(HistoryMessage)),
-    topics.ERROR: Format(16 * KIB, _json(ErrorMessage)),
+READERS: dict[str, Callable[[bytes], object]] = {
+    topics.AVAILABILITY: _one_of(topics.ONLINE, topics.OFFLINE),
+    topics.REVEAL_STATE: bytes.decode,
+    topics.AUTO_STATE: _one_of(topics.ON, topics.OFF),
+    topics.SNAPSHOT: _picture,
+    topics.PREVIEW: _picture,
+    **{name: _json(kind) for name, kind in PAYLOADS.items() if name not in (topics.EVENT, topics.PROGRESS)},
 }
 
 
 def read(name: str, payload: bytes) -> Any:
     """What the payload of the topic `name` says, as plain data; None when it is empty, too large or malformed."""
-    if not 0 < len(payload) <= FORMATS[name].max_bytes:
+    if not 0 < len(payload) <= SMALLER_LIMITS.get(name, MAX_BYTES):
         return None
     try:
-        return FORMATS[name].read(payload)
+        return READERS[name](payload)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         log.debug("Ignored a malformed %s: %s", name, type(error).__name__)
         return None

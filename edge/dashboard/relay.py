@@ -20,8 +20,8 @@ from edge.dashboard.link import Link
 from edge.dashboard.page import Page
 from edge.mqtt.connection import Message
 
-WATCHED_TOPICS = [name for name in payloads.FORMATS if name != topics.AVAILABILITY]
-RETAINED_TOPICS = [name for name in WATCHED_TOPICS if payloads.FORMATS[name].is_retained]
+WATCHED_TOPICS = [name for name in payloads.READERS if name != topics.AVAILABILITY]
+CLEARED_TOPICS = topics.AVAILABILITY, topics.RESULT, topics.SNAPSHOT, topics.GAME  # An empty message is news here.
 SILENCE_CHECK_S = 2.0
 MAX_WATCHED_DEVICES = 16  # A page watches the device that it shows, and those from which it awaits an answer.
 
@@ -49,7 +49,7 @@ class Relay:
         page.devices = {name for name in names[:MAX_WATCHED_DEVICES] if re.fullmatch(topics.DEVICE_ID, name)}
         for device in before - self._watched():
             self.link.unsubscribe(self._filters(device))
-        page.lacks = {lack for lack in page.lacks if lack[0] in page.devices} | _retained(page.devices - before)
+        page.lacks = {lack for lack in page.lacks if lack[0] in page.devices} | _every_topic(page.devices - before)
         for device in page.devices - before:
             self.link.subscribe(self._filters(device))
         # A page holds its commands back until it hears this, so that no answer comes ahead of the subscription.
@@ -73,17 +73,17 @@ class Relay:
         self._wake_pages()
         if connected:
             for page in self.pages:
-                page.lacks = _retained(page.devices)
+                page.lacks = _every_topic(page.devices)
             self.link.subscribe(map(Topics(self.prefix, "+").of, SUMMARY_TOPICS))
             for device in self._watched():
                 self.link.subscribe(self._filters(device))
 
     def _hear(self, message: Message) -> None:
         device, name = topics.split_topic(self.prefix, message.topic) or ("", "")
-        if name not in payloads.FORMATS or not re.fullmatch(topics.DEVICE_ID, device):
+        if name not in payloads.READERS or not re.fullmatch(topics.DEVICE_ID, device):
             return
         content = payloads.read(name, message.payload)
-        if content is None and (message.payload or not payloads.FORMATS[name].is_retained):
+        if content is None and (message.payload or name not in CLEARED_TOPICS):
             return
         if self.fleet.hear(device, name, content, is_live=not message.retained):
             self._wake_pages()
@@ -105,8 +105,8 @@ class Relay:
             page.wake()
 
 
-def _retained(devices: Iterable[str]) -> set[tuple[str, str]]:
-    return {(device, name) for device in devices for name in RETAINED_TOPICS}
+def _every_topic(devices: Iterable[str]) -> set[tuple[str, str]]:
+    return {(device, name) for device in devices for name in WATCHED_TOPICS}
 
 
 def _subject(content: object) -> Hashable:

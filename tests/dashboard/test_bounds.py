@@ -21,7 +21,7 @@ def with_grid(**changes):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.sampled_from(sorted(payloads.FORMATS)), st.sampled_from([b"", b"{", b"\xff\xd8\xff\xfe"]), st.binary())
+@given(st.sampled_from(sorted(payloads.READERS)), st.sampled_from([b"", b"{", b"\xff\xd8\xff\xfe"]), st.binary())
 def test_rubbish_is_dropped_or_read_but_never_raises(name, start, rest):
     content = payloads.read(name, start + rest)
     assert content is None or isinstance(content, str | dict)

@@ -77,7 +77,7 @@ function uncheckedMessage({ doubtful, reading }) {
 function answerMessage() {
   const hide = () => {
     hold();
-    tell("reveal", "check").catch(report("hide the answer"));
+    tell("reveal/set", "check").catch(report("hide the answer"));
   };
   const canHide = online() && !state.device.status?.reveal_locked;
   return { look: "calm", text: "The answer is showing.", buttons: canHide ? { "Hide it and play": hide } : {} };

@@ -54,7 +54,7 @@ function drawSettings() {
 
 onChoice($("reveal"), (mode) => {
   hold();
-  tell("reveal", mode).catch(report("change what is revealed"));
+  tell("reveal/set", mode).catch(report("change what is revealed"));
 });
 $("kind").onfocus = () => hold();
 $("kind").onchange = () => {
@@ -64,5 +64,5 @@ $("candidates").onclick = () => {
   update(options, { candidates: !options.candidates });
   forBrowser.set("candidates", options.candidates);
 };
-$("auto").onclick = () => tell("auto", state.device.auto ? "OFF" : "ON").catch(report("change auto scan"));
+$("auto").onclick = () => tell("auto/set", state.device.auto ? "OFF" : "ON").catch(report("change auto scan"));
 addView(drawPicture, drawKinds, drawSettings);
