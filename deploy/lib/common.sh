@@ -85,7 +85,7 @@ check_broker() {
 
 check_camera() {
     local attached='^(picamera|[0-9]{1,3}|/dev/video[0-9]+|/dev/v4l/[[:graph:]]+)$'
-    local network="^(rtsp|https?)://$HOST_AND_PORT(/[[:graph:]]*)?\$"
+    local network="^(rtsps?|https?)://$HOST_AND_PORT(/[[:graph:]]*)?\$"
     [[ ! $1 =~ $attached ]] || return 0
     [[ $1 != *@* ]] || usage_error "leave the password out of --camera: add it to [camera] in the configuration later"
     [[ $1 =~ $network ]] || usage_error "--camera takes picamera, a device such as /dev/video0, or an address"

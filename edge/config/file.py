@@ -19,6 +19,7 @@ TYPE_WORDS = {
     inspect.FloatType: "a number",
     inspect.StrType: "text in quotes",
     inspect.VarTupleType: 'a list, like ["a", "b"]',
+    inspect.TupleType: "four numbers from 0 to 1, like [0.25, 0, 0.75, 1]",
 }
 
 S = TypeVar("S", bound=Struct)

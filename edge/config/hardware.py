@@ -5,7 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Pin = Annotated[int, Meta(ge=0, le=511, description="BCM GPIO number: 17 is pin 11 of the header")]
+Share = Annotated[float, Meta(ge=0, le=1)]
 Chip = Annotated[str, Meta(description="GPIO chip, such as /dev/gpiochip0; empty finds the Pi's header")]
+
+WHOLE_PICTURE = (0.0, 0.0, 1.0, 1.0)
+LEAST_CROP = 0.05  # No puzzle can be read in a narrower strip.
 
 
 class CameraSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -18,6 +22,21 @@ class CameraSettings(Struct, frozen=True, forbid_unknown_fields=True):
     rotation: Annotated[Literal[0, 90, 180, 270], Meta(description="degrees to turn the picture clockwise")] = 0
     flip: Annotated[bool, Meta(description="undo a mirror between the camera and the page")] = False
     slide_s: Annotated[float, Meta(ge=0.1, le=3600, description="seconds that each photo of a folder is shown")] = 5.0
+    crop: Annotated[
+        tuple[Share, Share, Share, Share],
+        Meta(description="the part that is used: left, top, right and bottom, as shares of the upright picture"),
+    ] = WHOLE_PICTURE
+    ca_file: Annotated[
+        str, Meta(description="PEM file of an https or rtsps camera's own certificate; empty for the system's list")
+    ] = ""
+
+    def __post_init__(self) -> None:
+        left, top, right, bottom = self.crop
+        if round(min(right - left, bottom - top), 6) < LEAST_CROP:
+            raise ValueError(
+                f"crop keeps too little: of [left, top, right, bottom], the last two must be {LEAST_CROP} or more "
+                "above the first two. [0.25, 0, 0.75, 1] keeps the middle half"
+            )
 
 
 class DisplaySettings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit, urlunsplit
 
 from edge.hardware.frames import SourceError
 
-DEFAULT_PORTS = {"rtsp": 554, "http": 80, "https": 443}
+DEFAULT_PORTS = {"rtsp": 554, "rtsps": 322, "http": 80, "https": 443}
 _LOOKS_LIKE_URL = re.compile(r"://|^\s*\w+:.*[@=]|^\s*\w+:/")
 _ADVICE = "In a user name or password, write / as %2F, ? as %3F and # as %23; after the host, write @ as %40"
 
@@ -39,7 +39,7 @@ def parse(url: str) -> Address:
     except ValueError:
         raise SourceError(f"The camera's URL has no usable host and port. {_ADVICE}") from None
     if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
-        raise SourceError("The camera's URL must begin with rtsp://, http:// or https://, and then name a host")
+        raise SourceError("The camera's URL must begin with rtsp://, rtsps://, http:// or https://, and name a host")
     if "@" in parts.path + parts.query + parts.fragment:
         raise SourceError(f"The camera's URL does not show where its password ends. {_ADVICE}")
     return Address(

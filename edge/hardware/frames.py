@@ -5,7 +5,7 @@ from typing import Protocol
 
 import cv2
 
-from edge.config.hardware import CameraSettings
+from edge.config.hardware import WHOLE_PICTURE, CameraSettings
 from edge.vision.loading.photo import reduction
 from edge.vision.types import Image
 
@@ -26,14 +26,14 @@ class SourceError(ValueError):
 class Frame:
     """One picture, with the other forms of it made only when asked for. Nobody draws on any of them.
 
-    `pixels` are what costs nothing more: BGR here, and grey in a subclass. They lie as the camera gave them.
-    `grey`, `small` and `colour` are turned and flipped as configured.
+    It is made from what costs nothing more: BGR here, and grey in a subclass.
+    `grey`, `small` and `colour` are cropped, turned and flipped as configured. `pixels` are only cropped.
     """
 
     def __init__(self, pixels: Image, settings: CameraSettings, sharp: "Frame | None" = None) -> None:
-        self.pixels = pixels
         self._settings = settings
         self._sharp = sharp
+        self.pixels = cropped(pixels, settings)
 
     @property
     def sharp(self) -> "Frame":
@@ -56,6 +56,7 @@ class Frame:
         return self._upright(self._bgr())
 
     def _luma(self) -> Image:
+        """This and `_bgr` are cropped, but lie as the camera gave them."""
         return _brightness(self.pixels)
 
     def _bgr(self) -> Image:
@@ -73,9 +74,28 @@ class YuvFrame(Frame):
     def __init__(self, planes: Image, width: int, settings: CameraSettings, sharp: Frame | None = None) -> None:
         super().__init__(planes[: len(planes) * 2 // 3, :width], settings, sharp)
         self._planes = planes
+        self._width = width
 
     def _bgr(self) -> Image:
-        return cv2.cvtColor(self._planes, cv2.COLOR_YUV2BGR_I420)[:, : self.pixels.shape[1]]
+        padded = cv2.cvtColor(self._planes, cv2.COLOR_YUV2BGR_I420)  # It takes BT.601, from 16 to 235.
+        return cropped(padded[:, : self._width], self._settings)
+
+
+def cropped(picture: Image, settings: CameraSettings) -> Image:
+    """A view of what the crop keeps of a picture that lies as the camera gave it."""
+    if settings.crop == WHOLE_PICTURE:
+        return picture
+    left, top, right, bottom = settings.crop
+    for _ in range(settings.rotation // 90):  # The crop is turned back, a quarter at a time.
+        left, top, right, bottom = top, 1 - right, bottom, 1 - left
+    if settings.flip:
+        left, right = 1 - right, 1 - left
+    return picture[_span(top, bottom, picture.shape[0]), _span(left, right, picture.shape[1])]
+
+
+def _span(start: float, end: float, length: int) -> slice:
+    first = min(round(start * length), length - 1)
+    return slice(first, max(first + 1, round(end * length)))
 
 
 def live_frame(pixels: Image, settings: CameraSettings) -> Frame:

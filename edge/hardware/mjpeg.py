@@ -7,9 +7,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 import PIL.Image
+from msgspec.structs import replace
 
-from edge.config.hardware import CameraSettings
-from edge.hardware.frames import LIVE_SIDE_PX, TRACKING_SIDE_PX, Frame, live_frame
+from edge.config.hardware import WHOLE_PICTURE, CameraSettings
+from edge.hardware.frames import LIVE_SIDE_PX, TRACKING_SIDE_PX, Frame, cropped, live_frame
 from edge.vision.loading import jpeg
 from edge.vision.loading.photo import reduction
 from edge.vision.loading.raster import DECODER_ERRORS
@@ -43,7 +44,8 @@ class JpegFrame(Frame):
     @property
     def sharp(self) -> Frame:
         if self._sharp is None and self._sharp_factor != self._live_factor:
-            self._sharp = Frame(self._decoded(jpeg.colour_flag(self._sharp_factor)), self._settings)
+            already_cropped = replace(self._settings, crop=WHOLE_PICTURE)
+            self._sharp = Frame(self._decoded(jpeg.colour_flag(self._sharp_factor)), already_cropped)
         return self._sharp or self
 
     def _luma(self) -> Image:
@@ -60,7 +62,7 @@ class JpegFrame(Frame):
         pixels: Image | None = cv2.imdecode(self._data, flag | cv2.IMREAD_IGNORE_ORIENTATION)
         if pixels is None:  # The two decoders disagree about this frame, and the small picture is all that there is.
             return self.pixels if flag in _GREY_SCALES.values() else cv2.cvtColor(self.pixels, cv2.COLOR_GRAY2BGR)
-        return pixels
+        return cropped(pixels, self._settings)
 
 
 def retrieved(capture: cv2.VideoCapture) -> Image | None:

@@ -1,5 +1,6 @@
 """A Raspberry Pi camera module, through picamera2."""
 
+import importlib.util
 import logging
 import os
 import sys
@@ -20,6 +21,8 @@ READING_WIDTHS_PX = (1920, 1280, 640)  # These are tried in turn when memory for
 SINGLE_STREAM_WIDTH_PX = 1280  # A picture up to this wide is cheap enough to track as it is.
 BUFFERS = 3  # One is being filled, one queued and one copied. A Zero 2 W has little contiguous memory.
 FRAME_TIMEOUT_S = 4.0  # Without one, a capture from a camera with a loose cable waits for ever.
+PIPELINE_FILE = "LIBCAMERA_RPI_CONFIG_FILE"
+IS_PIPELINE_FILE_THE_OWNERS = PIPELINE_FILE in os.environ  # Otherwise picamera2 sets it, as it is imported.
 
 
 class NoModuleError(CameraError):
@@ -67,6 +70,8 @@ class PiCamera:
             camera.close()
 
     def _start(self, width: int) -> None:
+        from libcamera import ColorSpace
+
         camera = self._camera
         mode = full_view_mode(camera.sensor_resolution)
         main = _narrowed(mode, width)
@@ -75,6 +80,7 @@ class PiCamera:
             main={"format": "YUV420", "size": main},
             lores=lores and {"format": "YUV420", "size": lores},
             raw=None,
+            colour_space=ColorSpace.Smpte170m(),  # OpenCV converts from this. From 720p up the default is Rec. 709.
             sensor={"output_size": mode},
             buffer_count=BUFFERS,
             controls=self._controls(),
@@ -128,6 +134,9 @@ def _stream_widths(configuration: dict[str, Any]) -> dict[str, int]:
 
 def _find_camera() -> Any:
     picamera = _import_picamera2()
+    if _has_mistaken_the_board():
+        _forget_picamera2(picamera)
+        picamera = _import_picamera2()
     # picamera2 lists USB cameras last, and tells them by this part of their id.
     if all("/usb" in camera.get("Id", "") for camera in picamera.global_camera_info()):
         with suppress(AttributeError):  # It is private, but the only way to make libcamera search again.
@@ -152,6 +161,28 @@ def _import_picamera2() -> Any:
         if sys.modules["av"] is stand_in:
             del sys.modules["av"]
     return Picamera2
+
+
+def _has_mistaken_the_board() -> bool:
+    """picamera2 tells the board once, on import, by its video devices. Early in a boot a Pi 5 may not have them yet.
+
+    It is then taken for an older board, whose pipeline file libcamera refuses. So the test is run again, on a copy.
+    """
+    imported = sys.modules.get("picamera2.platform")
+    if not (imported and imported.__spec__ and imported.__spec__.loader):
+        return False
+    again = importlib.util.module_from_spec(imported.__spec__)
+    imported.__spec__.loader.exec_module(again)
+    return bool(imported.get_platform().name == "VC4" and again.get_platform().name != "VC4")
+
+
+def _forget_picamera2(picamera: Any) -> None:
+    with suppress(AttributeError):
+        picamera._cm._cms = None  # libcamera reads the pipeline file again only once nobody holds its manager.
+    if not IS_PIPELINE_FILE_THE_OWNERS:
+        os.environ.pop(PIPELINE_FILE, None)
+    for name in [name for name in sys.modules if name.partition(".")[0] == "picamera2"]:
+        del sys.modules[name]
 
 
 def _close_leaked_pipe(error: Exception) -> None:

@@ -1,7 +1,8 @@
-"""A network stream, through OpenCV's FFmpeg back end. A thread takes every frame, so that none waits and grows old."""
+"""A network stream. A thread takes every frame, so that none waits and grows old."""
 
 import os
 import threading
+from typing import Protocol
 
 import cv2
 
@@ -18,15 +19,28 @@ FFMPEG_OPTIONS = "rtsp_flags;prefer_tcp|analyzeduration;1000000|fpsprobesize;0"
 UNDECODED = -1  # As the capture's format, this asks for each frame's own bytes.
 
 
-class Stream:
-    """One connection, open from its making until it is closed or fails. Raises CameraError."""
+class Feed(Protocol):
+    """An open connection that brings frames."""
 
-    def __init__(self, address: Address, settings: CameraSettings) -> None:
+    is_undecoded: bool
+    """Whether it gives the bytes of JPEGs, which cost nothing to retrieve, or else BGR pixels."""
+
+    def grab(self) -> bool:
+        """Wait for the next frame. False once the stream has ended or stalled."""
+
+    def retrieve(self) -> Image | None:
+        """The frame that was grabbed last, or None if it is broken."""
+
+    def release(self) -> None: ...
+
+
+class Stream:
+    """Reads a feed until it is closed or fails."""
+
+    def __init__(self, feed: Feed, address: Address, settings: CameraSettings) -> None:
+        self._feed = feed
         self._address = address
         self._settings = settings
-        self._capture = _connect(address)
-        is_mjpeg = self._capture.get(cv2.CAP_PROP_FOURCC) == mjpeg.FOURCC
-        self._is_undecoded = is_mjpeg and self._capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
         self._changed = threading.Condition()
         self._newest: Image | None = None
         self._is_wanted = False
@@ -61,22 +75,40 @@ class Stream:
     def _receive(self) -> None:
         """Turning video into BGR is costly, so it is done only for a frame that is waited for."""
         try:
-            while not self._has_ended and self._capture.grab():
-                if self._is_undecoded or self._is_wanted:
-                    pixels = mjpeg.retrieved(self._capture)
+            while not self._has_ended and self._feed.grab():
+                if self._feed.is_undecoded or self._is_wanted:
+                    pixels = self._feed.retrieve()
                     with self._changed:
-                        self._newest = pixels if self._is_undecoded or self._is_wanted else None
+                        self._newest = pixels if self._feed.is_undecoded or self._is_wanted else None
                         self._changed.notify()
-        except cv2.error:
-            pass  # The reader reports that the stream has ended.
         finally:
-            self._capture.release()
+            self._feed.release()
             with self._changed:
                 self._has_ended = True
                 self._changed.notify()
 
 
-def _connect(address: Address) -> cv2.VideoCapture:
+class _FfmpegFeed:
+    def __init__(self, capture: cv2.VideoCapture) -> None:
+        self._capture = capture
+        is_mjpeg = capture.get(cv2.CAP_PROP_FOURCC) == mjpeg.FOURCC
+        self.is_undecoded = is_mjpeg and capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
+
+    def grab(self) -> bool:
+        try:
+            return self._capture.grab()
+        except cv2.error:
+            return False
+
+    def retrieve(self) -> Image | None:
+        return mjpeg.retrieved(self._capture)
+
+    def release(self) -> None:
+        self._capture.release()
+
+
+def open_with_ffmpeg(address: Address) -> Feed | None:
+    """None if that fails. OpenCV does not pass on why."""
     os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", FFMPEG_OPTIONS)
     options = [
         *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * OPEN_TIMEOUT_S)),
@@ -84,6 +116,4 @@ def _connect(address: Address) -> cv2.VideoCapture:
         *(cv2.CAP_PROP_N_THREADS, 1),  # Each further thread holds a frame back.
     ]
     capture = cv2.VideoCapture(address.url, cv2.CAP_FFMPEG, options)
-    if not capture.isOpened():
-        raise CameraError(f"{address} answers, but gives no video: check the URL's user name, password and path")
-    return capture
+    return _FfmpegFeed(capture) if capture.isOpened() else None

@@ -61,8 +61,11 @@ class Video:
                 return None
             self._position += 1
         decoded, pixels = self._capture.retrieve()
-        return Frame(pixels, self._settings) if decoded else None
+        if not decoded:
+            return None
+        self._shape = pixels.shape
+        return Frame(pixels, self._settings)
 
     def _end(self) -> Frame:
         self._capture.release()
-        return Frame(np.zeros_like(self._frame.pixels), self._settings)
+        return Frame(np.zeros(self._shape, np.uint8), self._settings)

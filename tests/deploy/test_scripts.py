@@ -114,6 +114,7 @@ def test_options_become_a_config_that_the_daemon_accepts(tmp_path):
     [
         *(("--camera", source) for source in ("picamera", "1", "/dev/video0", "/dev/v4l/by-id/usb-C270-video-index0")),
         *(("--camera", source) for source in ("rtsp://camera.lan:8554/live?size=2&x='", "http://[fd00::1]/capture")),
+        ("--camera", "rtsps://camera.lan:7441/key"),
         *(("--broker", broker) for broker in ("mqtts://hub.example.", "ws://hub:9001", "wss://hub/mqtt")),
     ],
 )

@@ -161,3 +161,33 @@ def test_an_old_picamera2_does_not_load_pyav(tmp_path, monkeypatch):
         with pytest.raises(CameraError, match="No camera found"):
             opened()
         assert "av" not in sys.modules
+
+
+def test_it_asks_for_the_colour_space_that_opencv_converts_from(pi_camera):
+    opened()
+    assert pi_camera.camera_configuration()["colour_space"] is sys.modules["libcamera"].ColorSpace.Smpte170m()
+
+
+def test_a_pi_5_that_was_taken_for_an_older_board_recovers(picamera2, monkeypatch):
+    """This runs picamera2's real import, first before the board's video devices are there and then after."""
+    devices = set()
+    real_exists, real_isfile, real_open = os.path.exists, os.path.isfile, open
+    monkeypatch.setattr(
+        "os.path.exists", lambda path: path in devices if "/dev/video" in str(path) else real_exists(path)
+    )
+    monkeypatch.setattr("os.path.isfile", lambda path: str(path).endswith("rpi_apps.yaml") or real_isfile(path))
+    monkeypatch.setattr(
+        "builtins.open", lambda path, *a, **k: mock.MagicMock() if path in devices else real_open(path, *a, **k)
+    )
+    monkeypatch.setattr("fcntl.ioctl", mock.Mock())
+    monkeypatch.setattr(sys.modules["videodev2"], "arr_to_str", lambda _: "pispbe")
+    with mock.patch.dict(os.environ), mock.patch.dict(sys.modules):
+        for name in [name for name in sys.modules if name.startswith("picamera2")]:
+            del sys.modules[name]
+        for board in ("vc4", "vc4", "pisp"):
+            if board == "pisp":
+                devices.add("/dev/video20")
+            with pytest.raises(CameraError, match="No camera found"):
+                opened()
+            assert f"/{board}/" in os.environ["LIBCAMERA_RPI_CONFIG_FILE"]
+            assert sys.modules["picamera2"].Picamera2.platform.name == board.upper()

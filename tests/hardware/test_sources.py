@@ -4,16 +4,19 @@ import os
 import subprocess
 import sys
 from contextlib import closing
+from operator import attrgetter
 
 import cv2
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from edge.config.hardware import CameraSettings
-from edge.hardware.frames import CameraError, Frame, SourceError
+from edge.hardware.frames import CameraError, Frame, SourceError, YuvFrame
+from edge.hardware.mjpeg import JpegFrame
 from edge.hardware.sources import open_source
 from edge.hardware.video import Video
-from tests.hardware.conftest import SCENE_BGR, as_row, plain
+from tests.hardware.conftest import NOISE, SCENE_BGR, as_row, plain
 from tests.support.cameras import CameraServer, as_jpeg
 from tests.support.live import write_clip
 
@@ -55,6 +58,32 @@ def test_every_source_gives_the_same_view_in_every_form(name):
         assert form.shape[1] / form.shape[0] == pytest.approx(width / height, rel=0.01)
     for colour in (frame.colour, frame.sharp.colour):
         assert np.abs(colour.astype(int) - SCENE_BGR).max() <= 8
+
+
+def test_every_source_crops_every_form_of_its_picture(name):
+    whole = first_frame(name)
+    part = first_frame(name, crop=(0.25, 0, 0.75, 0.5))
+    for form in ("pixels", "small", "grey", "colour", "sharp.grey", "sharp.colour"):
+        (height, width), kept = attrgetter(form)(whole).shape[:2], attrgetter(form)(part).shape[:2]
+        assert kept[0] <= height and kept[1] / kept[0] == pytest.approx(width / height, rel=0.03), form
+        assert form == "small" or kept == pytest.approx((height / 2, width / 2), abs=1), form
+
+
+@pytest.mark.parametrize("flip", [False, True])
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_the_crop_is_of_the_picture_as_it_is_seen(rotation, flip):
+    room = cv2.resize(NOISE, (200, 160))
+    seen = CameraSettings(rotation=rotation, flip=flip)
+    for make in (
+        lambda settings: Frame(room, settings),
+        lambda settings: JpegFrame(as_jpeg(room), settings),
+        lambda settings: YuvFrame(cv2.cvtColor(room, cv2.COLOR_BGR2YUV_I420), 160, settings),
+    ):
+        whole, part = make(seen), make(replace(seen, crop=(0.1, 0.25, 0.5, 0.95)))
+        for form in ("small", "grey", "colour"):
+            height, width = getattr(whole, form).shape[:2]
+            wanted = getattr(whole, form)[height // 4 : height * 19 // 20, width // 10 : width // 2]
+            assert np.array_equal(getattr(part, form), wanted)
 
 
 def test_every_source_turns_its_picture(name):

@@ -1,5 +1,6 @@
 """Network cameras on loopback: GStreamer's RTSP server, µStreamer, and a small HTTP one that sends what a test says."""
 
+import hashlib
 import signal
 import socket
 import subprocess
@@ -8,6 +9,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
+from urllib.request import parse_http_list, parse_keqv_list
 
 import cv2
 
@@ -23,10 +25,11 @@ def as_jpeg(picture):
 
 
 class CameraServer:
-    """A real server's process. `kind` is rtsp, mjpeg or still."""
+    """A real server's process. `kind` is rtsp, mjpeg or still. `tls` is a certificate and its key, for rtsp."""
 
-    def __init__(self, kind, folder, picture):
+    def __init__(self, kind, folder, picture, tls=()):
         self.kind = kind
+        self._tls = tls
         self.port = free_port()
         self._file = folder / "view.jpeg"
         self.show(picture)
@@ -34,6 +37,7 @@ class CameraServer:
 
     def url(self, password=PASSWORD):
         scheme, path = {"rtsp": ("rtsp", "live"), "mjpeg": ("http", "stream"), "still": ("http", "snapshot")}[self.kind]
+        scheme += "s" if self._tls else ""
         return f"{scheme}://{USER}:{quote(password, safe='')}@127.0.0.1:{self.port}/{path}"
 
     def show(self, picture):
@@ -44,7 +48,7 @@ class CameraServer:
     def start(self):
         if self.kind == "rtsp":
             script = Path(__file__).with_name("rtsp_server.py")
-            command = ["/usr/bin/python3", "-I", script, str(self.port), self._file, USER, PASSWORD]
+            command = ["/usr/bin/python3", "-I", script, str(self.port), self._file, USER, PASSWORD, *self._tls]
         else:  # With no device, it serves its blank picture.
             command = ["ustreamer", "--device", self._file.with_name("none"), "--blank", self._file]
             command += ["--host", "127.0.0.1", "--port", str(self.port), "--user", USER, "--passwd", PASSWORD]
@@ -67,8 +71,21 @@ class CameraServer:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
+# How cameras frame each JPEG of a stream. All of them declare the boundary 123.
+FRAMINGS = {
+    "ESP32-CAM": b"\r\n--123\r\nContent-Type: image/jpeg\r\nContent-Length: %(length)d\r\n\r\n%(jpeg)b",
+    "boundary after": b"Content-Type: image/jpeg\r\nContent-Length: %(length)d\r\n\r\n%(jpeg)b\r\n--123\r\n",
+    "no length": b"--123\r\nContent-Type: image/jpeg\r\n\r\n%(jpeg)b\r\n",
+    "another boundary, bare line feeds": b"Content-Type: image/jpeg\n\n%(jpeg)b\n--frame\n",
+}
+
+
+def framed(jpeg, framing):
+    return FRAMINGS[framing] % {b"length": len(jpeg), b"jpeg": jpeg}
+
+
 class ScriptedCamera(ThreadingHTTPServer):
-    """Frames its stream as an ESP32-CAM does. It sends each of `queued` once, and otherwise `current`."""
+    """It sends each of `queued` once, and otherwise `current`. With `digest` set to an algorithm it wants a login."""
 
     def __init__(self, jpeg, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -78,6 +95,9 @@ class ScriptedCamera(ThreadingHTTPServer):
         self.current = jpeg
         self.queued = []
         self.sent = 0
+        self.framing = "ESP32-CAM"
+        self.digest = None
+        self.failed_logins = 0
         self.stopping = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -96,7 +116,15 @@ class _Handler(BaseHTTPRequestHandler):
         media = {"/": "text/html", "/capture": "image/jpeg", "/stream": "multipart/x-mixed-replace;boundary=123"}
         path = self.path.partition("?")[0]
         if path not in media:
-            self.send_error(404)
+            self.send_error(500 if path == "/broken" else 404)
+            return
+        if self.server.digest and not self._is_signed_in():
+            self.server.failed_logins += "Authorization" in self.headers
+            self.send_response(401)
+            self.send_header(
+                "WWW-Authenticate", f'Digest realm="r", nonce="n", qop="auth", algorithm={self.server.digest}'
+            )
+            self.end_headers()
             return
         with suppress(OSError):
             self.send_response(200)
@@ -106,9 +134,17 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(self.server.next_jpeg())
                 return
             while not self.server.stopping.wait(FRAME_PERIOD_S):
-                jpeg = self.server.next_jpeg()
-                head = b"\r\n--123\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
-                self.wfile.write(head + jpeg)
+                self.wfile.write(framed(self.server.next_jpeg(), self.server.framing))
+
+    def _is_signed_in(self):
+        def hashed(*words):
+            return hashlib.new(self.server.digest.replace("-", ""), ":".join(words).encode()).hexdigest()
+
+        if "Authorization" not in self.headers:
+            return False
+        given = parse_keqv_list(parse_http_list(self.headers["Authorization"].removeprefix("Digest ")))
+        secret, request = hashed(USER, "r", PASSWORD), hashed("GET", self.path)
+        return given["response"] == hashed(secret, "n", given["nc"], given["cnonce"], "auth", request)
 
     def log_message(self, *_):
         pass

@@ -1,6 +1,6 @@
 """GStreamer's RTSP server, showing a JPEG file as H.264 behind a digest login. Debian's own Python runs it.
 
-rtsp_server.py PORT FILE USER PASSWORD
+rtsp_server.py PORT FILE USER PASSWORD [CERTIFICATE KEY]
 """
 
 import sys
@@ -9,9 +9,9 @@ import gi
 
 gi.require_version("Gst", "1.0")
 gi.require_version("GstRtspServer", "1.0")
-from gi.repository import GLib, Gst, GstRtsp, GstRtspServer  # noqa: E402
+from gi.repository import Gio, GLib, Gst, GstRtsp, GstRtspServer  # noqa: E402
 
-port, file, user, password = sys.argv[1:]
+port, file, user, password, *tls = sys.argv[1:]
 Gst.init(None)
 
 factory = GstRtspServer.RTSPMediaFactory()
@@ -30,6 +30,8 @@ token.set_string("media.factory.role", "viewer")
 auth = GstRtspServer.RTSPAuth()
 auth.set_supported_methods(GstRtsp.RTSPAuthMethod.DIGEST)
 auth.add_digest(user, password, token)
+if tls:
+    auth.set_tls_certificate(Gio.TlsCertificate.new_from_files(*tls))
 
 server = GstRtspServer.RTSPServer(address="127.0.0.1", service=port)
 server.set_auth(auth)
