@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 # Debian packages that the tests use for real.
-TEST_PACKAGES := chromium e2fsprogs fdisk gcc iproute2 libsystemd-dev mosquitto mtools openssl pkg-config shellcheck xz-utils
+TEST_PACKAGES := chromium e2fsprogs fdisk fonts-dejavu-core gcc iproute2 libsystemd-dev mosquitto mtools openssl pkg-config shellcheck xz-utils
 TEST_PACKAGES += gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi ustreamer
 FONTS = $(shell grep -v '^\#' models/training/fonts.txt | cut -d' ' -f2-)
 FONT_PACKAGES = $(addprefix fonts-,$(filter-out @%,$(FONTS)))

@@ -139,7 +139,7 @@ say_where_to_go() {
 }
 
 install_all() {
-    local packages=(python3-pip python3-numpy python3-picamera2 python3-systemd kbd)
+    local packages=(python3-pip python3-numpy python3-picamera2 python3-systemd fonts-dejavu-core kbd)
     if [[ -e $CURRENT ]] && is_enabled "${UNITS[0]}"; then UPDATING=true; fi
     if [[ ! -e $CONFIG ]] && ! was_given --broker; then
         refuse_foreign_broker

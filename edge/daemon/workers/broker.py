@@ -9,7 +9,8 @@ from concurrent.futures import Future
 
 from edge.config.settings import Config
 from edge.contract import topics
-from edge.contract.messages import MAX_REQUEST_CHARS, Limit, Refusal
+from edge.contract.commands import COMMANDS, Terms
+from edge.contract.messages import MAX_REQUEST_CHARS, Refusal
 from edge.daemon.core import events
 from edge.daemon.core.effects import Effect, Publish, refusal_of
 from edge.daemon.workers.base import Context
@@ -18,6 +19,7 @@ from edge.mqtt.commands import Command, RateLimiter, TokenBucket
 from edge.mqtt.connection import Connection, Message, TooLarge
 from edge.mqtt.discovery import birth_topics, discovery, discovery_topic
 from edge.mqtt.trouble import denial
+from edge.reading.typed import is_typed
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +28,11 @@ MAX_BACKLOG_BYTES = 8 * 2**20
 # Beyond this, refusals wait for no acknowledgement: those queue behind the flood itself.
 FLOODED_BYTES = 2**18
 BEHIND = Refusal("busy", "The network is behind with earlier answers. Ask again in a moment")
-ANNOUNCEMENTS = Limit(burst=5, per_second=0.2)
+ANNOUNCEMENTS = Terms(topics.STATUS, burst=5, per_second=0.2)
 # What the broker retains of these is read on connecting.
 READ_BACK = (topics.RESULT, topics.STATUS, topics.GAME)
-ANSWERED_ON_GAME = ("move", "undo", "game")  # Their answers are never dropped, so they are refused beforehand.
+# Their answers are never dropped, so they are refused beforehand.
+ANSWERED_ON_GAME = [name for name, terms in COMMANDS.items() if terms.answered_on == topics.GAME]
 # A result that the broker refused is tried again after a pause, which doubles from the first to the second.
 DENIED_PAUSES_S = (2.0, 30.0)
 LISTENED_TO = ("cmd/#", topics.REVEAL_SET, topics.AUTO_SET, topics.AVAILABILITY)
@@ -202,7 +205,8 @@ class BrokerWorker:
 
     def _admit(self, command: Command) -> None:
         try:
-            command = command.with_file_decoded()
+            if not is_typed(command.payload):  # 81 digits look like base64.
+                command = command.with_file_decoded()
             self._limiter.admit(command, self._clock())
             connection = self._connection
             if command.name in ANSWERED_ON_GAME and connection and connection.unsent_bytes[1] > MAX_BACKLOG_BYTES:
