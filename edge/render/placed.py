@@ -22,6 +22,7 @@ class Placed(NamedTuple):
     pose: Floats
     hint: Hint | None = None
     covered: frozenset[int] = frozenset()  # Cells under the player's hand, which are left unpainted.
+    sheet: int | None = None  # The live scanner's number for the paper that it is on.
 
     @property
     def centre(self) -> tuple[float, float]:
