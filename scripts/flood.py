@@ -17,7 +17,8 @@ from pathlib import Path
 
 import PIL.Image
 
-from edge.contract.messages import LIMITS, MAX_COMMAND_BYTES, MAX_UPLOAD_BYTES
+from edge.contract.commands import COMMANDS
+from edge.contract.messages import MAX_COMMAND_BYTES, MAX_UPLOAD_BYTES
 from tests.support.broker import Broker
 from tests.support.daemon import Daemon
 from tests.support.device import Remote, photo, photo_file
@@ -62,8 +63,8 @@ def flood(remote: Remote, upload: bytes) -> set[str]:
         remote.recorder.client.publish(remote.daemon.topic(f"cmd/{name}/{request}"), payload, qos=1)
 
     for second in range(FLOOD_S):
-        for name in LIMITS.keys() - {"preview", "reveal/set", "auto/set"}:
-            for _ in range(round(TIMES * (LIMITS[name].per_second + LIMITS[name].burst * (second == 0)))):
+        for name in COMMANDS.keys() - {"preview", "reveal/set", "auto/set"}:
+            for _ in range(round(TIMES * (COMMANDS[name].per_second + COMMANDS[name].burst * (second == 0)))):
                 send(name, payloads.get(name, b""))
             send(name, bytes(TIMES * MAX_COMMAND_BYTES))
         for payload in (upload, upload, bytes(2 * MAX_UPLOAD_BYTES)):

@@ -24,7 +24,7 @@ import numpy as np
 
 from edge.config.hardware import CameraSettings
 from edge.config.settings import Config, DeviceSettings, HistorySettings
-from edge.contract.messages import LIMITS
+from edge.contract.commands import COMMANDS
 from edge.contract.topics import Topics
 from edge.daemon.daemon import Daemon
 from edge.hardware.frames import CameraError, Frame
@@ -114,7 +114,7 @@ class Soak:
             command, payload = ("capture", b"") if count >= UPLOADS else ("scan", photo(count % PUZZLES)[0])
             result = self._remote.ask(command, payload)
             assert result.get("status") == "solved", result
-            time.sleep(max(0, began + 0.6 / LIMITS[command].per_second - time.monotonic()))  # within burst and rate
+            time.sleep(max(0, began + 0.6 / COMMANDS[command].per_second - time.monotonic()))  # within burst and rate
         for command, payload in (("hint", b""), ("history", b""), ("correct", {"id": result["id"], "kind": "classic"})):
             assert "command" not in (answer := self._remote.ask(command, payload)), answer
         for mode in ("hint", "solution"):

@@ -177,6 +177,7 @@ class StatusMessage(Struct, frozen=True, kw_only=True):
     max_upload_bytes: int = MAX_UPLOAD_BYTES  # It is less when the broker says that it takes less.
     last_event: str | None = None  # The id of the result whose event was sent last.
     run: str | None = None  # It changes at every start, so a sender can tell that its command may have been lost.
+    denied: tuple[str, ...] = ()  # The broker's access list refused the last message on each of these topics.
 
 
 class EventMessage(Struct, frozen=True, kw_only=True):

@@ -12,7 +12,6 @@ from collections.abc import Callable
 
 from edge import __version__
 from edge.config.settings import Config
-from edge.daemon import heap
 from edge.daemon.core.events import Event, Stopping
 from edge.daemon.core.machine import Machine
 from edge.daemon.systemd import Notifier
@@ -39,7 +38,6 @@ class Daemon:
         source: Source | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        heap.share_between_threads()
         self._clock = clock
         # A SimpleQueue's `get` would wait for ever if a signal carried it past its timeout (seen on Python 3.11).
         self._events: queue.Queue[Event] = queue.Queue()

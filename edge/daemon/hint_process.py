@@ -1,4 +1,4 @@
-"""The daemon's child that works out hints: a line of JSON with a grid comes in, and one with its hint goes out."""
+"""The daemon's child that works out hints: a line of JSON with a grid and its notes comes in, and one with its hint goes out."""
 
 import os
 import signal
@@ -16,7 +16,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends with its input, when the daemon does.
     os.nice(NICENESS)
     for line in sys.stdin.buffer:
-        hint = next_hint(msgspec.json.decode(line, type=Grid))
+        hint = next_hint(*msgspec.json.decode(line, type=tuple[Grid, dict[int, list[str]]]))
         sys.stdout.buffer.write(msgspec.json.encode(hint) + b"\n")
         sys.stdout.buffer.flush()
 

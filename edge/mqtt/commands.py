@@ -8,12 +8,11 @@ from typing import TypeVar
 
 import msgspec
 
+from edge.contract.commands import COMMANDS, Terms
 from edge.contract.messages import (
-    LIMITS,
     MAX_REASON_CHARS,
     MAX_REQUEST_CHARS,
     ErrorMessage,
-    Limit,
     Refusal,
 )
 
@@ -48,7 +47,7 @@ class Command:
 
     def with_file_decoded(self) -> "Command":
         """An upload may be a file in base64, bare or as a data: URL. Raises Refusal."""
-        start = BASE64_START.match(self.payload) if self.name == "scan" else None
+        start = BASE64_START.match(self.payload) if self.name in COMMANDS and COMMANDS[self.name].takes_file else None
         if start is None:
             return self
         text = memoryview(self.payload)[start.end() :]  # A slice of the bytes would be a copy.
@@ -79,7 +78,7 @@ class Command:
 class TokenBucket:
     """Times are monotonic seconds."""
 
-    def __init__(self, limit: Limit) -> None:
+    def __init__(self, limit: Terms) -> None:
         self._limit = limit
         self._tokens = float(limit.burst)
         self._filled_at = 0.0
@@ -98,13 +97,13 @@ class RateLimiter:
     """Each command has its own allowance, so a flood of one does not shut out the others."""
 
     def __init__(self) -> None:
-        self._buckets = {name: TokenBucket(limit) for name, limit in LIMITS.items()}
+        self._buckets = {name: TokenBucket(limit) for name, limit in COMMANDS.items()}
 
     def admit(self, command: Command, now: float) -> None:
         """Raises Refusal."""
-        limit = LIMITS.get(command.name)
+        limit = COMMANDS.get(command.name)
         if limit is None:
-            known = ", ".join(name for name in LIMITS if "/" not in name)
+            known = ", ".join(name for name in COMMANDS if "/" not in name)
             raise Refusal("unknown_command", f"There is no such command. Use one of: {known}")
         if len(command.request or "") > MAX_REQUEST_CHARS:
             raise Refusal(

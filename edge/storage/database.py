@@ -1,30 +1,37 @@
-"""The queries on one SQLite database, on the card or in memory. Faults are store.py's job."""
+"""One SQLite connection that reads a store's file and the rows that wait for it as if they were one.
+
+    main.results   in memory: rows that the card does not have yet. Every write goes here first
+    card.results   the file. `write_through` moves the waiting rows to it, which is usually done at once
+    all_results    a view of both, in which a waiting row hides the card's
+
+So a card that fails changes one thing: rows wait for longer. Every method may raise sqlite3.Error.
+"""
 
 import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from edge.contract.result import Result
-from edge.storage import rows
-from edge.storage.schema import DROPPED_KEY, SCHEMA, SCHEMA_VERSION
+import msgspec
+
+from edge.contract.games import GameSummary, RecordMessage
+from edge.games.record import with_finish
+from edge.storage.schema import DROPPED_KEY, KEYS, RECORD_KEY, TABLES, VERSION, Row, as_json
 
 PHOTOS_KEPT = 20  # Older results keep only their thumbnail.
-GAMES_KEPT = 100
-CACHE_KIB = 256
-JOURNAL_KEPT_BYTES = 2**20
+GAMES_KEPT = {"finished": 10_000, "played": 1000, "seen": 1000, "unopened": 1000}
+MOST_WAITING_RESULTS = 500  # About 10 MB.
+GAME_TABLES = ("games", "steps", "sheets")
 
 # A journal that persists keeps its room on the card, so that small changes can still be written when the card is
 # full. Debian's default for secure_delete writes zeros over every freed page.
-PRAGMAS = f"""
-PRAGMA journal_mode = PERSIST;
-PRAGMA journal_size_limit = {JOURNAL_KEPT_BYTES};
-PRAGMA synchronous = FULL;
-PRAGMA cache_size = -{CACHE_KIB};
-PRAGMA secure_delete = FAST;
+CARD_PRAGMAS = """
+PRAGMA card.journal_mode = PERSIST;
+PRAGMA card.journal_size_limit = 1048576;
+PRAGMA card.synchronous = FULL;
+PRAGMA card.cache_size = -256;
+PRAGMA card.secure_delete = FAST;
 """
-
-
-class NewerSchema(sqlite3.OperationalError):
-    """Written by a later version, as after a rollback. It is left as it is."""
 
 
 class Pictures(NamedTuple):
@@ -35,120 +42,122 @@ class Pictures(NamedTuple):
 
 
 class Database:
-    """Results are kept whole, solution included. Every method may raise sqlite3.Error or msgspec.DecodeError."""
-
-    def __init__(self, path: str, cap: int, lock_wait_s: float = 0) -> None:
+    def __init__(self, cap: int) -> None:
+        self.finishes: list[GameSummary] = []  # These wait to be added to the card's record.
+        self.dropped = 0  # So does this to its count of dropped results.
         self._cap = cap
-        # A transaction takes its lock at the start, so that it waits once at most.
-        self.sql = sqlite3.connect(path, timeout=lock_wait_s, isolation_level="EXCLUSIVE", check_same_thread=False)
-        try:
-            self._prepare()
-        except (sqlite3.Error, UnicodeDecodeError):
-            self.close()
-            raise
+        self.sql = sqlite3.connect(":memory:", uri=True, isolation_level=None, check_same_thread=False)
+        self.sql.executescript(TABLES.format("main"))
+        for table, key in KEYS.items():
+            same_row = " AND ".join(f"waiting.{column} = kept.{column}" for column in key)
+            self.sql.execute(
+                f"CREATE TEMP VIEW all_{table} AS SELECT * FROM main.{table} UNION ALL SELECT * FROM card.{table} kept"
+                f" WHERE NOT EXISTS (SELECT 1 FROM main.{table} waiting WHERE {same_row})"
+            )
 
-    def close(self) -> None:
-        self.sql.close()
+    def attach(self, uri: str) -> None:
+        """Take this file for the card. An empty name is a temporary one."""
+        self.detach()
+        self.sql.execute("ATTACH ? AS card", (uri,))
+        self.sql.executescript(CARD_PRAGMAS)
+
+    def detach(self) -> None:
+        with suppress(sqlite3.OperationalError):  # None was attached.
+            self.sql.execute("DETACH card")
+
+    def create_tables(self) -> None:
+        self.sql.executescript(f"BEGIN; {TABLES.format('card')} PRAGMA card.user_version = {VERSION}; COMMIT;")
 
     def wait_for_locks(self, seconds: float) -> None:
         self.sql.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
-    def add(self, result: Result, pictures: Pictures) -> None:
-        with self.sql:
-            row = (result.seq, result.id, rows.encode(result), pictures.thumbnail)
-            self.sql.execute("INSERT INTO results VALUES (?, ?, 0, ?, ?)", row)
-            self.sql.execute("INSERT OR REPLACE INTO photos VALUES (?, ?)", (result.seq, pictures.photo))
-            self.prune()
+    def rows(self, query: str, *values: object) -> list[Row]:
+        return self.sql.execute(query, values).fetchall()
 
-    def mark_sent(self, seq: int) -> None:
-        with self.sql:
-            self.sql.execute("UPDATE results SET sent = 1 WHERE seq = ?", (seq,))
+    def value(self, query: str, *values: object) -> Any:
+        found = self.rows(query, *values)
+        return found[0][0] if found else None
 
-    def last_seq(self) -> int:
-        return int(self._value("SELECT coalesce(max(seq), 0) FROM results"))
-
-    def waiting(self) -> int:
-        return int(self._value("SELECT count(*) FROM results WHERE sent = 0"))
-
-    def oldest_unsent(self) -> Result | None:
-        return self._result("WHERE sent = 0 ORDER BY seq")
-
-    def latest(self) -> Result | None:
-        return self._result("ORDER BY seq DESC")
-
-    def find(self, result_id: str) -> Result | None:
-        return self._result("WHERE id = ?", result_id)
-
-    def page(self, before: int, limit: int) -> list[tuple[Result, bytes]]:
-        query = "SELECT seq, json, thumbnail FROM results WHERE seq < ? ORDER BY seq DESC LIMIT ?"
-        found = self.sql.execute(query, (before, limit)).fetchall()
-        return [(rows.decode(seq, text), thumbnail) for seq, text, thumbnail in found]
-
-    def pictures(self, seq: int) -> Pictures:
-        query = "SELECT coalesce(jpeg, thumbnail), thumbnail FROM results LEFT JOIN photos USING (seq) WHERE seq = ?"
-        return Pictures(*(self.sql.execute(query, (seq,)).fetchone() or (b"", b"")))
-
-    def photo_bytes(self) -> int:
-        return int(self._value("SELECT total(length(jpeg)) FROM photos"))
-
-    def free_bytes(self) -> int:
-        """The room inside the file that nothing uses."""
-        return int(self._value("PRAGMA freelist_count") * self._value("PRAGMA page_size"))
+    def put(self, rows: Iterable[tuple[str, Row]], schema: str = "main") -> None:
+        for table, row in rows:
+            self.sql.execute(f"INSERT OR REPLACE INTO {schema}.{table} VALUES ({', '.join('?' * len(row))})", row)
 
     def setting(self, key: str) -> Any:
-        return self._value("SELECT value FROM settings WHERE key = ?", key)
+        return self.value("SELECT value FROM all_settings WHERE key = ?", key)
 
     def count(self, key: str) -> int:
         """A setting that is a whole number, or else 0."""
         value = self.setting(key)
         return value if isinstance(value, int) else 0
 
-    def remember(self, key: str, value: str | int) -> None:
-        with self.sql:
-            self.sql.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, value))
-
-    def save_game(self, game_id: str, record: bytes) -> None:
-        with self.sql:
-            touched = "SELECT coalesce(max(touched), 0) + 1 FROM games"
-            self.sql.execute(f"INSERT OR REPLACE INTO games VALUES (?, ({touched}), ?)", (game_id, record))
-            self.prune()
-
-    def game(self, game_id: str) -> bytes | None:
-        record: bytes | None = self._value("SELECT record FROM games WHERE id = ?", game_id)
+    def record(self) -> RecordMessage:
+        record = msgspec.json.decode(str(self.setting(RECORD_KEY) or "{}"), type=RecordMessage)
+        for game in self.finishes:
+            record = with_finish(record, game)
         return record
 
-    def games(self) -> dict[str, bytes]:
-        return dict(self.sql.execute("SELECT id, record FROM games ORDER BY touched").fetchall())
+    def is_waiting(self, *tables: str) -> bool:
+        return any(self.value(f"SELECT 1 FROM main.{table} LIMIT 1") for table in tables)
 
-    def prune(self) -> None:
-        """Drop the oldest, inside the caller's transaction. Age goes by number: the clock may be wrong by years."""
-        newest_to_go = self._value("SELECT seq FROM results ORDER BY seq DESC LIMIT 1 OFFSET ?", self._cap)
-        if unsent := self._value("SELECT count(*) FROM results WHERE sent = 0 AND seq <= ?", newest_to_go):
-            dropped = (DROPPED_KEY, self.count(DROPPED_KEY) + unsent)
-            self.sql.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", dropped)
-        self.sql.execute("DELETE FROM results WHERE seq <= ?", (newest_to_go,))
-        self._keep_newest("photos", "seq", min(PHOTOS_KEPT, self._cap))
-        self._keep_newest("games", "touched", GAMES_KEPT)
+    def limit_waiting_results(self) -> None:
+        self.dropped += self._prune_results("main", min(self._cap, MOST_WAITING_RESULTS))
 
-    def _keep_newest(self, table: str, order: str, count: int) -> None:
-        newest_to_go = f"SELECT {order} FROM {table} ORDER BY {order} DESC LIMIT 1 OFFSET ?"
-        self.sql.execute(f"DELETE FROM {table} WHERE {order} <= ({newest_to_go})", (count,))
+    def write_through(self, with_photos: bool = True, with_sent: bool = True) -> None:
+        """Move the waiting rows to the card, the smallest first: a card that is nearly full may still take those.
 
-    def _prepare(self) -> None:
-        version = self._value("PRAGMA user_version")
-        if version > SCHEMA_VERSION:
-            raise NewerSchema(f"its format is version {version}, and this program knows {SCHEMA_VERSION}")
-        self.sql.executescript(PRAGMAS)
-        if not self._value("SELECT count(*) FROM sqlite_master WHERE name = 'games'"):
-            self.sql.executescript(SCHEMA)
-        # A torn index gives no error: it only fails to find the reveal mode.
-        if (verdict := self._value("PRAGMA integrity_check(settings)")) != "ok":
-            raise sqlite3.DatabaseError(verdict)
+        Without `with_sent`, a result that the broker has gives up its room on the card, and goes on waiting.
+        """
+        if self.is_waiting("settings"):
+            with self.transaction():
+                self._move("settings")
+        if self.is_waiting(*GAME_TABLES):
+            self._write_games()
+        if self.is_waiting("results") or (with_photos and self.is_waiting("photos")):
+            self._write_results(with_photos, with_sent)
 
-    def _result(self, clause: str, *values: object) -> Result | None:
-        found = self.sql.execute(f"SELECT seq, json FROM results {clause} LIMIT 1", values).fetchall()
-        return rows.decode(*found[0]) if found else None
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """It takes its lock at the start, so that it waits once at most."""
+        self.sql.execute("BEGIN EXCLUSIVE")
+        with self.sql:
+            yield
 
-    def _value(self, query: str, *values: object) -> Any:
-        found = self.sql.execute(query, values).fetchall()
-        return found[0][0] if found else None
+    def _write_games(self) -> None:
+        shelves = self.rows("SELECT DISTINCT shelf FROM main.games")
+        with self.transaction():
+            for table in GAME_TABLES:
+                self._move(table)
+            if self.finishes:
+                self.put([("settings", (RECORD_KEY, as_json(self.record())))], "card")
+            for (shelf,) in shelves:
+                oldest = "SELECT id FROM card.games WHERE shelf = ? ORDER BY seq DESC LIMIT -1 OFFSET ?"
+                ids = self.rows(oldest, shelf, GAMES_KEPT[shelf])
+                self.sql.executemany("DELETE FROM card.games WHERE id = ?", ids)
+                self.sql.executemany("DELETE FROM card.steps WHERE game = ?", ids)
+        self.finishes = []
+
+    def _write_results(self, with_photos: bool, with_sent: bool) -> None:
+        with self.transaction():
+            if not with_sent:
+                self.sql.execute("DELETE FROM card.results WHERE seq IN (SELECT seq FROM main.results WHERE sent)")
+            self._move("results", "true" if with_sent else "NOT sent")
+            if with_photos:
+                self._move("photos")
+            if dropped := self.dropped + self._prune_results("card", self._cap):
+                self.put([("settings", (DROPPED_KEY, self.count(DROPPED_KEY) + dropped))], "card")
+        self.dropped = 0
+
+    def _move(self, table: str, condition: str = "true") -> None:
+        self.sql.execute(f"INSERT OR REPLACE INTO card.{table} SELECT * FROM main.{table} WHERE {condition}")
+        self.sql.execute(f"DELETE FROM main.{table} WHERE {condition}")
+
+    def _prune_results(self, schema: str, cap: int) -> int:
+        """Drop the oldest, and count those that were unsent. Age goes by number: the clock may be wrong by years."""
+        newest_to_go = "SELECT seq FROM {}.{} ORDER BY seq DESC LIMIT 1 OFFSET ?"
+        photo = self.value(newest_to_go.format(schema, "photos"), min(PHOTOS_KEPT, cap))
+        self.sql.execute(f"DELETE FROM {schema}.photos WHERE seq <= ?", (photo,))
+        seq = self.value(newest_to_go.format(schema, "results"), cap)
+        old = self.rows(f"SELECT id, sent FROM {schema}.results WHERE seq <= ?", seq)
+        self.sql.executemany(f"DELETE FROM {schema}.sheets WHERE result = ?", [row[:1] for row in old])
+        self.sql.execute(f"DELETE FROM {schema}.results WHERE seq <= ?", (seq,))
+        return sum(not sent for _, sent in old)

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from edge.contract.result import Result
-from edge.storage import rows
+from edge.storage.schema import decode_result
 
 LOCK_WAIT_S = 10.0
 
@@ -15,5 +15,5 @@ def last_refused(path: Path, count: int) -> list[tuple[Result, bytes]]:
     query = "SELECT seq, json, jpeg FROM photos JOIN results USING (seq) ORDER BY seq DESC"
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=LOCK_WAIT_S)) as database:
         found = database.execute(query).fetchall()
-    results = [(rows.decode(seq, text), photo) for seq, text, photo in found]
+    results = [(decode_result(seq, text), photo) for seq, text, photo in found]
     return [(result, photo) for result, photo in results if result.status != "solved"][:count]

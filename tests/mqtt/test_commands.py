@@ -2,7 +2,8 @@ import base64
 
 import pytest
 
-from edge.contract.messages import LIMITS, CorrectCommand, HistoryCommand, Refusal
+from edge.contract.commands import COMMANDS
+from edge.contract.messages import CorrectCommand, HistoryCommand, Refusal
 from edge.contract.topics import Topics, split_topic
 from edge.mqtt.commands import Command, RateLimiter
 
@@ -34,15 +35,15 @@ def test_a_prefix_may_have_several_levels():
     assert split_topic("home/games", "home/gamesroom/pi/result") is None
 
 
-@pytest.mark.parametrize("name", LIMITS)
+@pytest.mark.parametrize("name", COMMANDS)
 def test_size_limits_are_exact(name):
-    most = LIMITS[name].max_bytes
+    most = COMMANDS[name].max_bytes
     assert verdict(RateLimiter(), Command(name, None, bytes(most))) == "admitted"
     assert verdict(RateLimiter(), Command(name, None, bytes(most + 1))) == "too_large"
 
 
 def test_the_limit_on_an_upload_is_of_the_file_and_not_of_its_base64():
-    most = LIMITS["scan"].max_bytes
+    most = COMMANDS["scan"].max_bytes
     assert (
         verdict(RateLimiter(), Command("scan", None, base64.encodebytes(bytes(most))).with_file_decoded()) == "admitted"
     )

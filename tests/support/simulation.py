@@ -5,6 +5,7 @@ Each effect is done at once, unless its kind is `held`, which is how a test make
 
 import json
 from collections import deque
+from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from edge.contract.messages import Refusal
 from edge.daemon import pictures
 from edge.daemon.core import effects, events
 from edge.daemon.core.machine import Machine
-from edge.daemon.workers.solver import corrected
+from edge.daemon.workers.solver import corrected, made
 from edge.daemon.workers.store import StoreJobs
 from edge.mqtt.commands import Command
 from edge.mqtt.connection import encoded
@@ -22,6 +23,8 @@ from edge.storage.store import Store
 from tests.support.puzzles import known_result
 
 PICTURES = pictures.keep(None)
+ANSWER_TOPICS = ("result", "hint", "history", "game", "games", "journal", "record", "photo", "error")
+EPOCH = datetime(2026, 3, 2, 12, tzinfo=UTC)
 
 
 class PowerCut(Exception):
@@ -46,7 +49,7 @@ class Simulation:
             self.store.close()
         self.store = Store(self.folder, "pi", 1000, lock_wait_s=0.01)
         self.jobs = StoreJobs(self.store)
-        self.machine = Machine(self.config, self.now)
+        self.machine = Machine(self.config, self.now, lambda: EPOCH + timedelta(seconds=self.now))
         self.held = ()
         self.waiting = []
         self.is_connected = False
@@ -99,7 +102,7 @@ class Simulation:
         """The one message that answers a command."""
         request = str(len(self.sent))
         self.send(name, payload, request)
-        answers = [each for topic in ("result", "hint", "history", "game", "error") for each in self.heard(topic)]
+        answers = [json.loads(payload) for topic, payload in self.sent[int(request) :] if topic in ANSWER_TOPICS]
         (answer,) = [each for each in answers if each["request"] == request]
         return answer
 
@@ -134,8 +137,10 @@ class Simulation:
                 yield events.Scanned(replace(self.in_view, trigger=trigger, request=command.request), PICTURES)
             case effects.Correct():
                 yield corrected(effect)
-            case effects.FindHint(board, grid):
-                yield events.HintFound(board, next_hint(grid))
+            case effects.MakePuzzle():
+                yield made(effect)
+            case effects.FindHint(board, grid, notes):
+                yield events.HintFound(board, next_hint(grid, notes))
             case effects.Measure(with_preview):
                 yield events.Measured(preview=b"picture" if with_preview else None)
             case effects.Show(display):

@@ -14,6 +14,7 @@ from edge.daemon.core.events import Connected
 from edge.daemon.core.games import Games
 from edge.daemon.core.modes import AUTO, REVEAL, Modes
 from edge.daemon.core.outbox import Outbox
+from edge.daemon.core.progress import Progress
 from edge.daemon.core.status import Status
 
 
@@ -25,11 +26,12 @@ class _Retained(msgspec.Struct):
 
 
 class Announcer:
-    def __init__(self, modes: Modes, status: Status, outbox: Outbox, games: Games) -> None:
+    def __init__(self, modes: Modes, status: Status, outbox: Outbox, games: Games, progress: Progress) -> None:
         self._modes = modes
         self._status = status
         self._outbox = outbox
         self._games = games
+        self._progress = progress
         self._broker_has_game = False
         self._owes_reveal = False
         self._owes_introduction = False
@@ -67,12 +69,13 @@ class Announcer:
         if self._outbox.is_retained_stale or self._modes.is_saving or not self._owes_reveal:
             return
         self._owes_reveal = False
-        yield from self._games.announce(self._modes.reveal, self._broker_has_game)
+        yield from self._games.announce(self._modes.reveal, self._broker_has_game, now)
         yield from self._modes.confirm(REVEAL)
         if self._owes_introduction:
             self._owes_introduction = False
             self._status.is_announced = True
             yield from self._modes.confirm(AUTO)
+            yield from self._progress.publish_record()
             yield from self._status.publish(now)
             yield Publish(topics.AVAILABILITY, topics.ONLINE, retain=True)
 

@@ -1,88 +1,96 @@
-"""Corrections are made one at a time.
+"""Corrections of results, and their undos and redos, are made one at a time. Each makes a new result.
 
 One that was sent before another was answered builds on that one.
 """
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from edge.contract.grid import Grid
-from edge.contract.messages import CorrectCommand, Refusal
+from edge.contract.messages import CorrectCommand, Refusal, UndoCommand
 from edge.contract.result import Result
 from edge.daemon.core.effects import Correct, Effects, FindResult, SaveResult
-from edge.daemon.core.game import Game
-from edge.daemon.core.games import Games
+from edge.daemon.core.sheets import Sheets
 from edge.daemon.core.targets import found, grid_index
+from edge.games.game import Game
 from edge.mqtt.commands import Command
 from edge.puzzle.variants import VARIANTS
 
 MOST_WAITING = 20
-ORPHANS_KEPT = 20
 
 
 @dataclass
 class _Pending:
     command: Command
-    asked: CorrectCommand
+    named_id: str
     base_id: str  # The result that it names, or the newest correction of that.
-    index: int = 0
-    game: Game | None = None  # The game of the grid as it was before.
+    base: Result | None = None
+    named_places: dict[int, set[int]] = field(default_factory=dict)  # By grid.
 
 
 class Corrections:
-    def __init__(self, games: Games) -> None:
-        self._games = games
+    def __init__(self, sheets: Sheets) -> None:
+        self._sheets = sheets
         self._pending: deque[_Pending] = deque()
         self._unanswered: dict[str, Result] = {}  # Corrections that are stored but unsent, by the id they named.
-        # A correction may leave a puzzle unsolved until the next. Its game waits here, by result id and grid.
-        self._orphans: dict[tuple[str | None, int], Game] = {}
 
     @property
     def is_busy(self) -> bool:
         return bool(self._pending)
 
     def ask(self, command: Command, sent_seq: int) -> Effects:
-        asked = command.decode(CorrectCommand)
-        if not asked.cells and not asked.cages and asked.kind is None:
-            raise Refusal("bad_payload", "There is nothing to correct. Give cells, cages or a kind")
-        if asked.kind not in (None, *VARIANTS):
-            raise Refusal("bad_payload", f"The kind is one of: {', '.join(VARIANTS)}")
+        named_id = _checked(command).id if command.name == "correct" else command.decode(UndoCommand).id or ""
         if len(self._pending) >= MOST_WAITING:
             raise Refusal("busy", "Other corrections are waiting. Send it again in a moment")
         self._unanswered = {named: new for named, new in self._unanswered.items() if (new.seq or 0) > sent_seq}
-        base_id = self._unanswered[asked.id].id if asked.id in self._unanswered else None
-        self._pending.append(_Pending(command, asked, base_id or asked.id))
+        base_id = self._unanswered[named_id].id if named_id in self._unanswered else None
+        self._pending.append(_Pending(command, named_id, base_id or named_id))
         if len(self._pending) == 1:
             yield FindResult(command, self._pending[0].base_id)
 
-    def apply_to(self, result: Result | None) -> Effects:
+    def apply_to(self, command: Command, result: Result | None, _now: float) -> Effects:
         pending = self._pending[0]
-        result = found(result, pending.base_id)
-        index = grid_index(result, pending.asked)
+        pending.base = base = found(result, pending.base_id)
+        asked = command.decode(CorrectCommand)
+        index = grid_index(base, asked)
         if index is None:
             raise Refusal("bad_correction", "That result has no such puzzle. They are counted from 0")
-        _check_range(pending.asked, result.grids[index])
-        pending.index = index
-        pending.game = self._games.of(result.grids[index]) or self._orphans.get((result.id, index))
-        yield Correct(pending.command, result, pending.asked, index)
+        grid = base.grids[index]
+        _check_range(asked, grid)
+        pending.named_places = {index: {cell.index_in(grid.columns) for cell in asked.cells}}
+        yield Correct(command, base, asked, index)
 
     def corrected(self, result: Result) -> Effects:
-        pending = self._pending[0]
-        stamped = replace(result, trigger="correction", request=pending.command.request, corrects=pending.asked.id)
-        yield SaveResult(stamped, pictures=None)
+        yield from self._save(result, undo_to=self._pending[0].base_id, redo_to=None)
 
-    def saved(self, result: Result, now: float) -> Effects:
+    def undo_or_redo(self, command: Command, result: Result | None, _now: float) -> Effects:
+        """It is called twice: with the result that was named, and then with the one that comes back."""
+        pending = self._pending[0]
+        is_undo = command.name == "undo"
+        if pending.base is None:
+            pending.base = found(result, pending.base_id)
+            target_id = pending.base.undo_to if is_undo else pending.base.redo_to
+            if target_id is None:
+                raise Refusal(f"nothing_to_{command.name}", f"That result has no correction to {command.name}")
+            yield FindResult(command, target_id)
+        elif result is None:
+            raise Refusal("unknown_result", "The reading to go back to has left the history")
+        elif is_undo:
+            yield from self._save(result, undo_to=result.undo_to, redo_to=pending.base_id)
+        else:
+            yield from self._save(result, undo_to=pending.base_id, redo_to=result.redo_to)
+
+    def saved(self, result: Result, stored: list[Game], now: float) -> Effects:
         done = self._pending[0]
-        self._unanswered[done.asked.id] = result
+        assert done.base
+        self._unanswered[done.named_id] = result
         for pending in self._pending:
-            if pending.asked.id == done.asked.id:
+            if pending.named_id == done.named_id:
                 pending.base_id = result.id or pending.base_id
         yield from self.finish(done.command)
-        if done.game and result.grids[done.index].solution is None:
-            self._orphans = dict(list(self._orphans.items())[-ORPHANS_KEPT:]) | {(result.id, done.index): done.game}
-        yield from self._games.see_grid(result, done.index, now, corrects=done.game)
+        yield from self._sheets.corrected(done.base, result, done.named_places, stored, now)
 
     def finish(self, command: Command) -> Effects:
         """Go on to the next correction, if this is the one in hand."""
@@ -90,6 +98,21 @@ class Corrections:
             self._pending.popleft()
             if self._pending:
                 yield FindResult(self._pending[0].command, self._pending[0].base_id)
+
+    def _save(self, result: Result, undo_to: str | None, redo_to: str | None) -> Effects:
+        pending = self._pending[0]
+        assert pending.base
+        result = replace(result, trigger="correction", request=pending.command.request, corrects=pending.named_id)
+        yield SaveResult(replace(result, seq=pending.base.seq, undo_to=undo_to, redo_to=redo_to), pictures=None)
+
+
+def _checked(command: Command) -> CorrectCommand:
+    asked = command.decode(CorrectCommand)
+    if asked == CorrectCommand(asked.id, puzzle=asked.puzzle, grid=asked.grid):
+        raise Refusal("bad_payload", "There is nothing to correct. Give cells, cages, constraints or a kind")
+    if asked.kind not in (None, *VARIANTS):
+        raise Refusal("bad_payload", f"The kind is one of: {', '.join(VARIANTS)}")
+    return asked
 
 
 def _check_range(asked: CorrectCommand, grid: Grid) -> None:

@@ -14,6 +14,7 @@ from edge.daemon.core.effects import Capture, Effects, Show
 from edge.daemon.core.games import Games
 from edge.daemon.core.hints import Hints
 from edge.daemon.core.modes import Modes
+from edge.daemon.core.sheets import Sheets
 from edge.mqtt.commands import Command
 
 log = logging.getLogger(__name__)
@@ -31,9 +32,10 @@ class _Press:
 
 
 class Desk:
-    def __init__(self, modes: Modes, games: Games, hints: Hints, has_button: bool) -> None:
+    def __init__(self, modes: Modes, games: Games, sheets: Sheets, hints: Hints, has_button: bool) -> None:
         self._modes = modes
         self._games = games
+        self._sheets = sheets
         self._hints = hints
         self._has_button = has_button
         self._read = Result(status="no_grid")
@@ -74,7 +76,7 @@ class Desk:
     def show(self) -> Effects:
         """Tell the screen and the LED, if anything has changed for them."""
         grids = zip(self._read.grids, self._corrected.grids, strict=True)
-        puzzles = tuple(self._published(read, corrected) for read, corrected in grids)
+        puzzles = tuple(self._published(index, *pair) for index, pair in enumerate(grids))
         main_index = self._corrected.main_index
         if self._hints_unasked and main_index is not None and (game := puzzles[main_index].game):
             yield from self._hints.prepare(game)
@@ -87,8 +89,8 @@ class Desk:
     def _hints_unasked(self) -> bool:
         return self._modes.reveal == "hint" and not self._has_button
 
-    def _published(self, read: Grid, corrected: Grid) -> Published:
-        game = self._games.of(corrected)
+    def _published(self, index: int, read: Grid, corrected: Grid) -> Published:
+        game = self._games.of_result(self._corrected.id, index)
         unasked_stage = UNASKED_STAGE if self._hints_unasked else 0
         hint = self._hints.at_stage(game, max(game.hint_stage, unasked_stage)) if game else None
         return Published(read, None if corrected == read else corrected, game, hint)
@@ -99,7 +101,7 @@ class Desk:
         unread = [press for press in self._presses[:-1] if press.result is None]
         self._presses = unread + [press for press in self._presses[-1:] if not (press.result and press.is_short)]
         for result in answered:
-            game = result.main_grid and self._games.of(result.main_grid)
+            game = self._games.of_result(result.id, result.main_index or 0)
             if game and not game.finished and self._modes.reveal == "hint":
                 asked = HintCommand(game=game.id, stage="next")
                 yield from self._hints.ask(Command("hint", None, msgspec.json.encode(asked)), now)

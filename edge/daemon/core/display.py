@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from edge.contract.grid import Grid
 from edge.contract.hint import Hint
 from edge.contract.reveal import Reveal
-from edge.daemon.core.game import Game
+from edge.games.game import Game
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,15 @@ Each kind of job goes to one worker, which does its jobs in order.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from edge.contract.games import GamesCommand, NewCommand
 from edge.contract.grid import Grid
-from edge.contract.messages import CorrectCommand, Refusal
+from edge.contract.messages import CorrectCommand, HistoryCommand, Refusal
 from edge.contract.result import Result, Trigger
 from edge.contract.reveal import Reveal
 from edge.contract.topics import ERROR
 from edge.daemon.core.display import Display
 from edge.daemon.core.events import Receipt
-from edge.daemon.core.game import Game
+from edge.games.game import Game
 from edge.mqtt.commands import Command
 from edge.storage.database import Pictures
 
@@ -74,7 +75,15 @@ class Measure(Effect):
 
 
 class ReadUpload(ForCommand):
-    """Gives a Scanned for each page."""
+    """Gives a Scanned for each page or typed puzzle, and then an UploadRead."""
+
+
+class MarkSheets(ForCommand):
+    """Gives an Answered for each page."""
+
+
+class MakeBooklet(ForCommand):
+    """Gives an Answered for each part of the file."""
 
 
 # For the store.
@@ -90,6 +99,7 @@ class SaveResult(StoreJob):
 
     result: Result
     pictures: Pictures | None
+    sheets: tuple[int | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -99,7 +109,31 @@ class FindResult(ForCommand, StoreJob):
 
 @dataclass(frozen=True)
 class FindHistory(ForCommand, StoreJob):
-    before: int
+    asked: HistoryCommand
+    limit: int
+
+
+@dataclass(frozen=True)
+class FindPhoto(ForCommand, StoreJob):
+    result_id: str
+
+
+@dataclass(frozen=True)
+class FindGame(StoreJob):
+    game_id: str
+
+
+@dataclass(frozen=True)
+class FindGamesOfPuzzle(StoreJob):
+    """Asks for the games that a newly followed sheet may belong to."""
+
+    sheet: int
+    solution_key: str
+
+
+@dataclass(frozen=True)
+class ListGames(ForCommand, StoreJob):
+    asked: GamesCommand
     limit: int
 
 
@@ -126,6 +160,8 @@ class ContinueAfter(StoreJob):
 @dataclass(frozen=True)
 class SaveGame(StoreJob):
     game: Game
+    first_step: int  # The store has those before it.
+    grids: tuple[tuple[str, int], ...]  # These grids of results show its sheet.
 
 
 @dataclass(frozen=True)
@@ -145,6 +181,12 @@ class Correct(ForCommand):
 
 
 @dataclass(frozen=True)
+class MakePuzzle(ForCommand):
+    asked: NewCommand
+
+
+@dataclass(frozen=True)
 class FindHint(Effect):
     board: bytes  # It names the position, and comes back with the hint.
     grid: Grid
+    notes: dict[int, list[str]]

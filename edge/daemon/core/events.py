@@ -6,18 +6,20 @@ Workers post these from their threads, and the state machine takes them.
 from dataclasses import dataclass, field
 from typing import Literal
 
+from edge.contract.games import GameSummary, RecordMessage
+from edge.contract.grid import Grid
 from edge.contract.hint import Hint
 from edge.contract.messages import Refusal
 from edge.contract.result import Result
-from edge.daemon.core.game import Game
 from edge.daemon.core.look import Look
+from edge.games.game import Game
 from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 from edge.storage.database import Pictures
 from edge.storage.store import Setting, StoreHealth
 
 CameraState = Literal["ok", "starting", "down"]
-Receipt = Literal["result", "event", "preview"]
+Receipt = Literal["result", "event", "preview", "progress"]
 
 
 class Event:
@@ -34,6 +36,7 @@ class Tick(Event):
     camera: CameraState
     fps: float = 0.0
     advice: str | None = None
+    denied: tuple[str, ...] = ()  # The broker's access list refused our last message on each of these topics.
 
 
 class Stopping(Event):
@@ -91,6 +94,13 @@ class Looked(Event):
 
 
 @dataclass(frozen=True)
+class UploadRead(Event):
+    """All its pages have been posted."""
+
+    command: Command
+
+
+@dataclass(frozen=True)
 class Measured(Event):
     focus: float | None = None
     temperature_c: float | None = None
@@ -111,8 +121,8 @@ class StoreLoaded(Event):
     """Comes first of all, and again whenever the store returns to the card."""
 
     settings: dict[str, Setting]
-    games: list[Game]
-    links: dict[str, str]  # These belong to the last of the games.
+    last_game: "GameSaved | None"  # The one that was in play.
+    record: RecordMessage
 
 
 @dataclass(frozen=True)
@@ -122,21 +132,42 @@ class StoreChecked(Event):
 
 @dataclass(frozen=True)
 class ResultSaved(Event):
-    """The result now has its id and number."""
+    """The result now has its id and number. `games` are the latest stored ones that have its puzzles."""
 
     result: Result
+    sheets: tuple[int | None, ...]
+    games: list[Game]
 
 
 @dataclass(frozen=True)
 class ResultFound(Event):
     command: Command
     result: Result | None
+    games: dict[tuple[str, int], Game]  # Those of its sheets, by its id and their place in its `grids`.
+
+
+@dataclass(frozen=True)
+class GameFound(Event):
+    game_id: str
+    game: Game | None
+
+
+@dataclass(frozen=True)
+class GamesOfPuzzleFound(Event):
+    sheet: int
+    games: list[Game]
+
+
+@dataclass(frozen=True)
+class GamesListed(Event):
+    command: Command
+    games: list[GameSummary]
 
 
 @dataclass(frozen=True)
 class HistoryFound(Event):
     command: Command
-    rows: list[tuple[Result, bytes]]
+    rows: list[tuple[Result, bytes, list[str | None]]]  # Each with its thumbnail and the ids of its sheets' games.
 
 
 @dataclass(frozen=True)
@@ -153,6 +184,8 @@ class OutgoingLoaded(Event):
 class GameSaved(Event):
     game: Game
     links: dict[str, str]
+    kept: bool = True  # Whether the card has it.
+    record: RecordMessage | None = None  # It is set if the game has just been added to it.
 
 
 @dataclass(frozen=True)
@@ -170,11 +203,28 @@ class Corrected(Event):
 
 
 @dataclass(frozen=True)
+class PuzzleMade(Event):
+    command: Command
+    puzzle: Grid
+
+
+@dataclass(frozen=True)
 class HintFound(Event):
     """The hint is None if it could not be worked out."""
 
     board: bytes
     hint: Hint | None
+
+
+# From any worker.
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    """An answer that needs nothing of the daemon's state, and is published as it is."""
+
+    topic: str
+    payload: object
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,14 @@
 """The one owner of the daemon's state. It sends each event to the part whose business that is."""
 
 import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from edge.config.settings import Config
 from edge.contract import topics
-from edge.contract.messages import FAILED, STOPPING, GameCommand, Refusal
+from edge.contract.games import NewCommand
+from edge.contract.messages import FAILED, STOPPING, Refusal, UndoCommand
 from edge.contract.result import Result
 from edge.contract.reveal import next_reveal
 from edge.daemon.core import effects, events, history
@@ -16,76 +20,134 @@ from edge.daemon.core.games import Games
 from edge.daemon.core.hints import Hints
 from edge.daemon.core.modes import Modes
 from edge.daemon.core.outbox import Outbox
+from edge.daemon.core.play import Play
+from edge.daemon.core.progress import Progress
+from edge.daemon.core.sheets import Sheets
 from edge.daemon.core.status import Status
-from edge.daemon.core.targets import found, solved_index
+from edge.daemon.core.uploads import UPLOADS, Uploads
 from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 
 log = logging.getLogger(__name__)
 
 
-class Machine:
-    """Times are monotonic seconds. The first event must be StoreLoaded."""
+class Handler(NamedTuple):
+    obey: Callable[[Command, float], Effects]
+    with_result: Callable[[Command, Result | None, float], Effects] | None = None  # For one that has a result found.
+    names_game: bool = False  # The game is fetched from the store first, if it must be.
 
-    def __init__(self, config: Config, now: float) -> None:
+
+class Machine:
+    """Times are monotonic seconds, and `calendar` gives the dates that games are stamped with.
+
+    The first event must be StoreLoaded.
+    """
+
+    def __init__(
+        self, config: Config, now: float, calendar: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
         self._modes = Modes(config.reveal)
         self._status = Status(config, now)
         self._outbox = Outbox(self._modes, self._status)
-        self._games = Games()
-        self._hints = Hints(self._games)
-        self._corrections = Corrections(self._games)
-        self._desk = Desk(self._modes, self._games, self._hints, config.button.enabled)
-        self._announcer = Announcer(self._modes, self._status, self._outbox, self._games)
+        self._uploads = Uploads()
+        self._progress = Progress(calendar)
+        self._games = Games(self._progress, calendar)
+        self._sheets = Sheets(self._games)
+        self._play = Play(self._games, self._sheets, self._modes)
+        self._hints = Hints(self._games, self._sheets)
+        self._corrections = Corrections(self._sheets)
+        self._desk = Desk(self._modes, self._games, self._sheets, self._hints, config.button.enabled)
+        self._announcer = Announcer(self._modes, self._status, self._outbox, self._games, self._progress)
         self._unsaved_scans = 0
         self._is_stopping = False
+        # There is one for each of the contract's COMMANDS.
+        self.handlers = {
+            "capture": Handler(lambda command, _: iter([effects.Capture(command, "command")])),
+            "scan": Handler(self._uploads.ask),
+            "mark": Handler(lambda command, _: iter([effects.MarkSheets(command)])),
+            "booklet": Handler(lambda command, _: iter([effects.MakeBooklet(command)])),
+            "correct": Handler(self._correct, self._corrections.apply_to),
+            "history": Handler(history.ask_results),
+            "photo": Handler(history.ask_photo),
+            "preview": Handler(self._preview),
+            "hint": Handler(self._hints.ask, self._hints.ask_about, names_game=True),
+            "new": Handler(lambda command, _: iter([effects.MakePuzzle(command, command.decode(NewCommand))])),
+            "game": Handler(self._play.open, self._play.open_result, names_game=True),
+            "move": Handler(self._play.move, names_game=True),
+            "undo": Handler(self._undo_or_redo, self._corrections.undo_or_redo, names_game=True),
+            "redo": Handler(self._undo_or_redo, self._corrections.undo_or_redo, names_game=True),
+            "journal": Handler(self._play.journal, names_game=True),
+            "games": Handler(history.ask_games),
+            "record": Handler(lambda command, _: self._progress.publish_record(command.request)),
+            topics.REVEAL_SET: Handler(lambda command, _: self._set_reveal(command.word)),
+            topics.AUTO_SET: Handler(lambda command, _: self._modes.set_auto(command.word)),
+        }
 
     @property
     def is_settled(self) -> bool:
         """Whether all that it has taken on is stored, and sent as far as the broker allows."""
         is_saving = self._unsaved_scans or self._modes.is_saving or self._games.is_saving
-        return self._outbox.step == "idle" and not is_saving and not self._corrections.is_busy
+        is_sending = self._outbox.step != "idle" or self._progress.is_sending
+        return not (is_saving or is_sending or self._corrections.is_busy or self._play.is_busy)
 
     def handle(self, event: events.Event, now: float) -> list[Effect]:
         """Never raises. A command that fails, for whatever reason, is answered with an error."""
-        done: list[Effect] = []
-        refusal = _collect(self._react(event, now), done)
-        if refusal and (command := getattr(event, "command", None)):
-            _collect(self._refuse(command, refusal), done)
+        done = self._answering(getattr(event, "command", None), self._react(event, now))
         _collect(self._announcer.go_on(now), done)
         if not isinstance(event, events.Tick | events.Measured | events.Delivery):
             _collect(self._desk.show(), done)
+        return done
+
+    def _answering(self, command: Command | None, source: Effects) -> list[Effect]:
+        done: list[Effect] = []
+        if (refusal := _collect(source, done)) and command:
+            _collect(self._refuse(command, refusal), done)
         return done
 
     def _react(self, event: events.Event, now: float) -> Effects:
         match event:
             case events.Tick():
                 yield from self._status.tick(event, now)
+                yield from self._progress.tick()
             case events.Measured():
                 yield from self._status.measured(event, now)
             case events.Stopping():
                 self._is_stopping = True
             case events.Connected():
                 yield from self._announcer.connected(event)
+                yield from self._uploads.connected()
+                yield from self._progress.connected()
             case events.Disconnected():
                 self._announcer.disconnected()
+                self._progress.disconnected()
             case events.HomeAssistantStarted():
                 yield from self._announcer.introduce()
             case events.Delivery(receipt="preview"):
                 self._status.preview_left()
+            case events.Delivery(receipt="progress"):
+                yield from self._progress.delivered(event.delivered)
             case events.Delivery():
                 yield from self._outbox.delivered(event, now)
             case events.CommandReceived():
-                yield from self._obey(event.command, now)
+                yield from self._admit(event.command, now)
             case events.CommandFailed():
                 yield from self._refuse(event.command, event.refusal)
+            case events.Answered():
+                yield effects.Publish(event.topic, event.payload)
             case events.ButtonUsed():
                 yield from self._use_button(event.gesture, now)
             case events.Scanned():
                 if self._modes.auto or event.result.trigger != "auto":
                     self._unsaved_scans += 1
-                    yield effects.SaveResult(event.result, event.pictures)
+                    yield effects.SaveResult(event.result, event.pictures, event.sheets)
+            case events.Looked():
+                yield from self._sheets.looked(event.look, now)
+            case events.UploadRead():
+                yield from self._uploads.finish(event.command)
             case events.Corrected():
                 yield from self._corrections.corrected(event.result)
+            case events.PuzzleMade():
+                yield from self._play.begin(event.command, event.puzzle)
             case events.HintFound():
                 yield from self._hints.found(event, now)
             case _:
@@ -98,80 +160,72 @@ class Machine:
             case events.StoreChecked():
                 self._status.store = event.health
             case events.SettingSaved():
-                yield from self._modes.saved(event)
+                yield from self._uploads.saved() if event.key == UPLOADS else self._modes.saved(event)
             case events.ResultSaved():
-                yield from self._take_result(event.result, now)
+                yield from self._take_result(event, now)
             case events.ResultFound():
-                yield from self._go_on_with(event.command, event.result, now)
+                yield from self._go_on_with_result(event, now)
+            case events.GameFound():
+                for command in self._play.fetched(event.game_id, event.game):
+                    yield from self._answering(command, self._obey(command, now))
+            case events.GamesOfPuzzleFound():
+                yield from self._sheets.go_on_with(event.sheet, event.games, now)
             case events.HistoryFound():
-                yield from history.answer(event, self._modes.reveal, self._status.max_payload_bytes)
+                yield from history.answer_results(event, self._modes.reveal, self._status.max_payload_bytes)
+            case events.GamesListed():
+                yield from history.answer_games(event)
             case events.OutgoingLoaded():
                 yield from self._outbox.loaded(event, now)
             case events.GameSaved():
-                yield from self._games.saved(event, self._modes.reveal)
+                yield from self._games.saved(event, self._modes.reveal, now)
 
     def _load(self, stored: events.StoreLoaded) -> Effects:
-        before = (self._modes.reveal, self._modes.auto)
-        self._modes.load(stored.settings)
-        self._games.load(stored.games, stored.links)
-        if (self._modes.reveal, self._modes.auto) != before:
+        reveal = self._modes.reveal
+        yield from self._modes.load(stored.settings)
+        self._uploads.load(stored.settings[UPLOADS].value)
+        self._games.load(stored.last_game)
+        self._progress.record = stored.record
+        if self._status.is_announced or self._modes.reveal != reveal:
             yield from self._announcer.introduce()
 
-    def _obey(self, command: Command, now: float) -> Effects:
-        """A new command goes here, and into LIMITS."""
+    def _admit(self, command: Command, now: float) -> Effects:
         if self._is_stopping:
             raise STOPPING
-        match command.name:
-            case "capture":
-                yield effects.Capture(command, "command")
-            case "scan":
-                yield effects.ReadUpload(command)
-            case "correct":
-                yield from self._corrections.ask(command, self._outbox.sent_seq)
-            case "history":
-                yield from history.ask(command)
-            case "hint":
-                yield from self._hints.ask(command, now)
-            case "game":
-                yield from self._resume(command, now)
-            case "move":
-                yield from self._games.move(command, now)
-            case "undo":
-                yield from self._games.undo(command, now)
-            case "preview":
-                self._status.renew_preview(now)
-            case topics.REVEAL_SET:
-                yield from self._set_reveal(command.word)
-            case topics.AUTO_SET:
-                yield from self._modes.set_auto(command.word)
-
-    def _go_on_with(self, command: Command, result: Result | None, now: float) -> Effects:
-        """The command named a result, and the store has looked it up."""
-        if command.name == "correct":
-            yield from self._corrections.apply_to(result)
-        elif command.name == "hint":
-            yield from self._hints.ask_about(command, result, now)
+        if self.handlers[command.name].names_game and (game_id := self._play.missing_game(command)):
+            yield from self._play.fetch(game_id, command)
         else:
-            asked = command.decode(GameCommand)
-            result = found(result, asked.id)
-            game = self._games.of_result(result, solved_index(result, asked))
-            yield from self._games.touch(game, now, command.request)
+            yield from self._obey(command, now)
 
-    def _resume(self, command: Command, now: float) -> Effects:
-        asked = command.decode(GameCommand)
-        if asked.names_result:
-            yield effects.FindResult(command, asked.id)
-        else:
-            yield from self._games.touch(self._games.named(asked.game), now, command.request)
+    def _obey(self, command: Command, now: float) -> Effects:
+        yield from self.handlers[command.name].obey(command, now)
 
-    def _take_result(self, result: Result, now: float) -> Effects:
+    def _go_on_with_result(self, event: events.ResultFound, now: float) -> Effects:
+        for grid, game in event.games.items():
+            self._games.adopt(game, grid)
+        with_result = self.handlers[event.command.name].with_result
+        assert with_result
+        yield from with_result(event.command, event.result, now)
+
+    def _correct(self, command: Command, _now: float) -> Effects:
+        yield from self._corrections.ask(command, self._outbox.sent_seq)
+
+    def _undo_or_redo(self, command: Command, now: float) -> Effects:
+        is_of_result = command.decode(UndoCommand).game is None
+        yield from self._correct(command, now) if is_of_result else self._play.undo_or_redo(command, now)
+
+    def _preview(self, _command: Command, now: float) -> Effects:
+        self._status.renew_preview(now)
+        return iter(())
+
+    def _take_result(self, event: events.ResultSaved, now: float) -> Effects:
+        result = event.result
         log.info("Result %s: %s (%s)", result.seq, result.status, result.trigger)
         yield from self._outbox.wake()
         if result.trigger == "correction":
-            yield from self._corrections.saved(result, now)
+            yield from self._corrections.saved(result, event.games, now)
         else:
             self._unsaved_scans -= 1
-            yield from self._games.see(result, now)
+            yield from self._sheets.see(result, event.sheets, event.games, now)
         yield from self._desk.saved(result, now)
 
     def _set_reveal(self, word: str) -> Effects:
@@ -195,6 +249,7 @@ class Machine:
         else:
             yield effects.refusal_of(command, refusal)
         yield from self._corrections.finish(command)
+        yield from self._uploads.finish(command)
 
 
 def _collect(source: Effects, done: list[Effect]) -> Refusal | None:

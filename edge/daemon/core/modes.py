@@ -30,19 +30,20 @@ class Modes:
     def is_saving(self) -> bool:
         return self._saving.total() > 0
 
-    def load(self, stored: dict[str, Setting]) -> None:
-        self._unkept = {key for key, setting in stored.items() if not setting.certain}
+    def load(self, stored: dict[str, Setting]) -> Effects:
+        """When in doubt, show less: the owner may have chosen a mode that the card could not keep."""
+        was_in_doubt = REVEAL in self._unkept
+        self._unkept = {key for key in (REVEAL, AUTO) if not stored[key].certain}
         if AUTO not in self._chosen:
             self.auto = stored[AUTO].value != OFF
-        if REVEAL not in self._chosen and not self._settings.locked:
-            self.reveal = self._stored_reveal(stored[REVEAL])
-
-    def _stored_reveal(self, stored: Setting) -> Reveal:
-        """When in doubt, show less."""
-        if stored.value in REVEALS:
-            return stored.value
-        is_unset = stored.certain and stored.value is None
-        return self._settings.mode if is_unset or self._settings.mode != "solution" else "check"
+        if REVEAL in self._chosen or self._settings.locked:
+            return
+        value, is_certain = stored[REVEAL]
+        self.reveal = value if value in REVEALS else self._settings.mode
+        if self.reveal == "solution" and (was_in_doubt or not is_certain or value not in (None, "solution")):
+            self.reveal = "check"
+            if is_certain:  # The card is back. Otherwise the next start would find no reason to doubt it.
+                yield from self._save(REVEAL, self.reveal)
 
     def set_reveal(self, word: str) -> Effects:
         """Raises Refusal."""

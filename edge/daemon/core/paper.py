@@ -1,111 +1,161 @@
-"""What a reading of the paper means for a game: whether it is the same puzzle, and which pencil marks are moves."""
+"""What a picture of a sheet means for a game: whether it is that game's sheet, and which cells' ink has changed."""
 
-import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from edge.contract.grid import BLANK, GAP, Grid, join_rows, split_rows
-from edge.daemon.core.game import CellState, Game, doubtful_places, with_cells
+from edge.contract.grid import BLANK, GAP, Cell, Grid, join_rows, split_rows
+from edge.daemon.core.look import Look
+from edge.games.board import Board
+from edge.games.game import Game
+from edge.games.journal import MOST_STEPS, Reading, Step
+from edge.games.puzzles import doubtful_places, is_same_puzzle, puzzle_of, same_answer
 
-MOST_NEW_GIVENS = 4  # With more it is another page, such as that of the answers.
+__all__ = ["same_answer"]
+
+MOST_RUBBED_OUT = 2
+KEPT_PER_RUBBED_OUT = 2  # A sheet must keep this many of a game's marks for each one that it has lost.
+# With no ink in common to go by, a sheet that has more than this share filled in does not join a game of taps.
+MOST_FILLED_SHARE = 0.5
 
 
-def is_same_puzzle(one: Grid, other: Grid) -> bool:
-    """Whether two solved grids are readings of one page.
+@dataclass(frozen=True)
+class Seen:
+    """One picture of one solved grid. A cell without a reading could not be seen."""
 
-    They may differ in cells that could not be read, and in what was taken for print. A digit in pen
-    may look like print at its first reading, so either may also have a few givens that the other lacks.
-    """
-    if not same_answer(one, other):
+    grid: Grid
+    readings: Mapping[int, Reading]  # A given that is in plain view has one too: it may be pen, taken for print.
+
+    def first_step(self) -> Step:
+        puzzle = puzzle_of(self.grid)
+        return Step(source="ink", puzzle=puzzle, ink=self._changed_ink(Board(puzzle)))
+
+    def step_for(self, board: Board) -> Step | None:
+        """None if the sheet is as the game knows it."""
+        puzzle = self._with_late_givens(board.puzzle)
+        ink = self._changed_ink(board.after(Step(source="ink", puzzle=puzzle)))
+        return Step(source="ink", puzzle=puzzle, ink=ink) if ink or puzzle else None
+
+    def unseen(self) -> frozenset[int]:
+        givens = enumerate(split_rows(self.grid.givens))
+        return frozenset(place for place, given in givens if given != GAP and place not in self.readings)
+
+    def _changed_ink(self, board: Board) -> dict[int, Reading]:
+        readings = ((place, self.readings[place]) for place in board.open_places if place in self.readings)
+        return {place: reading for place, reading in readings if _is_news(board, place, reading)}
+
+    def _with_late_givens(self, puzzle: Grid) -> Grid | None:
+        """The puzzle with the givens that a thumb hid when its game began, if any show now."""
+        givens, seen_givens = split_rows(puzzle.givens), split_rows(self.grid.givens)
+        hidden = doubtful_places(puzzle)
+        late = {place for place in hidden & self.readings.keys() if givens[place] == BLANK != seen_givens[place]}
+        if not late or not same_answer(puzzle, self.grid):
+            return None
+        symbols = [seen_givens[place] if place in late else given for place, given in enumerate(givens)]
+        doubtful = [Cell.at(place, puzzle.columns) for place in sorted(hidden - late)]
+        givens_rows = join_rows(symbols, puzzle.columns)
+        return replace(puzzle, givens=givens_rows, doubtful=doubtful, difficulty=self.grid.difficulty)
+
+
+def seen_in_grid(grid: Grid) -> Seen:
+    """What a result's grid says. A doubtful cell in which nothing was read counts as unseen."""
+    doubtful = doubtful_places(grid)
+    readings = _plain_givens(grid)
+    for place, (given, entry) in enumerate(zip(split_rows(grid.givens), split_rows(grid.entries), strict=True)):
+        if given == BLANK and not (place in doubtful and entry == BLANK):
+            readings[place] = Reading(entry, is_unsure=place in doubtful, is_aided=place in doubtful)
+    return Seen(grid, readings)
+
+
+def seen_in_look(look: Look, ink_counts: Mapping[int, int]) -> Seen:
+    """`ink_counts` has, for each cell that was seen before on this sheet, how often its ink had changed by then."""
+    readings = _plain_givens(look.grid)
+    for place, (given, cell) in enumerate(zip(split_rows(look.grid.givens), look.cells, strict=True)):
+        if given == BLANK and cell.state != "unseen":
+            is_rewritten = ink_counts.get(place, cell.ink) != cell.ink
+            readings[place] = Reading(cell.symbol, cell.state == "unsure", is_rewritten=is_rewritten)
+    return Seen(look.grid, readings)
+
+
+def _plain_givens(grid: Grid) -> dict[int, Reading]:
+    doubtful = doubtful_places(grid)
+    givens = enumerate(split_rows(grid.givens))
+    return {place: Reading(given) for place, given in givens if given not in (BLANK, GAP) and place not in doubtful}
+
+
+def _is_news(board: Board, place: int, reading: Reading) -> bool:
+    ink = board.ink_at(place)
+    word = board.words.get(place)
+    if reading.is_rewritten and word:
+        # Notes in a cell that a tap has filled change its ink, and write nothing.
+        return reading.is_unsure or bool(ink.doubt) or not reading.symbol == ink.sure == BLANK
+    if not reading.is_unsure:
+        return reading.symbol != ink.sure or ink.doubt is not None
+    if ink.doubt is None:  # A worse look at the digit that is known says nothing new.
+        return reading.is_rewritten or reading.symbol == BLANK or reading.symbol != ink.sure
+    if word and word.answers is not None:
         return False
-    # A finished game has a digit for every given of any puzzle with its solution, so print must agree too.
-    is_print_alike = len(_filled(one.givens) ^ _filled(other.givens)) <= len(
-        _filled(one.givens) & _filled(other.givens)
-    )
-    fewer, more = sorted((_givens_missing_from(one, other), _givens_missing_from(other, one)))
-    return (is_print_alike or bool(one.cages)) and fewer == 0 and more <= MOST_NEW_GIVENS
+    return reading.symbol != ink.doubt.symbol or (ink.doubt.is_aided and not reading.is_aided)
 
 
-def same_answer(one: Grid, other: Grid) -> bool:
-    return (one.solution, one.kind, one.regions, one.cages) == (other.solution, other.kind, other.regions, other.cages)
+def has_puzzle_of(game: Game, seen: Seen) -> bool:
+    """A picture may repeat a misreading that has been corrected, so the game's earlier puzzles count too."""
+    is_open = len(game.journal) < MOST_STEPS
+    return is_open and any(is_same_puzzle(step.puzzle, seen.grid) for step in game.journal if step.puzzle)
 
 
-def _givens_missing_from(grid: Grid, other: Grid) -> int:
-    """How many of the other's givens stand in cells that are plainly empty in this one."""
-    return len(_filled(other.givens) - _filled(grid.givens) - _filled(grid.entries) - doubtful_places(grid))
+def game_of_sheet(seen: Seen, games: Iterable[Game]) -> Game | None:
+    """The game whose ink this sheet continues best. Of equals, the first."""
+    fits = [(fit, game) for game in games if game.cover.corners and (fit := _fit(game, seen)) is not None]
+    return max(fits, key=lambda pair: pair[0])[1] if fits else None
 
 
-def _filled(rows: list[str]) -> set[int]:
-    return {place for place, symbol in enumerate(split_rows(rows)) if symbol != BLANK}
+def _fit(game: Game, seen: Seen) -> int | None:
+    """How well the sheet's ink continues the game's, or None if it is another sheet.
 
-
-def new_game(seen: Grid) -> Game:
-    blank = [GAP if symbol == GAP else BLANK for symbol in split_rows(seen.givens)]
-    untouched = replace(seen, entries=join_rows(blank, seen.columns), doubtful=[], mistakes=[])
-    return with_paper(Game(id=secrets.token_hex(8), grid=untouched), seen)
-
-
-def with_paper(game: Game, seen: Grid) -> Game:
-    """Take in a new reading.
-
-    Only what has changed on the paper is a move, so a tap outlasts any number of looks.
+    When in doubt it is another: one game too many costs nothing, and a wrong match costs someone's work.
     """
-    unsure = doubtful_places(seen)
-    old_givens = split_rows(game.grid.givens)
-    givens = split_rows(seen.givens)
-    paper = {}
-    changes = []
-    for place, pencil in enumerate(split_rows(seen.entries)):
-        if place in unsure and old_givens[place] != BLANK:
-            givens[place] = old_givens[place]
-        elif givens[place] == BLANK:
-            paper[place] = game.paper.get(place, BLANK) if place in unsure else pencil
-            if pencil != game.paper.get(place, BLANK) or place in unsure or game.grid.doubtful:
-                changes += _pencil_moves(game.cell(place), game.paper.get(place, BLANK), pencil, place in unsure)
-        elif old_givens[place] == BLANK:
-            changes.append(CellState(place))
-    grid = replace(
-        seen,
-        givens=join_rows(givens, seen.columns),
-        entries=game.grid.entries,
-        doubtful=game.grid.doubtful,
-        mistakes=game.grid.mistakes,
-        confidence=[],
-        crossings=[],
-    )
-    changed = {change.place for change in changes}
-    undos = [undo for undo in game.undos if undo.place not in changed]
-    paper = {place: pencil for place, pencil in paper.items() if pencil != BLANK}
-    hint_stage = game.hint_stage if givens == old_givens else 0
-    return with_cells(replace(game, grid=grid, paper=paper, undos=undos, hint_stage=hint_stage), changes)
+    if not has_puzzle_of(game, seen):
+        return None
+    board = game.board
+    kept = lost = new = 0
+    for place in seen.readings.keys() & set(board.open_places):
+        ink, reading = board.ink_at(place), seen.readings[place]
+        known = {ink.sure, ink.doubt.symbol if ink.doubt else BLANK} - {BLANK}
+        if reading.symbol in known:
+            kept += 1
+        elif not reading.is_unsure and reading.symbol != board.symbol(place):
+            is_lost = ink.sure != BLANK or board.is_outranked(place, reading)
+            lost += is_lost
+            new += not is_lost and reading.symbol != BLANK
+    if lost > (0 if game.finished else MOST_RUBBED_OUT) or kept < KEPT_PER_RUBBED_OUT * lost:
+        return None
+    if not kept:
+        has_hidden_ink = any(ink.sure != BLANK for ink in board.ink.values())
+        is_far_ahead = bool(board.words or board.notes) and new > MOST_FILLED_SHARE * len(board.open_places)
+        if game.finished or is_far_ahead or (has_hidden_ink and new):
+            return None
+    return kept - KEPT_PER_RUBBED_OUT * lost
 
 
-def _pencil_moves(cell: CellState, old_pencil: str, pencil: str, is_unsure: bool) -> list[CellState]:
-    """The move, if any, that this reading of one cell makes."""
-    if is_unsure:
-        is_untouched = cell.symbol == old_pencil == BLANK and not cell.is_doubtful
-        return [replace(cell, symbol=pencil, is_doubtful=True)] if is_untouched else []
-    was_written = pencil not in (old_pencil, BLANK)
-    was_rubbed_out = pencil == BLANK != old_pencil == cell.symbol
-    if was_written or was_rubbed_out or cell.is_doubtful:
-        return [replace(cell, symbol=pencil, is_doubtful=False)]
-    return []
+def correction_step(board: Board, before: Grid, after: Grid, named: Iterable[int], key: str | None) -> Step | None:
+    """What a correction of one of the game's results does to the game. `named` are the cells that it spoke of."""
+    is_new_puzzle = after.solution is not None and not (before.givens == after.givens and same_answer(before, after))
+    puzzle = puzzle_of(after) if is_new_puzzle else None
+    board = Board(puzzle or board.puzzle, board.ink, board.words)
+    old, new = _entries_and_doubts(before), _entries_and_doubts(after)
+    entries: dict[int, str | None] = {}
+    for place in {*named, *(place for place in new if new[place] != old.get(place))} & new.keys():
+        symbol, is_doubtful = new[place]
+        if is_doubtful and place in board.words:
+            entries[place] = None
+        elif not is_doubtful and (board.symbol(place) != symbol or board.is_doubtful(place)):
+            entries[place] = symbol
+    return Step(source="correction", puzzle=puzzle, entries=entries, key=key) if puzzle or entries else None
 
 
-def with_moves_of(game: Game, earlier: Game) -> Game:
-    """Carry the taps, notes and clock of a misread puzzle over to the game of its corrected reading."""
-    if earlier.grid.symbols != game.grid.symbols or earlier.grid.rows != game.grid.rows:
-        return game
-    givens = split_rows(game.grid.givens)
-    moves = []
-    for place, symbol in enumerate(split_rows(earlier.grid.entries)):
-        is_tap = symbol != earlier.paper.get(place, BLANK) and place not in doubtful_places(earlier.grid)
-        if givens[place] == BLANK and (is_tap or place in earlier.notes):
-            moves.append(replace(earlier.cell(place), symbol=symbol if is_tap else game.cell(place).symbol))
-    undos = [undo for undo in earlier.undos if givens[undo.place] == BLANK]
-    return replace(
-        with_cells(game, moves),
-        undos=undos,
-        elapsed_s=earlier.elapsed_s,
-        hints_used=earlier.hints_used,
-    )
+def _entries_and_doubts(grid: Grid) -> dict[int, tuple[str, bool]]:
+    doubtful = doubtful_places(grid)
+    cells = enumerate(zip(split_rows(grid.givens), split_rows(grid.entries), strict=True))
+    return {place: (entry, place in doubtful) for place, (given, entry) in cells if given == BLANK}

@@ -1,6 +1,7 @@
 """What the daemon says over and over: its status, and the preview while someone watches."""
 
 import math
+import secrets
 
 from edge import __version__
 from edge.config.settings import Config
@@ -31,6 +32,7 @@ class Status:
         self._name = config.device_name
         self._reveal_locked = config.reveal.locked
         self._started_at = now
+        self._run = secrets.token_hex(4)
         self._camera = Tick("starting")
         self._measured = Measured()
         self._measured_at = -math.inf
@@ -94,6 +96,8 @@ class Status:
             storage_trouble=_trouble(self.store),
             max_upload_bytes=min(MAX_UPLOAD_BYTES, self.max_payload_bytes),
             last_event=self.last_event,
+            run=self._run,
+            denied=self._camera.denied,
         )
         yield Publish(STATUS, message, retain=True)
 
@@ -104,7 +108,7 @@ class Status:
 
     def _news(self) -> object:
         """The part of the status that is sent as soon as it changes."""
-        return self._camera.camera, self.store, self._measured.focus is None
+        return self._camera.camera, self._camera.denied, self.store, self._measured.focus is None
 
 
 def _trouble(store: StoreHealth) -> str | None:

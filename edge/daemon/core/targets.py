@@ -3,6 +3,7 @@
 from edge.contract.messages import AboutGame, CorrectCommand, Refusal
 from edge.contract.puzzles import puzzle_indexes
 from edge.contract.result import Result
+from edge.games.puzzles import is_playable
 
 
 def found(result: Result | None, result_id: str | None) -> Result:
@@ -18,26 +19,22 @@ def found(result: Result | None, result_id: str | None) -> Result:
 
 
 def grid_index(result: Result, asked: CorrectCommand | AboutGame) -> int | None:
-    """The place in `grids`, if there is such a grid.
-
-    By default it is the first of `puzzles`, else the largest.
-    """
+    """The place in `grids`, if there is such a grid. By default it is the main one."""
     if asked.grid is not None:
         return asked.grid if asked.grid < len(result.grids) else None
-    indexes = puzzle_indexes(result.grids)
-    if asked.puzzle is None and not indexes:
+    if asked.puzzle is None:
         return result.main_index
-    puzzle = asked.puzzle or 0
-    return indexes[puzzle] if puzzle < len(indexes) else None
+    indexes = puzzle_indexes(result.grids, result.in_play)
+    return indexes[asked.puzzle] if asked.puzzle < len(indexes) else None
 
 
 def puzzle_index(result: Result, index: int) -> int | None:
     """The place in `puzzles` of the grid with this place in `grids`."""
-    indexes = puzzle_indexes(result.grids)
+    indexes = puzzle_indexes(result.grids, result.in_play)
     return indexes.index(index) if index in indexes else None
 
 
-def solved_index(result: Result, asked: AboutGame) -> int:
+def playable_index(result: Result, asked: AboutGame) -> int:
     """Raises Refusal."""
     index = grid_index(result, asked)
     if index is None:
@@ -48,4 +45,6 @@ def solved_index(result: Result, asked: AboutGame) -> int:
             "not_solved",
             f"That needs one solution, and this puzzle is {grid.status}. Correct it first",
         )
+    if not is_playable(grid):
+        raise Refusal("complete", "This is a page of answers: every cell is printed, so there is nothing to play")
     return index

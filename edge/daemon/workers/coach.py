@@ -32,7 +32,7 @@ class CoachWorker(JobWorker):
         hint = None
         self._asked_at = self._clock()
         try:
-            hint = self._ask(msgspec.json.encode(job.grid))
+            hint = self._ask(msgspec.json.encode((job.grid, job.notes)))
         finally:
             self._post(HintFound(job.board, hint))
 
@@ -44,7 +44,7 @@ class CoachWorker(JobWorker):
     def release(self) -> None:
         self._end_process()
 
-    def _ask(self, grid_json: bytes) -> Hint | None:
+    def _ask(self, board_json: bytes) -> Hint | None:
         if self._process is None or self._process.poll() is not None:
             self._end_process()
             self._process = subprocess.Popen(
@@ -55,7 +55,7 @@ class CoachWorker(JobWorker):
                 cwd=Path(edge.__file__).parents[1],
             )
         assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(grid_json + b"\n")
+        self._process.stdin.write(board_json + b"\n")
         self._process.stdin.flush()
         return msgspec.json.decode(self._process.stdout.readline(), type=Hint | None)
 

@@ -14,7 +14,7 @@ from edge.daemon.workers.coach import CoachWorker
 from edge.daemon.workers.meter import MeterWorker, measure
 from edge.daemon.workers.panel import ButtonWorker, LedWorker, ScreenWorker
 from edge.daemon.workers.reader import ReaderWorker
-from edge.daemon.workers.solver import SolverWorker
+from edge.daemon.workers.solver import SetterWorker, SolverWorker
 from edge.daemon.workers.store import StoreJobs, StoreWorker
 from edge.daemon.workers.uploads import UploadWorker
 from edge.hardware.frames import Source
@@ -41,6 +41,7 @@ class Workers:
         self._meter = MeterWorker(context, self._scanner.view)
         self._uploads = UploadWorker(context)
         self._solver = SolverWorker(context)
+        self._setter = SetterWorker(context)
         self._coach = CoachWorker(context)
         self._screen = ScreenWorker(context, config.display.device, lambda: self._panel.sight(*self._now_in_view()))
         button = ButtonWorker(context, config.button)
@@ -59,7 +60,7 @@ class Workers:
             self._reader,
             self._camera,
         ]
-        self._helpers: list[Worker] = [self._solver, self._coach, self._storing]
+        self._helpers: list[Worker] = [self._solver, self._setter, self._coach, self._storing]
 
     def start(self) -> None:
         # Our own threads fill the cores, and each of OpenCV's would hold memory.
@@ -81,6 +82,8 @@ class Workers:
                 self._uploads.submit(effect)
             case effects.Correct():
                 self._solver.submit(effect)
+            case effects.MakePuzzle():
+                self._setter.submit(effect)
             case effects.FindHint():
                 self._coach.submit(effect)
             case effects.Measure():
@@ -91,7 +94,7 @@ class Workers:
                 self._on_scene()
 
     def tick(self) -> Tick:
-        return Tick(self._camera.state, self._camera.fps, self._camera.advice)
+        return Tick(self._camera.state, self._camera.fps, self._camera.advice, self._broker.denied)
 
     @property
     def in_words(self) -> str:

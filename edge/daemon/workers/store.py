@@ -1,21 +1,27 @@
 """The one thread that touches the database, so that a lock or a slow card holds up nothing but storing."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-import msgspec
-
+from edge.contract import topics
+from edge.contract.games import GamesCommand
+from edge.contract.messages import PhotoMessage
 from edge.contract.result import Result
 from edge.contract.reveal import redact, redact_grid
-from edge.daemon import heap, pictures
+from edge.daemon import pictures
 from edge.daemon.core import effects, events
-from edge.daemon.core.game import Game
 from edge.daemon.core.modes import AUTO, REVEAL
+from edge.daemon.core.targets import found
+from edge.daemon.core.uploads import UPLOADS
 from edge.daemon.workers.base import Context, JobWorker
+from edge.games.game import Game
+from edge.games.puzzles import solution_key
 from edge.puzzle.links import exports
 from edge.storage.store import Store
 
 log = logging.getLogger(__name__)
+
+GAMES_OF_PUZZLE = 30  # A picture is compared with this many of its puzzle's stored games, the latest ones.
 
 
 class StoreJobs:
@@ -26,15 +32,12 @@ class StoreJobs:
         self._was_on_disk = store.storage == "disk"
 
     def load(self) -> Iterator[events.Event]:
-        settings = {key: self._store.setting(key) for key in (REVEAL, AUTO)}
-        games = []
-        for game_id, record in self._store.games().items():
-            try:
-                games.append(msgspec.json.decode(record, type=Game))
-            except (msgspec.DecodeError, ValueError) as error:
-                log.warning("The stored game %s cannot be read (%s), and is passed over", game_id, error)
-        yield events.StoreLoaded(settings, games, _links(games[-1]) if games else {})
-        yield events.StoreChecked(self._store.health())
+        store = self._store
+        settings = {key: store.setting(key) for key in (REVEAL, AUTO, UPLOADS)}
+        games = self._games(summary.id for summary in store.games(GamesCommand(), limit=1))
+        last_game = events.GameSaved(games[0], _links(games[0])) if games else None
+        yield events.StoreLoaded(settings, last_game, store.record())
+        yield events.StoreChecked(store.health())
 
     def retry(self) -> Iterator[events.Event]:
         if not self._was_on_disk:
@@ -44,21 +47,34 @@ class StoreJobs:
     def do(self, job: effects.Effect) -> Iterator[events.Event]:
         store = self._store
         match job:
-            case effects.SaveResult(result, kept):
-                yield events.ResultSaved(store.add(result, kept or store.pictures(result.seq or 0)))
+            case effects.SaveResult(result, kept, sheets):
+                keys = {solution_key(grid) for grid in result.grids if grid.solution}
+                games = [game for key in keys for game in self._games_of_puzzle(key)]
+                yield events.ResultSaved(store.add(result, kept or store.pictures(result.seq or 0)), sheets, games)
             case effects.FindResult(command, result_id):
-                yield events.ResultFound(command, store.latest() if result_id is None else store.find(result_id))
-            case effects.FindHistory(command, before, limit):
-                yield events.HistoryFound(command, store.page(before, limit))
+                named = store.latest() if result_id is None else store.find(result_id)
+                yield events.ResultFound(command, named, dict(self._games_of_result(named)) if named else {})
+            case effects.FindHistory():
+                yield self._history(job)
+            case effects.FindPhoto(command, result_id):
+                photo = store.pictures(found(store.find(result_id), result_id).seq or 0).photo
+                yield events.Answered(topics.PHOTO, PhotoMessage(request=command.request, id=result_id, jpeg=photo))
+            case effects.FindGame(game_id):
+                yield events.GameFound(game_id, store.game(game_id))
+            case effects.FindGamesOfPuzzle(sheet, key):
+                yield events.GamesOfPuzzleFound(sheet, self._games_of_puzzle(key))
+            case effects.ListGames(command, asked, limit):
+                yield events.GamesListed(command, store.games(asked, limit))
             case effects.LoadOutgoing():
                 yield self._outgoing(job)
             case effects.MarkSent(seq):
                 store.mark_sent(seq)
             case effects.ContinueAfter(seq):
                 store.continue_after(seq)
-            case effects.SaveGame(game):
-                store.save_game(game.id, msgspec.json.encode(game))
-                yield events.GameSaved(game, _links(game))
+            case effects.SaveGame(game, first_step, grids):
+                is_kept = store.save_game(game, first_step, grids)
+                record = store.record() if game.was_finished_since(first_step) else None
+                yield events.GameSaved(game, _links(game), is_kept, record)
             case effects.SaveSetting(key, value):
                 yield events.SettingSaved(key, store.remember(key, value))
         yield from self._check()
@@ -68,6 +84,26 @@ class StoreJobs:
         has_returned = health.storage == "disk" and not self._was_on_disk
         self._was_on_disk = health.storage == "disk"
         yield from self.load() if has_returned else [events.StoreChecked(health)]
+
+    def _games(self, ids: Iterable[str]) -> list[Game]:
+        return [game for game in map(self._store.game, ids) if game]
+
+    def _games_of_puzzle(self, key: str) -> list[Game]:
+        return self._games(self._store.game_ids_with(key, GAMES_OF_PUZZLE))
+
+    def _games_of_result(self, result: Result) -> Iterator[tuple[tuple[str, int], Game]]:
+        for index, game_id in enumerate(self._store.game_ids_of(result)):
+            if game_id and (game := self._store.game(game_id)):
+                yield (result.id or "", index), game
+
+    def _history(self, job: effects.FindHistory) -> events.HistoryFound:
+        store = self._store
+        if job.asked.id is None:
+            results = store.page(job.asked, job.limit)
+        else:
+            results = [found(store.newest_correction(job.asked.id), job.asked.id)]
+        rows = [(result, store.thumbnail(result.seq or 0), store.game_ids_of(result)) for result in results]
+        return events.HistoryFound(job.command, rows)
 
     def _outgoing(self, job: effects.LoadOutgoing) -> events.OutgoingLoaded:
         unsent = self._store.oldest_unsent()
@@ -84,8 +120,6 @@ class StoreJobs:
         except Exception:  # Otherwise this result, and all behind it, would never leave.
             log.exception("Cannot draw the snapshot of result %s", shown.id)
             return pictures.with_comment(pictures.keep(None).photo, shown.id or "")
-        finally:
-            heap.give_back()  # The work on this result is over, and the next may be hours away.
 
 
 def _links(game: Game) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The thread that reads uploaded pictures, so that a large one holds up nothing else."""
+"""The thread that reads uploaded pictures and typed puzzles, so that a large one holds up nothing else."""
 
 from collections import deque
 
@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from edge.config import board
 from edge.contract.messages import MAX_UPLOAD_BYTES, MAX_UPLOAD_PAGES, STOPPING, Refusal
-from edge.daemon import heap, pictures
+from edge.daemon import pictures
 from edge.daemon.core.effects import Effect, ForCommand, ReadUpload
-from edge.daemon.core.events import Scanned
+from edge.daemon.core.events import Scanned, UploadRead
 from edge.daemon.workers.base import Context, JobWorker
 from edge.mqtt.commands import Command
+from edge.puzzle.layout import PuzzleError
 from edge.reading.pipeline import scan_photo
+from edge.reading.typed import is_typed, typed_results
 from edge.vision.loading import ImageError, load_pages
 
 MOST_WAITING_BYTES = 2 * MAX_UPLOAD_BYTES
@@ -41,19 +43,22 @@ class UploadWorker(JobWorker):
         try:
             if self._stopping.is_set():
                 raise STOPPING
-            self._read(job.command)
+            read = self._read_text if is_typed(job.command.payload) else self._read_pictures
+            read(job.command)
+            self._post(UploadRead(job.command))
+        except PuzzleError as error:
+            raise Refusal("not_an_image", f"This is neither a picture nor a puzzle: {error}") from None
         except ImageError as error:
             raise Refusal(error.code, str(error)) from None
         finally:
             self._sizes.popleft()
 
-    def step(self) -> None:
-        had_work = bool(self._sizes)
-        super().step()
-        if had_work:
-            heap.give_back()
+    def _read_text(self, command: Command) -> None:
+        for result in typed_results(command.payload):
+            self._post(Scanned(replace(result, trigger="upload", request=command.request), pictures.keep(None)))
+            self._step_began_at = self._clock()
 
-    def _read(self, command: Command) -> None:
+    def _read_pictures(self, command: Command) -> None:
         max_memory = min(board.total_memory() // 4, MOST_DECODING_BYTES)
         for photo in load_pages(command.payload, max_memory, MAX_UPLOAD_PAGES):
             result = replace(scan_photo(photo), trigger="upload", request=command.request, page=photo.page)
