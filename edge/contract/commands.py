@@ -5,7 +5,7 @@ Beside it, the payload of each topic on which a device sends JSON.
 
 from typing import NamedTuple
 
-from edge.contract import games, messages, topics
+from edge.contract import classroom, games, messages, topics
 from edge.contract.messages import MAX_COMMAND_BYTES, MAX_UPLOAD_BYTES
 from edge.contract.result import Result
 
@@ -63,5 +63,8 @@ PAYLOADS: dict[str, type] = {
     topics.PROGRESS: games.ProgressMessage,
     topics.HISTORY: messages.HistoryMessage,
     topics.PHOTO: messages.PhotoMessage,
+    topics.RULES: games.RulesMessage,
+    topics.MARKED: classroom.MarkedPage,
+    topics.BOOKLET: classroom.BookletPart,
     topics.ERROR: messages.ErrorMessage,
 }

@@ -1,11 +1,11 @@
-"""The payloads about games, other than the game itself: the list, a journal, the record, and `progress`."""
+"""The payloads about games, other than the game itself: the list, a journal, the record, and what is on offer."""
 
 from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from edge.contract.grid import MOST_SYMBOLS, Grid
+from edge.contract.grid import MOST_SYMBOLS, Grid, RuleInfo
 from edge.contract.messages import BoardCell, Index, PageCommand
 
 MAX_GAMES_PAGE = 50
@@ -132,3 +132,17 @@ class ProgressMessage(Struct, frozen=True, kw_only=True):
     left: int
     hints_used: int
     mistakes_made: int
+
+
+class KindInfo(Struct, frozen=True):
+    kind: str
+    title: str
+    sizes: list[int]
+
+
+class RulesMessage(Struct, frozen=True, kw_only=True):
+    """The rules that a correction can add, and what `cmd/new` and `cmd/booklet` can make."""
+
+    rules: list[RuleInfo]
+    kinds: list[KindInfo]
+    difficulties: list[str]  # The easiest is first.

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct, field
 
-from edge.contract.grid import Cell, Correction, Grid, GridCage
+from edge.contract.grid import Cell, Correction, Grid, GridCage, GridConstraint
 from edge.contract.hint import STAGES, Hint
 from edge.contract.result import Result, Status, Trigger
 from edge.contract.topics import AUTO_SET, REVEAL_SET
@@ -72,6 +72,8 @@ class CorrectCommand(Struct, frozen=True):
     grid: Index | None = None
     kind: str | None = None
     cages: list[GridCage] = []
+    constraints: list[GridConstraint] = []
+    remove: list[GridConstraint] = []
 
 
 class AboutGame(Struct, frozen=True, forbid_unknown_fields=True):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 DEFAULT_PREFIX = "sudoku"
 DEVICE_ID = r"[A-Za-z0-9_-]{1,64}"  # Home Assistant accepts no other in a discovery topic.
-HOME_ASSISTANT_STATUS = "homeassistant/status"
 
 # From the device.
 AVAILABILITY = "availability"
@@ -18,6 +17,7 @@ GAME = "game"
 GAMES = "games"
 JOURNAL = "journal"
 RECORD = "record"
+RULES = "rules"
 PROGRESS = "progress"
 HISTORY = "history"
 PHOTO = "photo"
@@ -49,10 +49,6 @@ class Topics:
 
     def command(self, name: str, request: str | None = None) -> str:
         return self.of(f"cmd/{name}/{request}" if request else f"cmd/{name}")
-
-    @property
-    def discovery(self) -> str:
-        return f"homeassistant/device/{self.device}/config"
 
 
 def split_topic(prefix: str, topic: str) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ import hashlib
 from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, GAP, Grid, join_rows, split_rows
-from edge.puzzle.grids import rules_of
+from edge.puzzle.grids import rules_id
 
 MOST_NEW_GIVENS = 4  # A digit in pen may pass for print. With more than this, it is another puzzle.
 
@@ -14,7 +14,7 @@ def puzzle_of(seen: Grid) -> Grid:
     """The solved grid without the player's part, and without what belongs to one picture."""
     blank = [GAP if symbol == GAP else BLANK for symbol in split_rows(seen.givens)]
     entries = join_rows(blank, seen.columns)
-    return replace(seen, entries=entries, mistakes=[], confidence=[], corners=[], crossings=[])
+    return replace(seen, entries=entries, mistakes=[], unseen=[], confidence=[], corners=[], crossings=[])
 
 
 def is_playable(grid: Grid) -> bool:
@@ -28,7 +28,7 @@ def solution_key(grid: Grid) -> str:
 
 
 def same_answer(one: Grid, other: Grid) -> bool:
-    return one.solution is not None and one.solution == other.solution and rules_of(one) == rules_of(other)
+    return one.solution is not None and one.solution == other.solution and rules_id(one) == rules_id(other)
 
 
 def is_same_puzzle(puzzle: Grid, seen: Grid) -> bool:

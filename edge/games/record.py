@@ -1,7 +1,5 @@
 """The player's record. It is a running total, so it costs the same after any number of games, and outlives them."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
@@ -9,6 +7,7 @@ from datetime import date, datetime, timedelta
 from msgspec.structs import replace
 
 from edge.contract.games import GameSummary, LevelRecord, RecordMessage
+from edge.contract.spreadsheet import csv_lines
 
 RECENT_TIMES = 20
 DAYS_KEPT = 366
@@ -73,12 +72,8 @@ def _with_day(record: RecordMessage, day: date) -> RecordMessage:
 
 def as_csv(games: Iterable[GameSummary], with_header: bool) -> str:
     """Every value is a number, a time or one of the program's own words, so none can be taken for a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    if with_header:
-        writer.writerow(CSV_COLUMNS)
-    writer.writerows([_csv_value(getattr(game, column)) for column in CSV_COLUMNS] for game in games)
-    return text.getvalue()
+    rows = [[_csv_value(getattr(game, column)) for column in CSV_COLUMNS] for game in games]
+    return csv_lines([CSV_COLUMNS, *rows] if with_header else rows)
 
 
 def _csv_value(value: object) -> object:
@@ -86,4 +81,4 @@ def _csv_value(value: object) -> object:
         return " ".join(value)
     if isinstance(value, datetime):
         return value.astimezone().isoformat(timespec="seconds")
-    return str(value).lower() if isinstance(value, bool) else value
+    return value

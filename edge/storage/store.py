@@ -172,7 +172,7 @@ class Store:
 
     def game_ids_of(self, result: Result) -> list[str | None]:
         """For each of its grids, the game of that sheet."""
-        ids = dict(self._rows("SELECT grid, game FROM all_sheets WHERE result = ?", result.id))
+        ids: dict[int, str] = dict(self._rows("SELECT grid, game FROM all_sheets WHERE result = ?", result.id))
         return [ids.get(index) for index in range(len(result.grids))]
 
     def games(self, asked: GamesCommand, limit: int) -> list[GameSummary]:

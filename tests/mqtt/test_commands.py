@@ -68,7 +68,7 @@ def test_the_worst_refusal_fits_a_home_assistant_state():
     assert max(map(len, (error.command, error.request, error.reason))) <= 255
 
 
-@pytest.mark.parametrize("payload", [b"", b" \r\n", b"{}", b'\xef\xbb\xbf{"limit": 20, "new_key": 1}'])
+@pytest.mark.parametrize("payload", [b"", b" \r\n", b"{}", b'\xef\xbb\xbf{"limit": null, "new_key": 1}'])
 def test_json_is_taken_as_people_send_it(payload):
     assert Command("history", None, payload).decode(HistoryCommand) == HistoryCommand()
 

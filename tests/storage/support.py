@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from edge.contract.messages import HistoryCommand
 from edge.contract.result import Result
 from edge.storage.database import Pictures
 from edge.storage.store import Store
@@ -27,7 +28,7 @@ def drain(store):
 
 def history(store):
     """Every result, oldest first."""
-    return [result for result, _ in reversed(store.page(2**53, 10_000))]
+    return store.page(HistoryCommand(), 10_000)[::-1]
 
 
 def filled(folder, count):

@@ -9,6 +9,7 @@ import msgspec
 
 from edge.contract import topics
 from edge.contract.messages import MAX_SEQ
+from edge.daemon.core.catalogue import rules_message
 from edge.daemon.core.effects import ContinueAfter, Effects, Publish, PublishDiscovery
 from edge.daemon.core.events import Connected
 from edge.daemon.core.games import Games
@@ -75,6 +76,7 @@ class Announcer:
             self._owes_introduction = False
             self._status.is_announced = True
             yield from self._modes.confirm(AUTO)
+            yield Publish(topics.RULES, rules_message(), retain=True)
             yield from self._progress.publish_record()
             yield from self._status.publish(now)
             yield Publish(topics.AVAILABILITY, topics.ONLINE, retain=True)

@@ -59,11 +59,12 @@ class Seen:
 
 
 def seen_in_grid(grid: Grid) -> Seen:
-    """What a result's grid says. A doubtful cell in which nothing was read counts as unseen."""
+    """What a result's grid says. A doubtful cell in which nothing was read counts as unseen too."""
     doubtful = doubtful_places(grid)
+    hidden = {cell.index_in(grid.columns) for cell in grid.unseen}
     readings = _plain_givens(grid)
     for place, (given, entry) in enumerate(zip(split_rows(grid.givens), split_rows(grid.entries), strict=True)):
-        if given == BLANK and not (place in doubtful and entry == BLANK):
+        if given == BLANK and place not in hidden and not (place in doubtful and entry == BLANK):
             readings[place] = Reading(entry, is_unsure=place in doubtful, is_aided=place in doubtful)
     return Seen(grid, readings)
 

@@ -34,8 +34,10 @@ class SetterWorker(JobWorker):
 
 def corrected(job: Correct) -> Corrected:
     """Raises Refusal."""
+    asked = job.asked
     try:
-        return Corrected(correct(job.result, job.asked.cells, job.grid, job.asked.kind, job.asked.cages))
+        changes = (asked.kind, asked.cages, asked.constraints, asked.remove)
+        return Corrected(correct(job.result, asked.cells, job.grid, *changes))
     except ValueError as error:
         raise Refusal("bad_correction", str(error)) from None
 

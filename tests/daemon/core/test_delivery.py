@@ -9,6 +9,7 @@ import pytest
 from edge.config.settings import Config, RevealSettings
 from edge.daemon.core import effects, events
 from edge.daemon.core.games import Games
+from tests.storage.support import history
 from tests.support.live import FIRST, SECOND
 from tests.support.puzzles import known_grid
 from tests.support.simulation import PowerCut, Simulation, cell_at, open_places
@@ -38,7 +39,7 @@ def test_a_power_cut_at_any_step_loses_no_event(tmp_path):
             break
         device.restart()
         heard = [event["id"] for event in device.heard("event")]
-        assert set(heard) == {result.id for result, _ in device.store.page(99, 9)}
+        assert set(heard) == {result.id for result in history(device.store)}
         repeats += len(heard) - len(set(heard))
         device.store.close()
     device.store.close()
@@ -156,8 +157,8 @@ def test_a_page_of_history_is_cut_to_what_the_broker_takes(device):
 
 
 def test_a_bug_is_answered_on_error(device, monkeypatch):
-    monkeypatch.setattr(Games, "move", lambda *_: 1 / 0)
-    assert device.ask("move")["reason_code"] == "internal_error"
+    monkeypatch.setattr(Games, "named", lambda *_: 1 / 0)
+    assert device.ask("game")["reason_code"] == "internal_error"
 
 
 def test_commands_are_refused_at_a_stop(device):

@@ -1,0 +1,22 @@
+"""What the device knows how to check and to make, so that a page needs no name of a rule or a kind in its script."""
+
+from functools import cache
+
+from edge.contract.games import KindInfo, RulesMessage
+from edge.contract.grid import USUAL_SIZE
+from edge.puzzle.constraints import catalogue
+from edge.puzzle.difficulty import DIFFICULTIES
+from edge.puzzle.generator import KINDS
+from edge.puzzle.variants import VARIANTS
+
+SIZES_WITH_BOXES = (4, 6, 8, 9, 10, 12, 16)
+
+
+@cache
+def rules_message() -> RulesMessage:
+    kinds = [KindInfo(kind, title, _sizes_of(kind)) for kind, title in KINDS.items()]
+    return RulesMessage(rules=catalogue(), kinds=kinds, difficulties=list(DIFFICULTIES))
+
+
+def _sizes_of(kind: str) -> list[int]:
+    return [size for size in SIZES_WITH_BOXES if size in VARIANTS[kind].sizes] if kind in VARIANTS else [USUAL_SIZE]
