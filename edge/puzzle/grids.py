@@ -20,6 +20,11 @@ from edge.puzzle.solver import Outcome, solve
 from edge.puzzle.variants import MIXED, Plan, check_count, rules_for, stated, with_only
 from edge.puzzle.variants.base import box_shapes
 
+TOLD = "the wording of its rules"  # In `unchecked_marks`, for a link whose words may say more than its data.
+TOLD_REASON = (
+    "This puzzle seems to have other rules, which its link only tells in words: "
+    "it has no single solution under those that the link lists"
+)
 VERDICT_REASONS = {
     "out_of_time": "The solver reached its limit of work: check the digits against the page",
     "conflict": "Some givens clash: check the marked cells against the page, and correct any that were misread",
@@ -161,7 +166,9 @@ def settle(grid: Grid, outcome: Outcome | None = None) -> Grid:
     conflicts = wire_cells(outcome.conflicts, layout)
     solution = outcome.solution
     if solution is None:
-        if grid.unchecked_marks and outcome.status == "ambiguous":
+        # A rule that is added leaves several solutions. Words may also change a mark's meaning, which leaves none.
+        explained = ("ambiguous", "invalid") if TOLD in grid.unchecked_marks else ("ambiguous",)
+        if grid.unchecked_marks and outcome.status in explained:
             return with_other_rules(grid)
         code = _reason_code(outcome)
         status = "unreadable" if outcome.status == "gave_up" else outcome.status
@@ -184,6 +191,7 @@ def settle(grid: Grid, outcome: Outcome | None = None) -> Grid:
 def with_other_rules(grid: Grid) -> Grid:
     """Refused, because of its `unchecked_marks`."""
     reason = VERDICT_REASONS["unknown_rules"].format(", ".join(grid.unchecked_marks))
+    reason = TOLD_REASON if TOLD in grid.unchecked_marks else reason
     grid = replace(grid, solution=None, difficulty=None, conflicts=[], mistakes=[], examples=[], differing=[])
     return replace(grid, status="unreadable", reason_code="unknown_rules", reason=reason)
 

@@ -40,10 +40,10 @@ def test_every_export_reads_back_as_the_same_puzzle(kind, size):
     puzzle = generated(kind, size=size)
     grid, _, entries = played(puzzle)
     made = exports(grid)
-    assert puzzle_in_link(made["sudokupad"]) == (puzzle.rules, puzzle.givens, puzzle.rules.layout.blank)
+    assert puzzle_in_link(made["sudokupad"]) == (puzzle.rules, puzzle.givens, puzzle.rules.layout.blank, ())
     assert ("sudokuwiki" in made) == (len(puzzle.givens) == 81)
     if "sudokuwiki" in made:
-        assert puzzle_in_link(made["sudokuwiki"]) == (puzzle.rules, puzzle.givens, entries)
+        assert puzzle_in_link(made["sudokuwiki"]) == (puzzle.rules, puzzle.givens, entries, ())
     assert ("sdk" in made) == ((kind, size) == ("classic", 9))
     if "sdk" in made:
         assert (read_puzzle(made["sdk"]).givens, read_puzzle(made["sdk"]).entries) == (puzzle.givens, entries)
@@ -74,7 +74,7 @@ def test_a_killer_that_colours_cannot_show_has_no_sudokuwiki_link():
 def test_sudokuwiki_cells_are_numbered_as_its_format_says():
     givens = with_digits((0,) * 81, [(0, 5)])
     entries = with_digits((0,) * 81, [(1, 6)])
-    assert puzzle_in_link("sudokuwiki.org/sudoku.htm?bd=S9B050f2e" + "00" * 78)[1:] == (givens, entries)
+    assert puzzle_in_link("sudokuwiki.org/sudoku.htm?bd=S9B050f2e" + "00" * 78)[1:3] == (givens, entries)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_sudokuwiki_links_of_plain_digits(kind, page):
 
 def test_sudokuwiki_killer_of_colours_and_sums():
     colours = "".join(str(1 + row % 2) * 9 for row in range(9))
-    rules, _, _ = puzzle_in_link(f"https://www.sudokuwiki.org/killersudoku.aspx?bd={colours},{('45' + '00' * 8) * 9}")
+    rules, *_ = puzzle_in_link(f"https://www.sudokuwiki.org/killersudoku.aspx?bd={colours},{('45' + '00' * 8) * 9}")
     assert [cage.cells for cage in rules.cages] == [house.cells for house in rules.houses_of_role("row")]
 
 
@@ -99,7 +99,7 @@ def test_f_puzzles_links_in_each_dress_keep_entries_apart():
         f"https://sudokupad.app/fpuz{quote(data, safe='')}?setting-nogrid=0",
         f"https://app.crackingthecryptic.com/sudoku/?puzzleid=fpuzzles{data}",
     ):
-        rules, givens, entries = puzzle_in_link(link)
+        rules, givens, entries, _ = puzzle_in_link(link)
         assert (rules.kind, givens[:2], entries[:2]) == ("diagonal", (1, 0), (0, 2))
 
 
@@ -107,7 +107,7 @@ def test_sudokupad_shorthand():
     boxes = [[[top + row, left + column] for row in (0, 1) for column in (0, 1)] for top in (0, 2) for left in (0, 2)]
     cages = "[{v:'title: it\\'s, [t]'},{ce:[[0,1],[0,2]],v:5,unique:t,c:#F,c1:00ff00}]"
     short = f"{{id:'x',ce:[[{{v:1}},,,],[,,,{{v:3}}],[,,,],[,,,]],re:{json.dumps(boxes)},ca:{cages}}}"
-    rules, givens, _ = puzzle_in_link(pad_link(short, "scl"))
+    rules, givens, *_ = puzzle_in_link(pad_link(short, "scl"))
     assert givens[:8] == (1, 0, 0, 0, 0, 0, 0, 3)
     assert [(cage.total, cage.cells) for cage in rules.cages] == [(5, (1, 2))]
 
@@ -117,8 +117,6 @@ def test_sudokupad_shorthand():
     [
         ("https://sudokupad.app/a1b2c3d4e5", "only SudokuPad can open"),
         (pad_link(f_puzzle())[:-20], "damaged"),
-        (pad_link(f_puzzle(thermometer=[{"lines": [["R1C1", "R1C2"]]}])), "thermometer"),
-        (pad_link(f_puzzle(**{"diagonal+": True})), "none of the known kinds"),
         (pad_link(f_puzzle(killercage=[{"cells": ["R9C9"], "value": "3"}])), "outside its grid"),
         (pad_link(f_puzzle(grid=[[{}, {}]] * 3, title="not a square at all")), "not a square"),
         (pad_link(f_puzzle(grid="a grid of the wrong type")), "damaged"),

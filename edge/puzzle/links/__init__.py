@@ -6,7 +6,7 @@ from edge.contract.grid import Grid
 from edge.contract.reveal import redact_grid
 from edge.puzzle.grids import rules_of
 from edge.puzzle.layout import PuzzleError
-from edge.puzzle.links import files, sudokupad, sudokupad_reading, sudokuwiki
+from edge.puzzle.links import compact, files, sudokupad, sudokupad_reading, sudokuwiki
 from edge.puzzle.links.sketch import LinkedPuzzle
 
 LONGEST_LINK = 100_000  # Characters.
@@ -17,6 +17,7 @@ _READERS = {
     "sudokupad.svencodes.com": sudokupad_reading.read,
     "crackingthecryptic.com": sudokupad_reading.read,
     "f-puzzles.com": sudokupad_reading.read,
+    "sudokuexchange.com": compact.read_exchange,
     "sudokuwiki.org": sudokuwiki.read,
     "sudokuwiki.com": sudokuwiki.read,
 }

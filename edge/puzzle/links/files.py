@@ -10,7 +10,7 @@ from edge.puzzle.writing import format_puzzle
 def sdk(puzzle: LinkedPuzzle) -> str | None:
     """SadMan Software's format, which holds only a classic 9 x 9. It has sections only if there are entries."""
     usual = rules_for()
-    if puzzle.rules.houses != usual.houses or puzzle.rules.cages:
+    if puzzle.rules.houses != usual.houses or puzzle.rules.constraints:
         return None
     givens, state = (
         "".join(row.replace(" ", "") + "\n" for row in usual.layout.to_rows(digits))

@@ -5,19 +5,17 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qs, unquote
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import Struct
 
-from edge.contract.grid import LONGEST_SIDE
+from edge.puzzle.constraints import constraint_for
 from edge.puzzle.layout import PuzzleError
-from edge.puzzle.links import lz_string
-from edge.puzzle.links.sketch import Cells, LinkedPuzzle, Sketch, grouped
-from edge.puzzle.links.sudokupad import diagonals
-from edge.puzzle.rules import Cage
-from edge.puzzle.variants.base import usual_box
+from edge.puzzle.links import compact, f_puzzles_reading, lz_string
+from edge.puzzle.links.f_puzzles import FLAGS
+from edge.puzzle.links.sketch import LinkedPuzzle, OtherRulesError, Place, Sketch, cells_at, check_square
+from edge.puzzle.links.sudokupad import OUR_KEY
+from edge.puzzle.variants import check_count, rules_for, stated
 
 _PACKED = re.compile(r"(fpuzzles|fpuz|scl|ctc)([A-Za-z0-9+/]{40,})=*")
-_NO_RULES = {"size", "title", "author", "ruleset", "solution", "disabledlogic", "truecandidatesoptions"}
-_KNOWN = {"grid", "killercage", "extraregion", "diagonal+", "diagonal-"}
 _SHORT_KEYS = {
     "ce": "cells",
     "ca": "cages",
@@ -26,34 +24,35 @@ _SHORT_KEYS = {
     "l": "lines",
     "a": "arrows",
     "o": "overlays",
+    "u": "underlays",
+    "ct": "center",
 }
+_FLAGS = FLAGS | {"nonconsecutive": "non-consecutive", "disjoint": "disjoint-groups"}
 _SHORTHAND = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|[\w#.+-]++:?|(?<=[\[,])(?=[,\]])""")
-
-_Place = str | tuple[int, int]  # "R1C2", or a row and a column from 0.
 
 
 class _Cell(Struct):
     value: int | str | None = None
-    given: bool = False
-    region: int | UnsetType | None = UNSET
 
 
 class _Group(Struct):
-    cells: list[_Place] = []
+    cells: list[Place] = []
     value: int | str | None = None
     unique: bool = True
 
 
-class _FPuzzle(Struct):
-    grid: list[list[_Cell]]
-    killercage: list[_Group] = []
-    extraregion: list[_Group] = []
+class _Underlay(Struct):
+    center: tuple[float, float] = (0, 0)
+    purpose: str = msgspec.field(default="", name="class")
 
 
 class _Native(Struct):
     cells: list[list[_Cell]]
-    regions: list[list[_Place]] = []
+    regions: list[list[Place]] = []
     cages: list[_Group] = []
+    underlays: list[_Underlay] = []
+    metadata: dict[str, Any] = {}
+    everywhere: list[str] = msgspec.field(default_factory=list, name="global")
 
 
 def read(link: SplitResult) -> LinkedPuzzle:
@@ -62,16 +61,20 @@ def read(link: SplitResult) -> LinkedPuzzle:
     identity = query.get("puzzleid", [unquote(link.path).removeprefix("/sudoku").removeprefix("/puzzle")[1:]])[0]
     if "load" in query:
         identity = f"fpuzzles{query['load'][0]}"
+    if identity.startswith("scf"):
+        return compact.unpack(identity.removeprefix("scf"))
     match = _PACKED.fullmatch(identity.replace(" ", "+"))
     if match is None:
-        raise PuzzleError("only SudokuPad can open this link: use a long one, which starts with /fpuzzles or /scl")
+        raise PuzzleError(
+            "only SudokuPad can open this link: use a long one, which starts with /fpuzzles, /scl or /scf"
+        )
     try:
         text = lz_string.decompress(match[2])
         described = msgspec.json.decode(text if text.startswith('{"') else _SHORTHAND.sub(_longhand, text), type=dict)
-        sketch = _from_f_puzzle(described) if match[1].startswith("fpuz") else _from_native(described)
+        sketch = f_puzzles_reading.sketch_of(described) if match[1].startswith("fpuz") else _from_native(described)
     except PuzzleError:
         raise
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+    except (ValueError, OverflowError, RecursionError, msgspec.MsgspecError) as error:
         raise PuzzleError(f"the link is damaged, so copy it again: {error}") from None
     return sketch.puzzle()
 
@@ -88,73 +91,58 @@ def _longhand(match: re.Match[str]) -> str:
     return {"": "{}", "t": "true", "f": "false"}.get(token, f'"{token}"')
 
 
-def _from_f_puzzle(described: dict[str, Any]) -> Sketch:
-    _refuse([name for name, part in described.items() if part and name not in _KNOWN | _NO_RULES])
-    puzzle = msgspec.convert(described, _FPuzzle)
-    cells = _square(puzzle.grid)
-    side = len(puzzle.grid)
-    labels: list[object] = [cell.region for cell in cells]
-    for index in (index for index, label in enumerate(labels) if label is UNSET):
-        labels[index] = _usual_region(index, side)
-    sketch = Sketch(
-        givens=[_mark(cell) if cell.given else "" for cell in cells],
-        entries=["" if cell.given else _mark(cell) for cell in cells],
-        regions=grouped(labels),
-        other_houses=[house for name, house in diagonals(side).items() if described.get(name)],
-    )
-    _add_groups(sketch, puzzle.killercage + puzzle.extraregion, side)
-    return sketch
-
-
 def _from_native(described: dict[str, Any]) -> Sketch:
+    """This format only draws most rules, so a link that has drawings is refused unless we wrote it."""
     puzzle = msgspec.convert(described, _Native)
-    cells = _square(puzzle.cells)
+    check_square(described["cells"])
     side = len(puzzle.cells)
-    regions = [_cells(region, side) for region in puzzle.regions]
-    sketch = Sketch([_mark(cell) for cell in cells], [""] * len(cells), regions)
-    _add_groups(sketch, puzzle.cages, side)
-    # This format only draws its rules. Lines are taken to show the extra houses, if there are any.
-    drawings = ["arrows", "overlays"] if sketch.other_houses else ["arrows", "overlays", "lines"]
-    _refuse([name for name in drawings if described.get(name)])
+    givens = [str(cell.value or "") for row in puzzle.cells for cell in row]
+    sketch = Sketch(givens, [""] * len(givens), [frozenset(cells_at(region, side)) for region in puzzle.regions])
+    ours = msgspec.convert(puzzle.metadata.get(OUR_KEY, []), list[tuple[str, list[int], list[int]]])
+    check_count(len(ours) + len(puzzle.cages), 0)
+    sketch.constraints += [constraint_for(*each) for each in ours]
+    _add_named_rules(sketch, described, puzzle)
+    _add_cages(sketch, [cage for cage in puzzle.cages if cage.unique or not ours], side)
+    sketch.words = _words(puzzle)
+    if ours:
+        return sketch
+    # Lines are taken to show the extra houses, if there are any.
+    has_houses = any(len(group) == side for group in sketch.groups) or any(map(described.get, FLAGS))
+    if drawn := [name for name in ("arrows", "overlays", "lines")[: 2 if has_houses else 3] if described.get(name)]:
+        raise OtherRulesError(*(f"drawn {name}" for name in drawn))
+    in_regions = frozenset().union(*sketch.regions)
+    if puzzle.metadata.get("norowcol") and len(in_regions) == len(givens):
+        raise OtherRulesError("rows and columns in which digits may repeat")
+    shaded = (underlay.center for underlay in puzzle.underlays if not underlay.purpose)
+    is_shaded = any(int(row) * side + int(column) in in_regions for row, column in shaded)
+    sketch.has_shading = is_shaded or bool(described.get("lines"))
     return sketch
 
 
-def _add_groups(sketch: Sketch, groups: list[_Group], side: int) -> None:
-    """A group without cells is a note, such as the title."""
-    for group in (group for group in groups if group.cells):
-        cells = _cells(group.cells, side)
-        if re.fullmatch("[0-9]{1,3}", str(group.value)):
-            sketch.cages.append(Cage(int(str(group.value)), tuple(sorted(cells))))
-        elif group.unique:
-            sketch.other_houses.append(cells)
+def _add_named_rules(sketch: Sketch, described: dict[str, Any], puzzle: _Native) -> None:
+    if unknown := [name for name in puzzle.everywhere if name not in _FLAGS]:
+        raise OtherRulesError(*unknown)
+    for key, rule in _FLAGS.items():
+        if key in puzzle.everywhere or described.get(key) is True or puzzle.metadata.get(key) in (True, "true"):
+            sketch.constraints.append(constraint_for(rule))
+    if described.get("windoku") is True:
+        sketch.constraints += stated(rules_for("windoku"))
 
 
-def _refuse(unknown: list[str]) -> None:
-    if unknown:
-        raise PuzzleError(f"the link's puzzle has rules that are not known here: {', '.join(unknown)[:100]!r}")
+def _add_cages(sketch: Sketch, cages: list[_Group], side: int) -> None:
+    for cage in (cage for cage in cages if cage.cells):
+        cells = cells_at(cage.cells, side)
+        label = str(cage.value or "").strip()
+        if not cage.unique or not re.fullmatch("[0-9]{0,3}", label):
+            raise OtherRulesError("cages that are no killer's")
+        if label:
+            sketch.constraints.append(constraint_for("cage", cells, [int(label)]))
+        else:
+            sketch.groups.append(frozenset(cells))
 
 
-def _square(rows: list[list[_Cell]]) -> list[_Cell]:
-    if len(rows) > LONGEST_SIDE or any(len(row) != len(rows) for row in rows):
-        raise PuzzleError(f"the link's grid is not a square of up to {LONGEST_SIDE} rows")
-    return [cell for row in rows for cell in row]
-
-
-def _usual_region(cell: int, side: int) -> int:
-    height, width = usual_box(side)
-    row, column = divmod(cell, side)
-    return row // height * height + column // width
-
-
-def _mark(cell: _Cell) -> str:
-    return str(cell.value or "")
-
-
-def _cells(places: list[_Place], side: int) -> Cells:
-    cells = set()
-    for place in places:
-        row, column = (int(part) - 1 for part in place[1:].upper().split("C")) if isinstance(place, str) else place
-        if not (0 <= row < side and 0 <= column < side):
-            raise PuzzleError(f"the link names a cell outside its grid: row {row + 1}, column {column + 1}")
-        cells.add(row * side + column)
-    return frozenset(cells)
+def _words(puzzle: _Native) -> str:
+    """Older links keep their rules, like their title, in a cage that has no cells."""
+    notes = (str(cage.value) for cage in puzzle.cages if not cage.cells)
+    told = [note.removeprefix("rules:") for note in notes if note.startswith("rules:")]
+    return " ".join([*told, str(puzzle.metadata.get("rules") or "")]).strip()

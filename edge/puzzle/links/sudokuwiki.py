@@ -3,6 +3,8 @@
 Its "version B" has a letter for the kind, 9B, and a number in base 36 for each cell. The number's ten lowest bits are
 the content: 1 to 9 for a given, 10 to 18 for an entry, and above that the candidates. Over them come a killer's sum, in
 six bits, and then the cell's region or its cage's colour. Cells of one colour that touch are one cage.
+
+A killer has no givens there, only solved cells, which are written as entries are.
 """
 
 import re
@@ -15,6 +17,7 @@ from urllib.parse import SplitResult, parse_qs
 from edge.puzzle.layout import PuzzleError
 from edge.puzzle.links.sketch import LinkedPuzzle
 from edge.puzzle.rules import Cage, Rules
+from edge.puzzle.solver import solve
 from edge.puzzle.variants import Plan, rules_for
 from edge.puzzle.variants.classic import Classic
 from edge.puzzle.variants.diagonal import Diagonal
@@ -26,6 +29,7 @@ SITE = "https://www.sudokuwiki.org/"
 SIZE = 9
 PLACES = SIZE * SIZE
 MOST_COLOURS = 5
+TRIAL_S = 5.0  # For solving a killer by its cages alone.
 _CONTENT_BITS = 10
 _SUM_BITS = 6
 _ALL_CANDIDATES = 2 * SIZE + 2**SIZE - 1
@@ -60,7 +64,10 @@ def link(puzzle: LinkedPuzzle) -> str | None:
             return None
         for cell in cage.cells:
             shapes[cell] = colour << _SUM_BITS | (cage.total if cell == cage.cells[0] else 0)
-    cells = zip(shapes, puzzle.givens, puzzle.entries, strict=True)
+    givens, entries = puzzle.givens, puzzle.entries
+    if rules.cages and any(givens):  # Entries are left out, since nothing would tell them from the givens.
+        givens, entries = rules.layout.blank, givens
+    cells = zip(shapes, givens, entries, strict=True)
     numbers = [shape << _CONTENT_BITS | _content(given, entry) for shape, given, entry in cells]
     with suppress(PuzzleError):
         if _unpacked(solver, numbers).rules.cages == rules.cages:
@@ -75,7 +82,8 @@ def read(link: SplitResult) -> LinkedPuzzle:
     board = query.get("bd", "")
     for solver in _SOLVERS:
         if match := re.fullmatch(f"{solver.letter.lower()}{SIZE}b([0-9a-z]{{{PLACES * solver.width}}})", board):
-            return _unpacked(solver, [int(field, 36) for field in re.findall("." * solver.width, match[1])])
+            numbers = [int(field, 36) for field in re.findall("." * solver.width, match[1])]
+            return _with_needed_givens(_unpacked(solver, numbers))
     blank = (0,) * PLACES
     if match := re.fullmatch(f"([0-9]{{{PLACES}}}),([0-9]{{{2 * PLACES}}})", board):
         cages = _cages(list(map(int, match[1])), list(map(int, re.findall("..", match[2]))))
@@ -88,6 +96,15 @@ def read(link: SplitResult) -> LinkedPuzzle:
         raise PuzzleError("this link gives its regions only by a number that SudokuWiki knows: use one with bd=J9B")
     givens = tuple(int(mark) if mark.isdigit() else 0 for mark in board)
     return LinkedPuzzle(rules_for(kind, Plan(regions=tuple(query.get("jigmap", "")) or None)), givens, blank)
+
+
+def _with_needed_givens(puzzle: LinkedPuzzle) -> LinkedPuzzle:
+    """A killer's solved cells are its givens if its cages alone have several solutions, and else a player's entries."""
+    rules, givens, entries, _ = puzzle
+    is_in_doubt = rules.cages and any(entries) and not any(givens)
+    if is_in_doubt and solve(givens, rules, seconds=TRIAL_S).status == "ambiguous":
+        return LinkedPuzzle(rules, entries, rules.layout.blank)
+    return puzzle
 
 
 def _content(given: int, entry: int) -> int:

@@ -12,8 +12,8 @@ from edge.puzzle.constraints import CONSTRAINTS
 from edge.puzzle.constraints.added_houses import ExtraRegion, FallingDiagonal, RisingDiagonal
 from edge.puzzle.constraints.cages import check_together
 from edge.puzzle.houses import long_diagonal
-from edge.puzzle.layout import PuzzleError
-from edge.puzzle.rules import Cage, Constraint, House, Rules
+from edge.puzzle.layout import Layout, PuzzleError
+from edge.puzzle.rules import Cage, Constraint, Rules
 from edge.puzzle.variants.base import Plan, Variant
 from edge.puzzle.variants.classic import Classic
 from edge.puzzle.variants.diagonal import Diagonal
@@ -27,6 +27,8 @@ __all__ = [
     "VARIANTS",
     "Plan",
     "Variant",
+    "check_count",
+    "house_as_constraint",
     "rules_for",
     "stated",
     "title_of",
@@ -77,7 +79,10 @@ def with_constraints(rules: Rules, more: Iterable[Constraint]) -> Rules:
 
 def stated(rules: Rules) -> list[Constraint]:
     """All that the rules have beside rows, columns and regions. The diagonals of a Sudoku X are two constraints."""
-    return [*(_as_constraint(house, rules) for house in rules.houses_of_role("extra")), *rules.constraints]
+    return [
+        *(house_as_constraint(house.cells, rules.layout) for house in rules.houses_of_role("extra")),
+        *rules.constraints,
+    ]
 
 
 def with_only(rules: Rules, constraints: Iterable[Constraint]) -> Rules:
@@ -106,11 +111,12 @@ def check_count(constraints: int, cells: int) -> None:
         raise PuzzleError(f"its constraints name {cells:,} cells in all: the limit is {MOST_CELLS_NAMED:,}")
 
 
-def _as_constraint(house: House, rules: Rules) -> Constraint:
+def house_as_constraint(cells: tuple[int, ...], layout: Layout) -> Constraint:
+    """`cells` are in reading order."""
     for rule in (FallingDiagonal, RisingDiagonal):
-        if house.cells == long_diagonal(rules.layout, rule.is_rising):
+        if cells == long_diagonal(layout, rule.is_rising):
             return rule()
-    return ExtraRegion.of(house.cells, ())
+    return ExtraRegion(cells)
 
 
 def _as_kind(mixed: Rules) -> Rules | None:
