@@ -67,7 +67,7 @@ ask_passwords() {
 
 # payload [--write FORM FOLDER]: checks the answers, and writes them in the form that the image understands.
 payload() {
-    python3 "$DEPLOY/lib/payload.py" "$@" --lists="$WORK/lists" \
+    python3 -B "$DEPLOY/lib/payload.py" "$@" --lists="$WORK/lists" \
         --hostname="$PI_HOSTNAME" --user="$PI_USER" --ssh-key="$SSH_KEY" --wifi="$WIFI" --country="$COUNTRY" \
         -- "${DEVICE_OPTIONS[@]}"
 }
@@ -88,6 +88,7 @@ say_what_next() {
     if [[ -t 1 ]]; then say "  Password   $DASHBOARD_PASSWORD"; fi
     say "  Progress   ssh $PI_USER@$PI_HOSTNAME.local journalctl -fu sudoku-edge-setup"
     say "If it never appears, put the card back in this computer and read sudoku-edge-setup.txt on it."
+    say "A wrong Wi-Fi password is mended there, in sudoku-edge-wifi.txt."
     say "Until that first boot, $TARGET holds your passwords."
 }
 

@@ -10,7 +10,6 @@ source "$DEPLOY/lib/libraries.sh"
 
 BROKER_CONFIG=/etc/mosquitto/conf.d/sudoku-edge.conf
 BROKER_USERS=/etc/mosquitto/sudoku-edge.passwd
-FIRST_PACKET_LIMIT='max_packet_size 17000000'
 FRESH=false UNINSTALL=false PURGE=false UPDATING=false OWN_BROKER=false
 
 show_help() {
@@ -106,17 +105,23 @@ set_up_broker() {
     printf 'sudoku:%s\n' "$BROKER_PASSWORD" >"$WORK/users"
     mosquitto_passwd -U "$WORK/users"
     install -m 600 -o mosquitto -g mosquitto "$WORK/users" "$BROKER_USERS"
-    install -m 644 "$DEPLOY/lib/mosquitto.conf" "$BROKER_CONFIG"
     is_enabled mosquitto.service || systemctl --quiet enable mosquitto
+    configure_broker
+}
+
+configure_broker() {
+    install -m 644 "$DEPLOY/lib/mosquitto.conf" "$BROKER_CONFIG"
     if systemd_is_running; then systemctl restart mosquitto; fi
 }
 
-# The first release allowed for a picture, but not for one in base64. A limit that the owner set is left alone.
-raise_broker_limit() {
-    grep -qsx "$FIRST_PACKET_LIMIT" "$BROKER_CONFIG" || return 0
-    sed -i "s/^$FIRST_PACKET_LIMIT\$/$(grep ^max_packet_size "$DEPLOY/lib/mosquitto.conf")/" "$BROKER_CONFIG"
-    if systemd_is_running; then systemctl try-reload-or-restart mosquitto; fi
+# Whether the broker has the settings that the running release gave it, and this one brings others.
+# Settings that the owner has changed are left alone.
+has_newer_broker_settings() {
+    cmp -s <(settings_in "$BROKER_CONFIG") <(settings_in "$CURRENT/deploy/lib/mosquitto.conf") &&
+        ! cmp -s <(settings_in "$BROKER_CONFIG") <(settings_in "$DEPLOY/lib/mosquitto.conf")
 }
+
+settings_in() { grep -svE '^(#|$)' "$1"; }
 
 first_start() {
     start_services && return
@@ -140,6 +145,8 @@ say_where_to_go() {
 
 install_all() {
     local packages=(python3-pip python3-numpy python3-picamera2 python3-systemd fonts-dejavu-core kbd)
+    local renew_broker=false
+    if [[ -e $BROKER_CONFIG ]] && has_newer_broker_settings; then renew_broker=true; fi
     if [[ -e $CURRENT ]] && is_enabled "${UNITS[0]}"; then UPDATING=true; fi
     if [[ ! -e $CONFIG ]] && ! was_given --broker; then
         refuse_foreign_broker
@@ -154,12 +161,14 @@ install_all() {
     if $OWN_BROKER; then step "set up Mosquitto with a generated password" set_up_broker; fi
     if $UPDATING && systemd_is_running; then step "try the new release, and roll back unless it is healthy" try_release; fi
     step "switch to the new release" switch_release
-    if $UPDATING && [[ -e $BROKER_CONFIG ]]; then step "let the broker take the largest upload" raise_broker_limit; fi
+    if $renew_broker; then step "give Mosquitto this release's settings" configure_broker; fi
+    step "read sudoku-edge-wifi.txt on the boot partition at each start" bash "$DEPLOY/lib/wifi.sh" install
     if ! $UPDATING && systemd_is_running; then step "start ${UNITS[*]}" first_start; fi
     $DRY_RUN || say_where_to_go
 }
 
 remove_program() {
+    bash "$DEPLOY/lib/wifi.sh" remove
     if systemd_is_running; then systemctl stop "${UNITS[@]}" 2>/dev/null || true; fi
     systemctl --quiet disable "${UNITS[@]}" 2>/dev/null || true
     rm -rf "${UNITS[@]/#/$UNIT_FOLDER/}" /usr/local/bin/sudoku-edge "$PREFIX"

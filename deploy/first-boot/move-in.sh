@@ -19,21 +19,14 @@ schedule_setup() {
 open_login() {
     usermod --shell /bin/bash "$PI_USER" || true
     if command -v cancel-rename >/dev/null; then cancel-rename "$PI_USER" || true; fi
+    # flash.sh masked the wizard for this boot, and systemctl does not disable a masked unit.
+    rm -f /etc/systemd/system/multi-user.target.wants/userconfig.service
+    sed -i 's/ systemd\.mask=userconfig\.service//' "$BOOT/cmdline.txt"
 }
 
-# Raspberry Pi OS keeps the radio off until it has a country, in up to three places. Which of them raspi-config
-# clears depends on its version, and on whether NetworkManager is running, which it is not under firstrun.sh.
-switch_wifi_on() {
-    local saved
-    [[ -n $COUNTRY ]] || return 0
-    if command -v raspi-config >/dev/null; then raspi-config nonint do_wifi_country "$COUNTRY" || true; fi
-    if command -v rfkill >/dev/null; then rfkill unblock wifi || true; fi
-    for saved in /var/lib/systemd/rfkill/*:wlan; do
-        if [[ -e $saved ]]; then echo 0 >"$saved"; fi
-    done
-    if systemctl --quiet is-active NetworkManager 2>/dev/null && nmcli radio wifi on; then return; fi
-    saved=/var/lib/NetworkManager/NetworkManager.state
-    if [[ -e $saved ]]; then sed -i 's/^WirelessEnabled=false/WirelessEnabled=true/' "$saved"; fi
+prepare_wifi() {
+    bash "$SETUP/deploy/lib/wifi.sh" install
+    [[ -z $COUNTRY ]] || bash "$SETUP/deploy/lib/wifi.sh" radio "$COUNTRY"
 }
 
 # Deleting alone would leave the bytes for any undelete tool.
@@ -60,7 +53,7 @@ main() {
     source "$PAYLOAD/settings"
     schedule_setup
     open_login
-    switch_wifi_on
+    prepare_wifi
     wipe_secrets
     if [[ ${1:-} == --now ]]; then systemctl start --no-block ssh sudoku-edge-setup; fi
 }

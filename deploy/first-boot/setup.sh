@@ -30,6 +30,7 @@ section() {
 describe_failure() {
     echo "sudoku-edge is not installed yet. Try $1 failed, and the next comes in $(pause_after "$1") seconds."
     echo "Switching the Pi off and on tries again at once. This file goes when the installation succeeds."
+    echo "To mend the Wi-Fi's name or password, edit sudoku-edge-wifi.txt beside this file."
     section "The cause" tail -n 1 "$LOG"
     section "The clock, which downloads need to be right" date --utc
     section "The network" nmcli --fields DEVICE,TYPE,STATE device

@@ -28,8 +28,15 @@ install_libraries() {
     else
         say "No libraries are locked for Python $python, so the newest are installed."
         python3 -I -c 'from importlib.metadata import version; print("numpy==" + version("numpy"))' >"$WORK/keep.txt"
-        pip_install --constraint "$WORK/keep.txt" "$WHEEL" 'gpiod>=2.1'
+        list_requirements >"$WORK/needed.txt"
+        pip_install --constraint "$WORK/keep.txt" --requirement "$WORK/needed.txt" 'gpiod>=2.1'
     fi
+}
+
+# Those of the installed wheel, but for amqtt: on a Pi, `demo` uses Mosquitto.
+list_requirements() {
+    "$RELEASE/bin/python" -I -c 'from importlib.metadata import requires; print(*requires("sudoku-edge"), sep="\n")' |
+        grep -vE '^amqtt|extra =='
 }
 
 # remove_unlocked LOCK: what only an earlier release needed goes, so that an updated device equals a new one.

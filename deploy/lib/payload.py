@@ -13,16 +13,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import wifi
+
 ON_THE_PI = "/boot/firmware"
 FIRST_BOOT = Path(__file__).parent.parent / "first-boot"
 RUN_ONCE = (
     f"systemd.run={ON_THE_PI}/firstrun.sh systemd.run_success_action=reboot systemd.unit=kernel-command-line.target"
 )
+# The image's wizard waits at the screen for a user name, and cloud-init's last stage, which starts us, waits for it.
+NO_WIZARD = "systemd.mask=userconfig.service"
 # These are the groups of the first user of Raspberry Pi OS.
 GROUPS = "adm,dialout,cdrom,audio,users,sudo,video,games,plugdev,input,gpio,spi,i2c,netdev,render"
 FIRST_USER_ID = "1000"
 COUNTRIES = Path("/usr/share/zoneinfo/iso3166.tab")
-COUNTRY_SLIPS = {"UK": "GB", "EN": "GB", "EL": "GR"}
 SECRETS = ("PI_PASSWORD", "WIFI_PASSWORD", "BROKER_PASSWORD", "DASHBOARD_PASSWORD")
 # The image's own lists of users and groups add to these.
 TAKEN_NAMES = {"root", "mosquitto", "sudoku-edge", "sudoku-edge-web", *GROUPS.split(",")}
@@ -66,7 +69,8 @@ def taken_names(lists: Path) -> set[str]:
 def check_country(code: str, lists: Path) -> None:
     """By the list that raspi-config goes by: the image's once it is unpacked, and until then this computer's."""
     require(re.fullmatch(r"[A-Z]{2}", code), "--country takes two letters, such as GB or US")
-    require(code not in COUNTRY_SLIPS, f"--country {code} is not a country code: use {COUNTRY_SLIPS.get(code)}")
+    meant = wifi.COUNTRY_SLIPS.get(code)
+    require(not meant, f"--country {code} is not a country code: use {meant}")
     known = {row[0] for row in rows(lists / COUNTRIES.name, "\t") or rows(COUNTRIES, "\t")}
     require(not known or code in known, f"--country {code} is not a country code: {COUNTRIES} lists them")
 
@@ -86,16 +90,8 @@ def check(args: argparse.Namespace) -> None:
         check_country(args.country, args.lists)
     for name in SECRETS:
         require(secret(name).isprintable(), f"{name} holds a line break or another control character")
-    if args.wifi:
-        check_wifi(args.wifi, secret("WIFI_PASSWORD"))
-
-
-def check_wifi(name: str, password: str) -> None:
-    require(name.isprintable() and len(name.encode()) <= 32, "--wifi takes up to 32 bytes of text")
-    require(
-        not password or 8 <= len(password.encode()) <= 63 or re.fullmatch(r"[0-9a-fA-F]{64}", password),
-        "a Wi-Fi password has 8 to 63 characters",
-    )
+    if args.wifi and (fault := wifi.fault(args.wifi, secret("WIFI_PASSWORD"))):
+        require(False, f"--wifi: {fault}")
 
 
 def password_hash() -> str:
@@ -136,18 +132,11 @@ def write_firstrun(args: argparse.Namespace, boot: Path) -> None:
     login = assignments(PI_HOSTNAME=args.hostname, PI_USER=args.user, PASSWORD_HASH=password_hash(), SSH_KEYS=keys)
     write(boot / "sudoku-edge/login", login)
     if args.wifi:
-        write(boot / "sudoku-edge/wifi.nmconnection", connection(args.wifi, secret("WIFI_PASSWORD")))
-
-
-def connection(name: str, password: str) -> str:
-    """A NetworkManager key file. The name goes as a list of bytes, which no character can upset."""
-    ssid = "".join(f"{byte};" for byte in name.encode())
-    text = f"[connection]\nid=wifi\ntype=wifi\nautoconnect-retries=0\n[wifi]\nssid={ssid}\n[ipv4]\nmethod=auto\n"
-    escaped = password.replace("\\", "\\\\").replace(" ", "\\s")
-    return text + (f"[wifi-security]\nkey-mgmt=wpa-psk\npsk={escaped}\n" if password else "")
+        write(boot / "sudoku-edge/wifi.nmconnection", wifi.profile("wifi", args.wifi, secret("WIFI_PASSWORD")))
 
 
 def write_cloud_init(args: argparse.Namespace, boot: Path) -> None:
+    extend_kernel_line(boot, NO_WIZARD)
     write(boot / "user-data", "#cloud-config\n" + yaml(user_data(args)))
     if args.wifi:
         write(boot / "network-config", yaml(network(args.wifi, secret("WIFI_PASSWORD"), args.country)))
@@ -175,9 +164,9 @@ def user_data(args: argparse.Namespace) -> dict[str, object]:
 
 def network(name: str, password: str, country: str) -> dict[str, object]:
     dhcp = {"dhcp4": True, "optional": True}
-    wifi = {**dhcp, "regulatory-domain": country, "access-points": {name: {"password": password} if password else {}}}
+    radio = {**dhcp, "regulatory-domain": country, "access-points": {name: {"password": password} if password else {}}}
     return {
-        "network": {"version": 2, "renderer": "NetworkManager", "ethernets": {"eth0": dhcp}, "wifis": {"wlan0": wifi}}
+        "network": {"version": 2, "renderer": "NetworkManager", "ethernets": {"eth0": dhcp}, "wifis": {"wlan0": radio}}
     }
 
 
@@ -193,6 +182,7 @@ def main() -> None:
     if args.write:
         form, boot = args.write[0], Path(args.write[1])
         write_settings(args, boot)
+        (boot / wifi.FILE_NAME).write_bytes(wifi.form(args.wifi, args.country))
         if args.country:
             extend_kernel_line(boot, f"cfg80211.ieee80211_regdom={args.country}")
         {"firstrun": write_firstrun, "cloud-init": write_cloud_init}[form](args, boot)

@@ -3,11 +3,14 @@
 #
 # On trial, a release runs from units in /run, which outrank the installed ones. Nothing on the card
 # points to it until it has proved healthy, so after a crash or a power cut the old release starts.
+# It works on a copy of the store, which it may convert to a format that the old release cannot read.
 
 PREFIX=/opt/sudoku-edge
 CURRENT=$PREFIX/current
 CONFIG=/etc/sudoku-edge/config.toml
 NEW_CONFIG=/etc/sudoku-edge/.config.new.toml
+STATE=/var/lib/sudoku-edge
+TRIAL_STATE=$STATE/trial
 UNITS=(sudoku-edge.service sudoku-edge-dashboard.service)
 UNIT_FOLDER=/usr/local/lib/systemd/system
 TRIAL_FOLDER=/run/systemd/system
@@ -15,7 +18,7 @@ LOCK=/run/sudoku-edge-install.lock
 GUARD=/run/sudoku-edge-guard.sh
 STEADY_S=20     # a release must feed the watchdog this long, without a restart
 DOCTOR_TRIES=6  # the camera and the broker may take a moment to come back
-HEALTH=camera,broker,service
+HEALTH=camera,broker,service,disk
 
 systemd_is_running() { [[ -d /run/systemd/system ]]; }
 is_on_trial() { [[ -e $TRIAL_FOLDER/${UNITS[0]} ]]; }
@@ -41,17 +44,19 @@ remove_other_releases() {
     find "$PREFIX/releases" -mindepth 1 -maxdepth 1 ! -path "$(readlink -f "$CURRENT")" -exec rm -rf {} +
 }
 
+as_service() { (cd / && runuser -u sudoku-edge -- "$@"); }
+
 # doctor RELEASE CONFIG OPTION...: as the service's user, to see what it sees.
-doctor() { (cd / && runuser -u sudoku-edge -- "$1/bin/sudoku-edge" doctor --config "$2" "${@:3}"); }
+doctor() { as_service "$1/bin/sudoku-edge" doctor --config "$2" "${@:3}"; }
 
 test_release() {
     doctor "$RELEASE" "$NEW_CONFIG" --only config,model || die "the new release failed its first test; nothing was switched"
 }
 
-# passing RELEASE CONFIG: the names of the health checks that pass, a line each.
+# passing RELEASE CONFIG: the names of the health checks that pass or only warn, a line each.
 passing() {
     { doctor "$1" "$2" --only "$HEALTH" --json 2>/dev/null || true; } |
-        sed -n 's/.*"check": *"\([a-z]*\)", *"state": *"ok".*/\1/p' | sort
+        sed -n 's/.*"check": *"\([a-z]*\)", *"state": *"\(ok\|warn\)".*/\1/p' | sort
 }
 
 # Succeeds once the daemon has fed its watchdog for STEADY_S with neither service restarting.
@@ -92,6 +97,27 @@ still_passes() {
     return 1
 }
 
+state_files() { find "$1/" -mindepth 1 -maxdepth 1 -type f "${@:2}"; }
+
+# The folder is the service's own, so root changes nothing in it.
+copy_state() {
+    [[ -d $STATE ]] || return 0
+    as_service mkdir -m 700 "$TRIAL_STATE" &&
+        state_files "$STATE" -print0 | as_service xargs -0 --no-run-if-empty cp -p -t "$TRIAL_STATE"
+}
+
+# Each file is replaced by one rename. Cut short, the new release finds the old store, and converts it again.
+adopt_trial_state() {
+    local name gone=()
+    [[ -d $TRIAL_STATE ]] || return 0
+    while IFS= read -rd '' name; do
+        [[ -e $TRIAL_STATE/$name ]] || gone+=("$STATE/$name")
+    done < <(state_files "$STATE" -printf '%f\0')
+    sync --file-system "$TRIAL_STATE"
+    state_files "$TRIAL_STATE" -print0 | as_service xargs -0 --no-run-if-empty mv -f -t "$STATE"
+    as_service rm -rf "$TRIAL_STATE" "${gone[@]}"
+}
+
 try_release() {
     local before unit
     before=$(passing "$CURRENT" "$CONFIG")
@@ -100,8 +126,14 @@ try_release() {
     systemd-run --quiet --collect --description="End an abandoned sudoku-edge trial" \
         flock "$LOCK" bash -c "source $GUARD && roll_back"
     for unit in "${UNITS[@]}"; do
-        sed -e "s|$CURRENT|$RELEASE|" -e "s|$CONFIG|$NEW_CONFIG|" "$RELEASE/deploy/$unit" >"$TRIAL_FOLDER/$unit"
+        sed -e "s|$CURRENT|$RELEASE|" -e "s|$CONFIG|$NEW_CONFIG|" -e "s|--state-dir $STATE|--state-dir $TRIAL_STATE|" \
+            "$RELEASE/deploy/$unit" >"$TRIAL_FOLDER/$unit"
     done
+    systemctl stop "${UNITS[0]}"
+    if ! copy_state; then
+        roll_back
+        die "the store could not be copied for the trial: is there room on the card? Nothing was switched"
+    fi
     start_services && still_passes "$before" && return
     show_journal
     roll_back
@@ -122,6 +154,7 @@ roll_back() {
         restart_services || true
     fi
     rm -f "$NEW_CONFIG"
+    [[ ! -e $TRIAL_STATE ]] || as_service rm -rf "$TRIAL_STATE"
     remove_other_releases
 }
 
@@ -136,7 +169,12 @@ switch_release() {
     for unit in "${UNITS[@]}"; do mv "$UNIT_FOLDER/.$unit" "$UNIT_FOLDER/$unit"; done
     ln -sfn "$CURRENT/bin/sudoku-edge" /usr/local/bin/sudoku-edge
     $UPDATING || systemctl --quiet --no-reload enable "${UNITS[@]}"
-    if is_on_trial; then end_trial; fi
+    if is_on_trial; then
+        systemctl stop "${UNITS[0]}"
+        adopt_trial_state
+        end_trial
+        restart_services || die "switched, but the service did not start again: run sudo sudoku-edge doctor"
+    fi
     sync --file-system "$RELEASE"
     remove_other_releases
 }

@@ -61,6 +61,10 @@ add_cloud_init() {
     printf '%s\n' 'dsmode: local' 'instance_id: rpios-image' >"$BOOT/meta-data"
     echo '#cloud-config' >"$BOOT/user-data"
     echo '# No network is configured.' >"$BOOT/network-config"
+    # Like the real image's wizard, this waits for ever, and so does all that comes after multi-user.target.
+    printf '%s\n' '[Unit]' 'After=cloud-config.service' '[Service]' 'Type=oneshot' 'ExecStart=sleep infinity' \
+        '[Install]' 'WantedBy=multi-user.target' >"$ROOT/usr/lib/systemd/system/userconfig.service"
+    chroot "$ROOT" systemctl --quiet enable userconfig.service
 }
 
 assemble() {

@@ -33,8 +33,8 @@ def test_the_shipped_file_shows_the_defaults(load):
     assert load(shipped) == load(uncommented) == Config()
 
 
-def test_every_key_of_the_first_release_loads_with_its_value():
-    path = Path(__file__).with_name("first_release.toml")
+def test_every_key_of_a_released_config_file_loads_with_its_value():
+    path = Path(__file__).with_name("released.toml")
     loaded = msgspec.json.decode(msgspec.json.encode(load_config(path)))
     written = tomllib.loads(path.read_text())
     assert sum(map(len, written.values())) > 30

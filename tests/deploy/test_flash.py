@@ -61,6 +61,7 @@ def test_each_image_gets_its_own_form(flash, tmp_path, card, release, cloud_init
     (line,) = (boot / "cmdline.txt").read_text().splitlines()
     assert line.startswith(KERNEL_LINE)
     assert ("systemd.run=/boot/firmware/firstrun.sh" in line) != cloud_init
+    assert ("systemd.mask=userconfig.service" in line.split()) == cloud_init  # The wizard would hold runcmd back.
     assert not cloud_init or "runcmd" in (boot / "user-data").read_text()
     assert (boot / "sudoku-edge/sudoku_edge-1.0-py3-none-any.whl").read_bytes() == b"the wheel"
     assert card.stat().st_mode & 0o077 == 0

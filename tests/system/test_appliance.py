@@ -44,7 +44,14 @@ pytestmark = [pytest.mark.system, pytest.mark.timeout(2 * PATIENCE_S)]
 CONFIG = "/etc/sudoku-edge/config.toml"
 ON_TRIAL = "test -e /run/systemd/system/sudoku-edge-dashboard.service"
 # Faults that the installer's first test cannot see.
-CRASHES = {"edge/cli/run.py": "def serve(*_): raise RuntimeError('broken on purpose')"}
+CRASHES = {
+    "edge/cli/run.py": """
+def serve(config, _):
+    for store in config.state_dir.glob("*.sqlite3"):
+        store.write_text("a format of its own")
+    raise RuntimeError("broken on purpose")
+"""
+}
 IS_BLIND = {"edge/hardware/picamera.py": "def _find_camera(): raise CameraError('blind on purpose')"}
 
 
@@ -149,7 +156,8 @@ def test_no_password_is_left_on_the_boot_partition_or_in_the_journal(pi):
     left = boot_partition(pi.card).decode(errors="replace") + pi.sudo("journalctl --no-pager")
     for trace in (mqtt_password, "$d ", "$h `b`"):  # parts of the Wi-Fi's and the dashboard's that no quoting changes
         assert trace not in left
-    assert pi.sudo("ls /boot/firmware").split() == ["cmdline.txt", "issue.txt", "meta-data"]
+    assert pi.sudo("ls /boot/firmware").split() == ["cmdline.txt", "issue.txt", "meta-data", "sudoku-edge-wifi.txt"]
+    assert "userconfig" not in pi.sudo("cat /boot/firmware/cmdline.txt; ls /etc/systemd/system/multi-user.target.wants")
 
 
 def test_the_services_are_unprivileged_and_sandboxed(pi):
@@ -261,22 +269,6 @@ def test_the_watchdog_ends_a_hang(pi, heard):
     assert "dispatch_or_hang" in pi.sudo("journalctl -u sudoku-edge")  # the log says where it hung
 
 
-def test_the_first_release_s_update_script_rolls_this_release_back_and_installs_it(
-    pi, heard, wheel, first_wheel, tmp_path
-):
-    run(*update_command(pi, altered_wheel(first_wheel, tmp_path, "80")))
-    assert_runs(pi, heard, "80")
-    before = press(pi, heard)
-    run(SCRIPTS / "build-wheels.sh", "3.13", "x86_64", pi.shared / "wheels", "amqtt")  # That script knows no lock.
-    old_scripts = first_wheel.parent / "source"
-    failed = run(*update_command(pi, altered_wheel(wheel, tmp_path, "81", CRASHES), old_scripts), check=False)
-    assert "rolled back to 80-" in failed.stderr
-    run(*update_command(pi, altered_wheel(wheel, tmp_path, "82"), old_scripts))
-    assert_runs(pi, heard, "82")
-    assert press(pi, heard)["seq"] in range(before["seq"] + 1, before["seq"] + 10)
-    assert "damaged" not in pi.sudo("ls /var/lib/sudoku-edge")
-
-
 def test_an_update_over_ssh_keeps_the_config(pi, heard, wheel, tmp_path):
     config = pi.sudo(f"cat {CONFIG}")
     assert "Updated: pi" in run(*update_command(pi, altered_wheel(wheel, tmp_path, "90"))).stdout
@@ -294,6 +286,7 @@ def test_a_broken_update_is_rolled_back(pi, heard, installed, wheel, tmp_path, f
     assert evidence in failed.stdout
     assert f"rolled back to {installed}-" in failed.stderr
     assert_runs(pi, heard, installed)
+    assert not re.search("damaged|trial", pi.sudo("ls /var/lib/sudoku-edge"))
 
 
 def test_an_update_that_is_killed_is_rolled_back(pi, heard, installed, wheel, tmp_path):
@@ -308,6 +301,7 @@ def test_an_update_that_is_killed_is_rolled_back(pi, heard, installed, wheel, tm
 def test_after_a_power_cut_in_an_update_the_old_release_starts_at_boot(pi, heard, installed, wheel, scene, tmp_path):
     before = press(pi, heard)
     with subprocess.Popen(update_command(pi, altered_wheel(wheel, tmp_path, "93")), stdin=subprocess.DEVNULL):
+        pi.sudo("printf 'name = Elsewhere\\npassword = open sesame' >/boot/firmware/sudoku-edge-wifi.txt")
         pi.wait_for(f"{ON_TRIAL} && sync")
         pi.power_off()
     pi.power_on()
@@ -315,3 +309,10 @@ def test_after_a_power_cut_in_an_update_the_old_release_starts_at_boot(pi, heard
     after = press(pi, heard)
     assert after["puzzles"][0]["solution"] == packed(scene[1].solution)
     assert after["seq"] > before["seq"]
+    # The same boot took the Wi-Fi's new password.
+    assert (
+        pi.sudo("nmcli --show-secrets -g 802-11-wireless-security.psk connection show sudoku-edge-wifi")
+        == "open sesame"
+    )
+    assert b"open sesame" not in boot_partition(pi.card)
+    pi.sudo("nmcli connection delete sudoku-edge-wifi")

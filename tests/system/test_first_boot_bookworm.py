@@ -75,7 +75,8 @@ def test_the_radio_is_switched_on(pi):
 
 
 def test_the_boot_partition_is_left_clean(pi):
-    assert sorted(path.name for path in (pi.root / "boot/firmware").iterdir()) == ["cmdline.txt", "issue.txt"]
+    left = sorted(path.name for path in (pi.root / "boot/firmware").iterdir())
+    assert left == ["cmdline.txt", "issue.txt", "sudoku-edge-wifi.txt"]
     assert pi.read("/boot/firmware/cmdline.txt").endswith("rootwait cfg80211.ieee80211_regdom=GB\n")
 
 
@@ -96,7 +97,7 @@ def test_with_a_network_it_installs_the_service_and_removes_itself(pi):
     assert pi.run(f"stat -c '%a %U %G' {CONFIG}").stdout == "640 root sudoku-edge\n"
     assert not any(secret in printed for secret in SECRETS.values())
     ours = sorted(path.name for path in (pi.root / ENABLED).glob("sudoku*"))
-    assert ours == ["sudoku-edge-dashboard.service", "sudoku-edge.service"]
+    assert ours == ["sudoku-edge-dashboard.service", "sudoku-edge-wifi.service", "sudoku-edge.service"]
     assert not (pi.root / "var/lib/sudoku-edge-setup").exists()
     assert not (pi.root / "usr/sbin/mosquitto").exists()
     assert not (pi.root / REPORT[1:]).exists()
@@ -141,13 +142,15 @@ def test_a_wheel_that_needs_more_than_the_lock_has_is_refused(pi, wheel):
     assert "requires no-such-library" in failed.stderr
 
 
-def test_the_first_release_s_installer_takes_this_release_and_this_one_tidies_up(pi, first_wheel):
-    shutil.copytree(first_wheel.parent / "source/deploy", pi.root / "root/first/deploy")
-    pi.plug_in()
-    pi.run("/root/first/deploy/install.sh --wheel /root/*.whl")
-    assert any(library.startswith("amqtt") for library in installed_libraries(pi))
-    pi.run(f"{INSTALL} --wheel /root/*.whl")
-    assert installed_libraries(pi) == LOCKED
+def test_an_edited_wifi_file_becomes_a_profile_that_network_manager_reads(pi):
+    assert (pi.root / ENABLED / "sudoku-edge-wifi.service").is_symlink()
+    form = pi.root / "boot/firmware/sudoku-edge-wifi.txt"
+    form.write_text(form.read_text().replace("\npassword =", "\npassword = open sesame"))
+    pi.run(re.search(r"ExecStart=(.*)", pi.read("/usr/local/lib/systemd/system/sudoku-edge-wifi.service"))[1])
+    profile = "/etc/NetworkManager/system-connections/sudoku-edge-wifi.nmconnection"
+    as_read = pi.run(f"nmcli --offline connection modify connection.id wifi <{profile}; rm {profile}").stdout
+    assert "psk=open sesame\n" in as_read
+    assert "sesame" not in form.read_text()
 
 
 def test_uninstall_keeps_the_config_and_purge_does_not(pi):
@@ -167,9 +170,12 @@ def test_from_a_checkout_with_no_options_it_sets_up_a_broker(pi, wheel):
         while kill -0 $! && ! ss -ltn | grep -q :1883; do sleep 0.1; done
         sudoku-edge doctor --only broker"""
     pi.run(script)
-    limit = "/etc/mosquitto/conf.d/sudoku-edge.conf"
-    current = pi.read(limit)
-    pi.run(f"sed -i 's/^max_packet_size.*/max_packet_size 17000000/' {limit}; {INSTALL} --wheel /root/*.whl")
-    assert pi.read(limit) == current
+    settings = "/etc/mosquitto/conf.d/sudoku-edge.conf"
+    current = pi.read(settings)
+    change = "sed -i 's/^persistence true/persistence false/'"
+    pi.run(f"{change} {settings} /opt/sudoku-edge/current/deploy/lib/mosquitto.conf; {INSTALL} --wheel /root/*.whl")
+    assert pi.read(settings) == current  # The last release's settings are renewed,
+    pi.run(f"{change} {settings}; {INSTALL} --wheel /root/*.whl")
+    assert "persistence false" in pi.read(settings)  # and the owner's are not.
     anonymous = pi.run(f"touch /tmp/empty.toml; {script} --config /tmp/empty.toml", check=False)
     assert "refused us" in anonymous.stdout
