@@ -18,6 +18,7 @@ def with_grids(result: Result, grids: Sequence[Grid]) -> Result:
     """The result holding these grids. Without any, its status and reason stay as they are."""
     puzzles = [as_puzzle(grids[index]) for index in puzzle_indexes(grids, result.in_play)]
     result = replace(result, grids=list(grids), puzzles=puzzles)
+    result = replace(result, main=result.main_index)
     if main := result.main_grid:
         return replace(result, status=main.status, reason_code=main.reason_code, reason=main.reason)
     return result

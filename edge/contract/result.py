@@ -52,9 +52,11 @@ class Result(Struct, frozen=True, kw_only=True):
     reason: str | None = None
     grids: Annotated[list[Grid], Meta(description="every puzzle, in the order in which a person reads the page")] = []
     more_grids: Annotated[bool, Meta(description="the picture has more grids than one result holds")] = False
+    main: Annotated[int | None, Meta(description="the place in `grids` of the main one")] = None
     in_play: Annotated[int | None, Meta(description="the place in `grids` of the one that is being written in")] = None
     puzzles: Annotated[list[Puzzle], Meta(description="the classic, jigsaw and diagonal 9 x 9s, main one first")] = []
     cube: Cube | None = None
+    cube_grids: Annotated[tuple[int, int, int] | None, Meta(description="its faces' places in `grids`")] = None
     width: int = 0
     height: int = 0
     timing_ms: dict[str, float] = {}

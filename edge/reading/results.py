@@ -14,7 +14,7 @@ REASONS = VERDICT_REASONS | {
     "not_found": "No Sudoku grid in view: show the whole grid, flat and in focus",
     "too_dark": "Too dark: add some light",
     "cut_off": "Part of the grid is out of the picture: move it back, or towards the middle",
-    "part_only": "This is only part of a larger puzzle: show all of its grids",
+    "part_only": "Only part of the puzzle is in view: show all of it",
     "too_small": "The grid is too far away: bring it closer",
     "glare": "Glare hides some cells: tilt the page away from the light",
     "covered": "Something covers part of the grid: keep fingers and pens off it",
@@ -24,8 +24,7 @@ REASONS = VERDICT_REASONS | {
     "cages_unclear": "The cages or their sums are unclear: hold the page flat and closer, or correct them",
     "sums_too_small": "The cage sums are too small to read: bring the page closer",
     "no_boxes": "The grid shows no boxes or regions: check that it is a Sudoku, and that its heavy lines are in focus",
-    "unclear": "Some digits are unclear: try again in better light, or correct the doubtful cells",
-    "unknown_rules": "This puzzle has marks whose rules are not known, so it was not checked: {}",
+    "unclear": "Some cells are unclear: correct or confirm the doubtful ones, or show the grid larger and sharper",
 }
 
 
@@ -38,6 +37,9 @@ def refused(grid: Grid, code: str, reason: str | None = None) -> Grid:
 def holding(result: Result, grids: Sequence[Grid]) -> Result:
     """The result with these grids, and the cube that three of them may form."""
     result = with_grids(result, grids)
-    faces = [packed(grid.solution) for grid in grids if grid.solution and fits_puzzles(grid)]
-    order = assemble(faces)
-    return replace(result, cube=Cube(*(faces[index] for index in order)) if order else None)
+    faces = {at: packed(grid.solution) for at, grid in enumerate(grids) if grid.solution and fits_puzzles(grid)}
+    order = assemble(list(faces.values()))
+    if not order:
+        return replace(result, cube=None, cube_grids=None)
+    top, left, right = (list(faces)[index] for index in order)
+    return replace(result, cube=Cube(faces[top], faces[left], faces[right]), cube_grids=(top, left, right))
