@@ -158,6 +158,10 @@ class Grid(Struct, frozen=True, kw_only=True):
     sum_repairs: Annotated[list[SumRepair], Meta(description="cage sums that the arithmetic overruled")] = []
     conflicts: list[Cell] = []
     mistakes: list[Cell] = []
+    misfits: Annotated[
+        list[Cell], Meta(description="entries that are no symbol of the puzzle; blank, and mistakes")
+    ] = []
+    typeset_entries: Annotated[bool, Meta(description="the entries are in type, as on an answers page")] = False
     offered_kind: Annotated[str | None, Meta(description="a kind as which it has exactly one solution")] = None
     offered_rule: Annotated[str | None, Meta(description="a rule with which it has exactly one solution")] = None
     unchecked_marks: Annotated[list[str], Meta(description="marks of rules that were seen and not checked")] = []

@@ -175,7 +175,8 @@ def settle(grid: Grid, outcome: Outcome | None = None) -> Grid:
         grid = replace(grid, solution=None, difficulty=None, conflicts=conflicts, mistakes=[])
         return replace(grid, status=status, reason_code=code, reason=VERDICT_REASONS[code])
     entries = layout.from_rows(grid.entries)
-    wrong = wire_cells([cell for cell, entry in enumerate(entries) if entry and entry != solution[cell]], layout)
+    misfits = {cell.index_in(layout.columns) for cell in grid.misfits}
+    wrong = [cell for cell, entry in enumerate(entries) if cell in misfits or entry not in (0, solution[cell])]
     return replace(
         grid,
         status="solved",
@@ -184,7 +185,7 @@ def settle(grid: Grid, outcome: Outcome | None = None) -> Grid:
         solution=layout.to_rows(solution),
         difficulty=difficulty(givens, rules),
         conflicts=[],
-        mistakes=[cell for cell in wrong if cell not in grid.doubtful],
+        mistakes=[cell for cell in wire_cells(wrong, layout) if cell not in grid.doubtful],
     )
 
 

@@ -76,6 +76,7 @@ def _with_cell(grid: Grid, correction: Correction) -> Grid:
         entries=layout.to_rows(entries),
         doubtful=[cell for cell in grid.doubtful if cell.index_in(layout.columns) not in vouched],
         unseen=[cell for cell in grid.unseen if cell.index_in(layout.columns) not in vouched],
+        misfits=[cell for cell in grid.misfits if cell.index_in(layout.columns) != place],
         repairs=[repair for repair in grid.repairs if repair.index_in(layout.columns) != place],
     )
     if changed == grid:
