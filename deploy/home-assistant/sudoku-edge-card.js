@@ -21,6 +21,8 @@ const STATUSES = new Map([
 ]);
 const CELL = 100; // A cell's side, in the picture's units.
 const CAGE_INSET = 8;
+const DIGIT_HEIGHT = 0.72; // As a share of the font's size.
+const OWN_COLOURS = { ink: "var(--primary-text-color)", paper: "var(--card-background-color, #fff)" };
 const MARKS = { repairs: "repair", doubtful: "doubtful", conflicts: "conflict", mistakes: "mistake" };
 
 const SKELETON = `
@@ -29,26 +31,31 @@ const SKELETON = `
   h2 { margin: 0; font-size: 1.3em; font-weight: 500; }
   p { margin: 2px 0 12px; color: var(--secondary-text-color); }
   #hint { margin: 12px 0 0; color: var(--primary-text-color); }
-  #hint:empty { display: none; }
+  #rules { margin: 12px 0 0; font-size: .9em; }
+  p:empty { display: none; }
   svg { display: block; overflow: visible; margin: 2px; }
   rect { fill: none; stroke: var(--divider-color); stroke-width: 2; }
   path { fill: none; stroke: var(--primary-text-color); stroke-width: 5; stroke-linecap: square; }
   text { fill: var(--primary-text-color); font-size: 60px; text-anchor: middle; dominant-baseline: central; }
   path.cages { stroke-width: 2; stroke-dasharray: 7 6; stroke-linecap: butt; }
   text.sum { font-size: 26px; font-weight: 600; text-anchor: start; stroke: var(--card-background-color); stroke-width: 9; paint-order: stroke; }
-  .shaded rect { fill: var(--secondary-background-color); }
-  .given text { font-weight: 700; }
-  .entry text { fill: var(--primary-color); font-family: serif; font-style: italic; text-decoration: underline; }
-  .solution text { fill: var(--success-color); font-size: 52px; }
-  .repair rect, .doubtful rect { fill: var(--warning-color); fill-opacity: .2; }
-  .repair text { text-decoration: overline; }
-  .doubtful rect { stroke: var(--warning-color); stroke-width: 6; stroke-dasharray: 10; }
-  .mistake rect, .conflict rect { fill: var(--error-color); fill-opacity: .15; }
-  .mistake text { fill: var(--error-color); text-decoration: line-through; }
-  .conflict rect { stroke: var(--error-color); stroke-width: 6; rx: 50px; }
-  .hinted rect { fill: var(--primary-color); fill-opacity: .18; }
-  .place rect { fill: var(--primary-color); fill-opacity: 1; }
-  .place text { fill: var(--text-primary-color); font-weight: 700; }
+  .shapes * { stroke-linecap: round; stroke-linejoin: round; }
+  .shapes path { stroke-dasharray: 7 6; stroke-linecap: butt; }
+  rect.shaded { fill: var(--secondary-background-color); }
+  text.given { font-weight: 700; }
+  .digits text { stroke: var(--card-background-color, #fff); stroke-width: 4; stroke-linejoin: round; paint-order: stroke; }
+  .digits text.place { stroke: none; }
+  text.entry { fill: var(--primary-color); font-family: serif; font-style: italic; text-decoration: underline; }
+  text.solution { fill: var(--success-color); font-size: 52px; }
+  rect.repair, rect.doubtful { fill: var(--warning-color); fill-opacity: .2; }
+  text.repair { text-decoration: overline; }
+  rect.doubtful { stroke: var(--warning-color); stroke-width: 6; stroke-dasharray: 10; }
+  rect.mistake, rect.conflict { fill: var(--error-color); fill-opacity: .15; }
+  text.mistake { fill: var(--error-color); text-decoration: line-through; }
+  rect.conflict { stroke: var(--error-color); stroke-width: 6; rx: 50px; }
+  rect.hinted { fill: var(--primary-color); fill-opacity: .18; }
+  rect.place { fill: var(--primary-color); fill-opacity: 1; }
+  text.place { fill: var(--text-primary-color); font-weight: 700; }
   footer { display: flex; gap: 8px; margin-top: 14px; }
   button { flex: 1; min-height: 40px; border: 0; border-radius: 20px; background: var(--primary-color); color: var(--text-primary-color); font: inherit; font-weight: 500; cursor: pointer; }
   button:disabled { opacity: .4; cursor: default; }
@@ -56,27 +63,15 @@ const SKELETON = `
 <ha-card>
   <h2></h2><p id="detail"></p>
   <svg role="img" aria-label="Sudoku grid"></svg>
-  <p id="hint"></p>
+  <p id="rules"></p><p id="hint"></p>
   <footer><button value="capture">Capture</button><button value="hint">Hint</button></footer>
 </ha-card>`;
 
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
-/** A device from before the Grid sensor has only the Puzzle sensor, whose grids are 9 x 9 and in 81 digits. */
-function fromDigits(puzzle) {
-  const rows = (digits) => digits?.match(/.{9}/g).map((row) => [...row.replaceAll("0", ".")].join(" "));
-  const where = (test) => [...Array(81).keys()].filter(test);
-  const symbols = [..."123456789"];
-  const houses = symbols.map((label) => ({ role: "region", cells: where((at) => puzzle.regions?.[at] === label) }));
-  const diagonals = where((at) => at % 10 === 0 || (at % 9) + Math.floor(at / 9) === 8);
-  if (puzzle.kind === "diagonal") houses.push({ role: "extra", cells: diagonals });
-  const { givens, entries, solution } = puzzle;
-  return { ...puzzle, symbols, houses, givens: rows(givens), entries: rows(entries), solution: rows(solution) };
+function element(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
 }
 
 /** An SVG path along the sides of these cells that face away from the others. */
@@ -100,6 +95,35 @@ function outline(cells, columns, inset = 0) {
   return sides.flat().join("");
 }
 
+/** Only a colour that the format allows gets into a style. */
+function paint(colour) {
+  return /^#[0-9a-f]{6}$/.test(colour) ? colour : Object.hasOwn(OWN_COLOURS, colour) ? OWN_COLOURS[colour] : "none";
+}
+
+/** One of the shapes that the device sends for a rule. The card knows no rule by name. */
+function drawShape({ shape, points, size, colour, fill, text }, columns) {
+  const scaled = points.map(([x, y]) => [x * CELL, y * CELL]);
+  const [x, y] = scaled[0];
+  const pen = (width) => `stroke: ${paint(colour)}; stroke-width: ${width}; fill: ${paint(fill)}`;
+  if (shape === "line") return element(fill ? "polygon" : "polyline", { points: scaled.join(" "), style: pen(size * CELL) });
+  if (shape === "disc") return element("circle", { cx: x, cy: y, r: (size * CELL) / 2, style: pen(2.5) });
+  if (shape === "text") {
+    const style = `fill: ${paint(colour)}; font-size: ${(size * CELL) / DIGIT_HEIGHT}px`;
+    return element("text", { x, y, style }, text);
+  }
+  const cells = points.map(([across, down]) => Math.floor(down) * columns + Math.floor(across));
+  return shape === "outline" ? element("path", { d: outline(cells, columns, size * CELL), style: pen(2) }) : "";
+}
+
+/** The grid's own area, widened by a cell on each side where a clue lies outside it. */
+function viewBox(rows, columns, shapes) {
+  const points = shapes.flatMap((each) => each.points);
+  const beyond = (isOutside) => (points.some(isOutside) ? 1 : 0);
+  const [left, top] = [beyond(([x]) => x < 0), beyond(([, y]) => y < 0)];
+  const [right, bottom] = [beyond(([x]) => x > columns), beyond(([, y]) => y > rows)];
+  return [-left, -top, left + columns + right, top + rows + bottom].map((cells) => cells * CELL).join(" ");
+}
+
 function drawGrid(svg, grid, hint) {
   const [givens, entries, solution] = [grid.givens, grid.entries, grid.solution].map((rows) => rows?.join(" ").split(" "));
   const columns = givens.length / grid.givens.length;
@@ -109,6 +133,8 @@ function drawGrid(svg, grid, hint) {
   const marked = Object.entries(MARKS).map(([key, mark]) => [mark, indexes(grid[key])]);
   marked.push(["hinted", indexes(hint.cells)], ["shaded", houses("extra").flat()]);
 
+  const classesOf = (index, role) => [role, ...marked.filter(([, cells]) => cells.includes(index)).map(([mark]) => mark)];
+  // A cell has a ground and a digit, and the rules' shapes lie between the two.
   const drawCell = (index) => {
     const layers = [
       ["given", givens[index]],
@@ -117,36 +143,43 @@ function drawGrid(svg, grid, hint) {
       ["solution", solution?.[index]],
     ];
     const [role, symbol] = layers.find(([, value]) => value && value !== ".") ?? ["blank", ""];
-    const marks = marked.filter(([, cells]) => cells.includes(index)).map(([mark]) => mark);
-    const parts = [shape("rect", { width: CELL, height: CELL }), shape("text", { x: 50, y: 54 }, symbol)];
-    return shape("g", { class: [role, ...marks].join(" "), transform: corner(index) }, ...parts);
+    const both = { class: classesOf(index, role).join(" "), transform: corner(index) };
+    return [element("rect", { ...both, width: CELL, height: CELL }), element("text", { ...both, x: 50, y: 54 }, symbol)];
   };
   const drawCage = ({ sum, cells }) => [
-    shape("path", { class: "cages", d: outline(indexes(cells), columns, CAGE_INSET) }),
-    shape("text", { class: "sum", x: 6, y: 18, transform: corner(Math.min(...indexes(cells))) }, String(sum)),
+    element("path", { class: "cages", d: outline(indexes(cells), columns, CAGE_INSET) }),
+    element("text", { class: "sum", x: 6, y: 18, transform: corner(Math.min(...indexes(cells))) }, String(sum)),
   ];
   const cells = [...givens.keys()].filter((index) => givens[index] !== "-");
-  const walls = shape("path", { d: [cells, ...houses("region")].map((each) => outline(each, columns)).join("") });
-  svg.setAttribute("viewBox", `0 0 ${columns * CELL} ${grid.givens.length * CELL}`);
-  svg.replaceChildren(...cells.map(drawCell), walls, ...(grid.cages ?? []).flatMap(drawCage));
+  const walls = element("path", { d: [cells, ...houses("region")].map((each) => outline(each, columns)).join("") });
+  const drawn = cells.map(drawCell);
+  const shapes = grid.shapes ?? [];
+  svg.setAttribute("viewBox", viewBox(grid.givens.length, columns, shapes));
+  svg.replaceChildren(
+    element("g", { class: "grounds" }, ...drawn.map(([ground]) => ground)),
+    walls,
+    element("g", { class: "shapes" }, ...shapes.map((each) => drawShape(each, columns))),
+    element("g", { class: "digits" }, ...drawn.map(([, digit]) => digit)),
+    ...(grid.cages ?? []).flatMap(drawCage),
+  );
 }
 
-/** The latest grid, with the player's moves in it if the game is that puzzle's. */
-function subject(puzzleSensor, gridSensor, gameSensor) {
-  const read = gridSensor?.attributes.givens ? gridSensor.attributes : fromDigits(puzzleSensor?.attributes ?? {});
+/** The game in play, unless a picture of something else has been read since its last move. */
+function subject(gridSensor, gameSensor) {
+  const read = gridSensor?.attributes ?? {};
   const game = gameSensor?.attributes;
-  const printed = (grid) => JSON.stringify([grid?.kind, grid?.givens, grid?.cages]);
-  const isPlayed = read.givens && printed(game?.grid) === printed(read);
-  return isPlayed ? { grid: { ...read, ...game.grid }, game } : { grid: read, game: null };
+  const isPlayed = gridSensor && game?.grid?.givens && (game.result === read.result || gameSensor.last_updated > gridSensor.last_updated);
+  return isPlayed ? { grid: game.grid, game } : { grid: read, game: null };
 }
 
 function detail(grid, game, status) {
   const count = (number, noun) => number && `${number} ${noun}${number === 1 ? "" : "s"}`;
+  const unchecked = game ? game.unchecked : grid.doubtful?.length;
   const facts = [
     grid.kind,
     grid.difficulty,
     count(grid.mistakes?.length, "mistake"),
-    grid.doubtful?.length && `${grid.doubtful.length} not checked`,
+    unchecked && `${unchecked} not checked`,
     game?.left && `${game.left} left`,
   ];
   return (grid.status ? grid.reason : status?.attributes.reason) ?? facts.filter(Boolean).join(" · ");
@@ -191,18 +224,19 @@ class SudokuEdgeCard extends HTMLElement {
     const entries = String(grid.entries);
     if (lastHint !== this.#hinted.lastHint) this.#hinted = { lastHint, entries };
     const hint = lastHint?.attributes ?? {};
-    const isOnGrid = game && hint.game ? hint.game === game.id : hint.result === grid.result && hint.puzzle === 0;
+    const isOnGrid = game ? hint.game === game.id : !hint.game && hint.result === grid.result;
     return isOnGrid && entries === this.#hinted.entries ? { ...hint, text: lastHint.state } : {};
   }
 
   #draw(sensor, status, lastHint, gridSensor, gameSensor) {
     const find = (selector) => this.shadowRoot.querySelector(selector);
-    const { grid, game } = subject(sensor, gridSensor, gameSensor);
+    const { grid, game } = subject(gridSensor, gameSensor);
     const hint = this.#currentHint(lastHint, grid, game);
     const verdict = grid.status ?? status?.state;
     const headline = game?.finished ? "Finished, and all correct" : (STATUSES.get(verdict) ?? verdict ?? "Sudoku");
     find("h2").textContent = sensor ? headline : `No entity ${this.config.entity}`;
     find("#detail").textContent = detail(grid, game, status);
+    find("#rules").textContent = (grid.rules ?? []).join(" ");
     find("#hint").textContent = hint.text ?? "";
     find("svg").style.display = grid.givens ? "" : "none";
     if (grid.givens) drawGrid(find("svg"), grid, hint);

@@ -4,6 +4,7 @@ from typing import get_args
 
 from edge import __version__
 from edge.config.settings import Config
+from edge.contract.games import Occasion
 from edge.contract.result import Status
 from edge.contract.reveal import Reveal
 
@@ -12,17 +13,11 @@ Entity = dict[str, object]
 LONGEST_STATE = 255  # Home Assistant shows "unknown" for a state with more characters.
 LONGEST_REASON = 1000  # Its recorder drops attributes of more than 16 kB in all.
 MOST_MARKED_CELLS = 60
-# A cleared topic has no JSON, and must clear its entities too. `grid` is a game's, or the largest of a result's.
+# A cleared topic has no JSON, and must clear its entities too. `grid` is a game's, or the main one of a result's.
 PREAMBLE = (
     "{% set data = value_json | default({}) %}"
     "{% set puzzle = (data.get('puzzles') or [{}])[0] %}"
-    "{% set largest = namespace(grid=data.get('grids', [{}])[:1] | first | default({}), area=0) %}"
-    "{% for each in data.get('grids', []) if each.corners %}"
-    "{% set a, b, c, d = each.corners %}"
-    "{% set area = ((c[0] - a[0]) * (d[1] - b[1]) - (d[0] - b[0]) * (c[1] - a[1])) | abs %}"
-    "{% if area > largest.area %}{% set largest.grid = each %}{% set largest.area = area %}{% endif %}"
-    "{% endfor %}"
-    "{% set grid = data.grid if data.get('grid') is mapping else largest.grid %}"
+    "{% set grid = data.grid if data.get('grid') is mapping else (data.get('grids') or [{}])[data.get('main') or 0] %}"
 )
 PUZZLE_KEYS = (
     "kind",
@@ -49,6 +44,7 @@ GRID_KEYS = (
     "cages",
 )
 MARKED_CELL_KEYS = "mistakes", "doubtful", "conflicts", "repairs"
+GAME_KEYS = "id", "left", "finished", "elapsed_s", "hints_used", "mistakes_made", "unchecked", "result"
 
 # Each of these keys of `status` has a name, a unit and a device class.
 GAUGES = {
@@ -74,7 +70,7 @@ def birth_topics(config: Config) -> set[str]:
 def discovery(config: Config) -> dict[str, object]:
     device_id = config.device_id
     base = f"{config.mqtt.prefix}/{device_id}"
-    entities = _results(base) | _games(base) | _controls(base) | _diagnostics(base)
+    entities = _results(base) | _games(base) | _record(base) | _controls(base) | _diagnostics(base)
     return {
         "device": {
             "identifiers": [f"sudoku-edge-{device_id}"],
@@ -101,8 +97,8 @@ def _results(base: str) -> dict[str, Entity]:
         "status": _sensor("Status", "check-circle-outline", result, "data.get('status')") | _attributes(result, about),
         "puzzle": _sensor("Puzzle", "grid", result, "puzzle.get('givens')") | _attributes(result, puzzle),
         "solution": _sensor("Solution", "grid-large", result, "puzzle.get('solution')"),
-        "difficulty": _sensor("Difficulty", "gauge", result, "(puzzle or grid).get('difficulty')"),
-        "verdict": _sensor("Verdict", "check-circle-outline", result, "(grid or data).get('status')"),
+        "difficulty": _sensor("Difficulty", "gauge", result, "grid.get('difficulty')"),
+        "verdict": _sensor("Verdict", "check-circle-outline", result, "data.get('status')"),
         "grid": _sensor("Grid", "grid", result, "grid.get('kind')") | _attributes(result, _grid() | result_id),
         "result": _entity(
             "event",
@@ -118,13 +114,30 @@ def _games(base: str) -> dict[str, Entity]:
     game = f"{base}/game"
     hint = f"{base}/hint"
     state = "('finished' if data.finished else 'playing') if data else None"
-    progress = _fields("data", "id", "left", "finished", "elapsed_s", "hints_used") | {"grid": _mapping(_grid())}
+    about_game = _fields("data", *GAME_KEYS) | {"grid": _mapping(_grid())}
     about_hint = _fields("data", "result", "puzzle", "technique", "cells", "place", "game", "stage", "stages")
     return {
-        "game": _sensor("Game", "pencil-outline", game, state) | _attributes(game, progress),
+        "game": _sensor("Game", "pencil-outline", game, state) | _attributes(game, about_game),
         "left": _sensor("Cells left", "counter", game, "data.get('left')") | {"state_class": "measurement"},
+        "mistakes_made": _sensor("Mistakes made", "close-circle-outline", game, "data.get('mistakes_made')")
+        | {"state_class": "measurement"},
+        "progress": _entity(
+            "event", "Progress", "flag-checkered", state_topic=f"{base}/progress", event_types=list(get_args(Occasion))
+        ),
         "last_hint": _sensor("Last hint", "lightbulb-on-outline", hint, "data.get('text')")
         | _attributes(hint, about_hint),
+    }
+
+
+def _record(base: str) -> dict[str, Entity]:
+    record = f"{base}/record"
+    return {
+        "games_finished": _sensor("Games finished", "trophy-outline", record, "data.get('finished')")
+        | _attributes(record, _fields("data", "flawless"))
+        | {"state_class": "total"},
+        "streak": _sensor("Streak", "fire", record, "data.get('streak_days')")
+        | _attributes(record, _fields("data", "best_streak_days"))
+        | {"unit_of_measurement": "d"},
     }
 
 
@@ -132,7 +145,9 @@ def _grid() -> dict[str, str]:
     """What a card needs to draw a grid of any kind. Rows and columns go without saying."""
     marked = {key: f"grid.get('{key}', [])[:{MOST_MARKED_CELLS}]" for key in MARKED_CELL_KEYS}
     houses = "grid.get('houses', []) | selectattr('role', 'in', ['region', 'extra']) | list"
-    return _fields("grid", *GRID_KEYS) | marked | {"houses": houses}
+    shapes = "grid.get('constraints', []) | map(attribute='shapes') | sum(start=[])"
+    rules = "grid.get('constraints', []) | map(attribute='words') | unique | list"
+    return _fields("grid", *GRID_KEYS) | marked | {"houses": houses, "shapes": shapes, "rules": rules}
 
 
 def _controls(base: str) -> dict[str, Entity]:
@@ -141,6 +156,8 @@ def _controls(base: str) -> dict[str, Entity]:
         "hint": _entity("button", "Hint", "lightbulb-outline", command_topic=f"{base}/cmd/hint"),
         "nudge": _entity("button", "Nudge", "lightbulb-question-outline", command_topic=f"{base}/cmd/hint")
         | {"payload_press": '{"stage": "next"}'},
+        "new_game": _entity("button", "New game", "dice-multiple-outline", command_topic=f"{base}/cmd/new")
+        | {"payload_press": '{"kind": "classic", "difficulty": "easy"}'},
         "reveal": _entity("select", "Reveal", "eye-outline", options=list(get_args(Reveal)))
         | _setting(f"{base}/reveal"),
         "auto": _entity("switch", "Auto scan", "scan-helper") | _setting(f"{base}/auto"),

@@ -1,17 +1,20 @@
-"""The Home Assistant card by itself, in Chromium. tests/system runs it inside Home Assistant."""
+"""The Home Assistant card in Chromium, fed through the entities' templates. tests/system runs it in the real one."""
 
+import itertools
 from pathlib import Path
 
-import msgspec
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from edge.contract.puzzles import as_puzzle
-from edge.contract.reveal import redact_grid
+from edge.contract.grid import GridConstraint, Shape
+from edge.contract.result import Result
+from edge.games.views import message_of
 from edge.puzzle.layout import with_digits
-from tests.dashboard.looks import blanks
 from tests.support.browser import PHONE, new_page
-from tests.support.puzzles import EVERY_SHAPE, generated, known_grid
+from tests.support.entities import rendered
+from tests.support.games import new_game, tapped
+from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, known_result
 
 CARD = Path(__file__).parents[2] / "deploy/home-assistant/sudoku-edge-card.js"
 # Home Assistant keeps an entity's state object for as long as the entity does not change.
@@ -21,6 +24,7 @@ SET_STATES = """states => {
     window.states = {...window.states, ...states};
     card.hass = {states: window.states};
 }"""
+MOMENTS = (f"{moment:09}" for moment in itertools.count())
 
 
 @pytest.fixture
@@ -31,45 +35,65 @@ def page(browser):
     page.context.close()
 
 
-def set_sensors(page, **sensors):
-    states = {f"sensor.den_{name}": {"state": "on", "attributes": value} for name, value in sensors.items()}
-    page.evaluate(SET_STATES, msgspec.json.decode(msgspec.json.encode(states)))
+def publish(page, topic, payload):
+    now = next(MOMENTS)
+    states = {
+        f"sensor.den_{name}": {"state": state, "attributes": attributes, "last_updated": now}
+        for name, (state, attributes) in rendered(topic, payload).items()
+    }
+    page.evaluate(SET_STATES, states)
 
 
 def expect_symbols(page, puzzle, digits):
     layout = puzzle.rules.layout
-    expect(page.locator("g text")).to_have_text([layout.symbol(digits[index]).strip(".") for index in layout.cells])
+    expect(page.locator(".digits text")).to_have_text([layout.symbol(digits[at]).strip(".") for at in layout.cells])
 
 
 def test_it_draws_every_shape(page):
     for kind, size in EVERY_SHAPE:
         puzzle = generated(kind, size=size)
-        set_sensors(page, puzzle={}, grid=known_grid(puzzle))
+        publish(page, "result", known_result(known_grid(puzzle)))
         expect_symbols(page, puzzle, puzzle.solution)
         expect(page.locator("text.sum")).to_have_count(len(puzzle.rules.cages))
 
 
-def test_it_draws_a_device_that_has_only_the_puzzle_sensor(page):
-    puzzle = generated("diagonal")
-    set_sensors(page, puzzle=as_puzzle(known_grid(puzzle)))
-    expect_symbols(page, puzzle, puzzle.solution)
-    expect(page.locator(".shaded")).to_have_count(17)
+def test_it_draws_a_rule_that_it_has_never_heard_of(page):
+    shapes = [
+        Shape("line", [(0.5, 0.5), (2.5, 0.5)], 0.3, "#c0c0c0"),
+        Shape("line", [(1, 1), (2, 1), (2, 2)], 0.02, "ink", fill="#ff0000"),
+        Shape("disc", [(3, 0.5)], 0.25, "ink", fill="paper"),
+        Shape("outline", [(0.5, 3.5), (1.5, 3.5)], 0.1, "#0000ff"),
+        Shape("text", [(-0.5, 1.5)], 0.4, "red; display: none", text="<b>12"),
+    ]
+    rule = GridConstraint("novel", words="Cells on the <i>rope</i> differ.", shapes=shapes)
+    publish(page, "result", known_result(known_grid(generated(size=4), constraints=[rule, replace(rule, shapes=[])])))
+    expect(page.locator("#rules")).to_have_text(rule.words)
+    expect(page.locator("svg")).to_have_attribute("viewBox", "-100 0 500 400")
+    expect(page.locator(".shapes polyline")).to_have_attribute("points", "50,50 250,50")
+    expect(page.locator(".shapes polyline")).to_have_css("stroke-width", "30px")
+    expect(page.locator(".shapes polygon")).to_have_css("fill", "rgb(255, 0, 0)")
+    expect(page.locator(".shapes circle")).to_have_attribute("r", "12.5")
+    box = page.locator(".shapes path").evaluate(
+        "path => (({x, y, width, height}) => [x, y, width, height])(path.getBBox())"
+    )
+    assert box == [10, 310, 180, 80]
+    expect(page.locator(".shapes text")).to_have_text("<b>12")
+    expect(page.locator(".shapes text")).to_be_visible()
 
 
 def test_it_shows_a_games_moves_and_drops_a_hint_at_the_next(page):
-    def game_after(count):
-        moves = [(index, puzzle.solution[index]) for index in blanks(puzzle)[:count]]
-        grid = redact_grid(known_grid(puzzle, entries=with_digits(puzzle.rules.layout.blank, moves)), "check")
-        return {"id": "one", "left": len(blanks(puzzle)) - count, "grid": grid}, with_digits(puzzle.givens, moves)
+    def play(count):
+        places = [at for at, given in enumerate(puzzle.givens) if not given][:count]
+        publish(page, "game", message_of(tapped(new_game(known_grid(puzzle)), places), "check", 0))
+        expect_symbols(page, puzzle, with_digits(puzzle.givens, [(at, puzzle.solution[at]) for at in places]))
 
     puzzle = generated(size=6)
-    game, board = game_after(2)
-    hint = {"game": "one", "cells": [{"row": 6, "col": 6}]}
-    set_sensors(page, puzzle={}, grid=redact_grid(known_grid(puzzle), "check"), game=game, last_hint=hint)
-    expect_symbols(page, puzzle, board)
-    expect(page.locator(".hinted")).to_have_count(1)
-    game, board = game_after(3)
-    set_sensors(page, game=game)
-    expect_symbols(page, puzzle, board)
-    expect(page.locator(".hinted")).to_have_count(0)
-    expect(page.locator("#detail")).to_contain_text(f"{game['left']} left")
+    publish(page, "result", replace(known_result(known_grid(generated())), id="an earlier picture"))
+    play(2)
+    publish(page, "hint", {"game": "game", "text": "Look here", "cells": [{"row": 6, "col": 6}]})
+    expect(page.locator("rect.hinted")).to_have_count(1)
+    play(3)
+    expect(page.locator("rect.hinted")).to_have_count(0)
+    expect(page.locator("#detail")).to_contain_text(f"{puzzle.givens.count(0) - 3} left")
+    publish(page, "result", Result(status="no_grid", id="a later picture"))
+    expect(page.locator("h2")).to_have_text("No grid in view")

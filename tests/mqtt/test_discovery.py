@@ -1,43 +1,28 @@
-"""The entities' templates, rendered as Home Assistant renders them. The system tests run Home Assistant itself."""
+"""The entities that Home Assistant is told of."""
 
-import json
+import re
 
-import msgspec
 import pytest
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from msgspec.structs import replace
 
-from edge.config.settings import Config, DeviceSettings
+from edge.contract.games import RecordMessage
 from edge.contract.grid import Cell
+from edge.contract.puzzles import with_grids
 from edge.contract.result import Result
-from edge.daemon.core.paper import new_game
-from edge.mqtt.discovery import discovery
+from edge.games.views import message_of
+from tests.support.entities import ENTITIES, rendered
+from tests.support.games import new_game
+from tests.support.packaging import ROOT
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, known_result, packed
 
-ENTITIES = discovery(Config(device=DeviceSettings(id="pi", name="Hall")))["components"]
-FIRST_RELEASE = (
+RELEASED = (
     "snapshot status puzzle solution difficulty last_hint result capture hint reveal auto camera last_error "
-    "fps focus temperature_c memory_mb uptime_s waiting dropped"
+    "fps focus temperature_c memory_mb uptime_s waiting dropped verdict grid game left nudge storage"
 )
-JINJA = ImmutableSandboxedEnvironment()
-JINJA.filters["to_json"] = lambda value: json.dumps(value, separators=(",", ":"))
 
 
-def rendered(topic, payload):
-    """Each sensor of the topic, as its state and its attributes."""
-    variables = {} if payload is None else {"value_json": json.loads(msgspec.json.encode(payload))}
-    sensors = {}
-    for key, entity in ENTITIES.items():
-        if entity.get("state_topic") == f"sudoku/pi/{topic}":
-            state = JINJA.from_string(entity["value_template"]).render(variables)
-            attributes = JINJA.from_string(entity.get("json_attributes_template", "{}")).render(variables)
-            assert len(state) <= 255 and len(attributes) < 16384
-            sensors[key] = (state, json.loads(attributes))
-    return sensors
-
-
-def test_the_first_releases_entities_keep_their_ids_and_meaning():
-    assert all(ENTITIES[key]["unique_id"] == f"sudoku-edge-pi-{key}" for key in FIRST_RELEASE.split())
+def test_the_released_entities_keep_their_ids_and_meaning():
+    assert all(ENTITIES[key]["unique_id"] == f"sudoku-edge-pi-{key}" for key in RELEASED.split())
     sensors = rendered("result", known_result(known_grid(generated())))
     states = [sensors[key][0] for key in ("status", "puzzle", "solution")]
     assert states == ["solved", packed(generated().givens), packed(generated().solution)]
@@ -54,19 +39,32 @@ def test_every_kind_fits_with_every_cell_marked(kind, size):
         grid.solution,
     )
     game = new_game(grid)
-    sensors = rendered("game", game.message("check", {}, None))
+    sensors = rendered("game", message_of(game, "check", 0))
     assert (sensors["game"][0], sensors["left"][0]) == ("playing", str(game.left))
     assert (sensors["game"][1]["grid"]["givens"], sensors["game"][1]["grid"]["solution"]) == (grid.givens, None)
 
 
-def test_the_largest_grid_of_a_page_is_shown():
+def test_the_main_grid_of_a_page_is_shown():
     small = known_grid(generated(), corners=[(0, 0), (9, 0), (9, 9), (0, 9)])
-    assert rendered("result", known_result(small, known_grid(generated("windoku")), small))["grid"][0] == "windoku"
+    page = known_result(small, known_grid(generated("windoku")), small)
+    assert rendered("result", page)["grid"][0] == "windoku"
+    assert rendered("result", with_grids(replace(page, in_play=2), page.grids))["grid"][0] == "classic"
+
+
+def test_the_record_gives_the_games_finished_and_the_streak():
+    sensors = rendered("record", RecordMessage(finished=12, flawless=5, streak_days=3, best_streak_days=4))
+    assert sensors == {"games_finished": ("12", {"flawless": 5}), "streak": ("3", {"best_streak_days": 4})}
+
+
+def test_the_manual_lists_every_entity_but_the_diagnostic_ones():
+    listed = set(re.findall(r"`(\w+)\.kitchen_(\w+)`", (ROOT / "docs/integrations.md").read_text()))
+    shown = [entity for entity in ENTITIES.values() if "entity_category" not in entity]
+    assert listed == {(entity["platform"], entity["name"].lower().replace(" ", "_")) for entity in shown}
 
 
 def test_a_result_without_a_grid_and_a_cleared_topic_clear_their_entities():
     assert rendered("result", Result(status="no_grid"))["verdict"][0] == "no_grid"
-    for topic in ("result", "game", "hint"):
+    for topic in ("result", "game", "hint", "record"):
         assert {state for state, _ in rendered(topic, None).values()} == {"None"}
 
 

@@ -16,7 +16,7 @@ CONFIGURATION = """
 homeassistant: {time_zone: UTC, country: GB}
 frontend: {}
 recorder: {}
-automation: !include automation.yaml
+automation: !include_dir_list automations
 lovelace:
   resource_mode: yaml
   resources: [{url: /local/sudoku-edge-card.js, type: module}]
@@ -33,12 +33,13 @@ def home_assistant(folder, broker, cards):
 
 
 def _configure(folder, broker, cards):
-    for name in (".storage", "www"):
+    for name in (".storage", "www", "automations"):
         (folder / name).mkdir(parents=True)
     shutil.copy(rigs.ROOT / "deploy/home-assistant/sudoku-edge-card.js", folder / "www")
     (folder / "configuration.yaml").write_text(CONFIGURATION)
     manual = (rigs.ROOT / "docs/integrations.md").read_text()
-    (folder / "automation.yaml").write_text(re.search(r"^alias:[^`]*", manual, re.MULTILINE)[0])
+    for number, automation in enumerate(re.findall(r"^alias:[^`]*", manual, re.MULTILINE)):
+        (folder / f"automations/{number}.yaml").write_text(automation)
     (folder / "cards.yaml").write_text(json.dumps({"views": [{"title": "Sudoku", "cards": cards}]}))
     connection = {"broker": "127.0.0.1", "port": broker.port, "protocol": "5"}
     mqtt = {"entry_id": "mqtt", "version": 1, "domain": "mqtt", "title": "Test", "source": "user", "options": {}}
@@ -83,6 +84,9 @@ class HomeAssistant:
             return found if matches else None
 
         return wait_until(ready, lambda: f"{entity}; it is {self.states().get(entity)}")
+
+    def last_run(self, automation):
+        return self.wait(f"automation.{automation}")["attributes"]["last_triggered"]
 
     def call(self, service, entity, **data):
         self.fetch(f"/api/services/{entity.partition('.')[0]}/{service}", {"entity_id": entity, **data})

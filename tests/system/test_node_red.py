@@ -5,15 +5,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from edge.contract.grid import BLANK, Cell, split_rows
 from tests.dashboard.looks import expect_picture
 from tests.support import rigs
 from tests.support.broker import Broker
 from tests.support.browser import chromium, new_page
 from tests.support.daemon import Daemon
 from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result
-from tests.support.device import photo_file
+from tests.support.device import Remote, photo_file
 from tests.support.node_red import node_red
 from tests.support.puzzles import generated, packed
+from tests.system.machine import RIGS
 
 pytestmark = [pytest.mark.system, pytest.mark.timeout(900)]
 
@@ -58,6 +60,27 @@ def test_the_flow_shows_a_daemon_and_commands_it(broker, page, tmp_path):
         page.locator(".v-switch input").click()
         heard.wait(daemon.topic("auto/state"), lambda message: message.text == "OFF")
     expect(page.locator(".sudoku h2")).to_have_text("The device is offline")
+
+
+def test_the_flow_draws_rules_and_tells_of_a_finished_game(broker, page, tmp_path):
+    """The page's picture of each kind is left among the rigs, to be looked at."""
+    heard = broker.record()
+    with Daemon(broker, tmp_path / "daemon") as daemon:
+        for kind in ("thermometer", "arrow", "kropki", "xv"):
+            grid = Remote(daemon, heard).ask("new", {"kind": kind, "seed": 1})["grid"]
+            shapes = [shape for each in grid["constraints"] for shape in each["shapes"]]
+            expect(page.locator(".sudoku-rules")).to_contain_text(grid["constraints"][0]["words"])
+            expect(page.locator(".sudoku-grid svg > *")).to_have_count(len(shapes))
+            page.screenshot(path=RIGS / f"flow-{kind}.png")
+        since = heard.mark()
+        page.get_by_role("button", name="New game").click()
+        game = heard.wait(daemon.topic("game"), lambda message: message.json["grid"]["kind"] == "classic", since).json
+        givens, solution = (split_rows(game["grid"][key]) for key in ("givens", "solution"))
+        for cell in (Cell.at(at) for at, given in enumerate(givens) if given == BLANK):
+            move = {"game": game["id"], "row": cell.row, "col": cell.col, "symbol": solution[cell.index]}
+            heard.publish(daemon.topic("cmd/move"), move)
+        expect(page.get_by_text("with 0 mistakes and 0 hints")).to_be_visible()
+        expect(page.locator(".sudoku h2")).to_have_text("Finished, and all correct")
 
 
 def test_the_flow_switches_devices_and_keeps_their_text_as_text(broker, page):
