@@ -10,12 +10,18 @@ STAGES = 4  # Where to look, which technique, why, and the digit.
 LONGEST_SLIDE = 120  # Characters: two lines that can be read from a chair.
 
 _TITLES = {
+    "all_xv": "Every X and V",
+    "anti_king": "Anti-king",
+    "anti_knight": "Anti-knight",
     "bug": "Bivalue universal grave",
     "cage_locked_digit": "Digit locked in a cage",
     "doubtful": "Unclear digit",
     "innies_outies": "Innies and outies",
+    "non_consecutive": "Non-consecutive",
+    "two_digit_arrow": "Two-digit arrow",
     "two_string_kite": "Two-string kite",
     "wrong_note": "Note without the right digit",
+    "xv": "X and V",
 }
 
 

@@ -1,12 +1,14 @@
 """How hard a puzzle is, in a word: by the rating of the hardest step that it needs."""
 
+import math
+import time
 from functools import lru_cache
 from typing import Literal, get_args
 
 from edge.puzzle.layout import Digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.techniques.ladder import LADDER
-from edge.puzzle.techniques.position import Position
+from edge.puzzle.techniques.position import OutOfTime, Position
 
 Difficulty = Literal["gentle", "easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
@@ -17,6 +19,7 @@ HIGHEST_RATINGS = (1.2, 1.5, 3.4)
 # A gentle puzzle is an easy one with so many of its cells given: 49 of 81, or 33 where cages or other marks help.
 GENTLE_SHARE = 0.6
 GENTLE_SHARE_WITH_CLUES = 0.4
+RATING_SECONDS = 2.0  # Of processor time. A puzzle that takes longer than this to work through is expert.
 _RUNGS = [
     technique for technique in LADDER if technique.rating <= HIGHEST_RATINGS[-1] and not technique.is_special_case
 ]
@@ -28,13 +31,24 @@ def level_of(rating: float) -> Difficulty:
 
 
 def gentle_share(rules: Rules) -> float:
-    return GENTLE_SHARE_WITH_CLUES if rules.cages else GENTLE_SHARE
+    return GENTLE_SHARE_WITH_CLUES if rules.constraints else GENTLE_SHARE
 
 
 @lru_cache(maxsize=64)
 def difficulty(givens: Digits, rules: Rules) -> Difficulty:
-    """For a puzzle with one solution. It makes all of a technique's moves at once, and tries none that is expert."""
+    """For a puzzle that has a solution. One that has several is expert."""
+    try:
+        hardest = _hardest_rating(givens, rules)
+    except OutOfTime:
+        hardest = math.inf
+    is_full = len(givens) - givens.count(0) >= gentle_share(rules) * len(rules.layout.cells)
+    return "gentle" if is_full and hardest <= HIGHEST_RATINGS[0] else level_of(hardest)
+
+
+def _hardest_rating(givens: Digits, rules: Rules) -> float:
+    """It makes all of a technique's moves at once. It tries none that is expert, and is infinite if one is needed."""
     position = Position.of(givens, rules)
+    position.effort.deadline = time.thread_time() + RATING_SECONDS
     rungs = [technique for technique in _RUNGS if technique.applies_to(rules)]
     hardest = 0.0
     while position.open:
@@ -44,6 +58,6 @@ def difficulty(givens: Digits, rules: Rules) -> Difficulty:
                 position = after
                 break
         else:
-            return DIFFICULTIES[-1]
-    is_full = len(givens) - givens.count(0) >= gentle_share(rules) * len(rules.layout.cells)
-    return "gentle" if is_full and hardest <= HIGHEST_RATINGS[0] else level_of(hardest)
+            return math.inf
+        position.effort.check_time()
+    return hardest

@@ -1,22 +1,26 @@
 """Makes puzzles that have exactly one solution. The same arguments give the same puzzle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
-from edge.puzzle.difficulty import DIFFICULTIES, GENTLE_SHARE, Difficulty, difficulty
+from edge.puzzle.difficulty import DIFFICULTIES, GENTLE_SHARE, GENTLE_SHARE_WITH_CLUES, Difficulty, difficulty
 from edge.puzzle.layout import Digits, PuzzleError, with_digits
 from edge.puzzle.rules import Rules
+from edge.puzzle.setting import MARKED_KINDS, MarkedKind
 from edge.puzzle.solver import Outcome, solve
-from edge.puzzle.variants import VARIANTS, Plan, Variant, variant_for
+from edge.puzzle.variants import VARIANTS, Plan, Variant, rules_for, with_constraints
 
 # The least share of the cells that is given. A nearly bare grid is never easy to a person.
 FEWEST_GIVENS = {"gentle": GENTLE_SHARE, "easy": 0.41, "medium": 0.29, "hard": 0.27, "expert": 0.2}
+FEWEST_GIVENS_WITH_MARKS = {"gentle": GENTLE_SHARE_WITH_CLUES, "easy": 0.25, "medium": 0.15, "hard": 0.04, "expert": 0}
 GUESSES_PER_CELL = 4  # A search that takes more is dropped: starting again is quicker than finishing it.
 CAGE_LAYOUTS_TO_TRY = 8  # For one that needs no givens.
 CELLS_TO_TRY = 8000  # Attempts at the wanted level end when they have covered so many cells.
 _USUAL_PLAN = Plan()
 
-KINDS = {name: variant.title for name, variant in VARIANTS.items()}
+KINDS = {name: kind.title for name, kind in VARIANTS.items()} | {
+    name: kind.title for name, kind in MARKED_KINDS.items()
+}
 """What `generate` makes, with the title of each."""
 
 
@@ -26,19 +30,26 @@ class Generated:
     solution: Digits
     rules: Rules
     difficulty: Difficulty
+    kind: str = "classic"  # Its name in `KINDS`. The rules of a kind with marks are just called a variant.
 
 
 def generate(kind: str = "classic", seed: int = 0, level: Difficulty = "easy", plan: Plan = _USUAL_PLAN) -> Generated:
     """A puzzle of this level; or of the nearest one found, where it is as rare as a hard 4 x 4. Raises PuzzleError."""
     if level not in DIFFICULTIES:
         raise PuzzleError(f"the difficulty must be one of {', '.join(DIFFICULTIES)}, not {level!r}")
+    if kind not in VARIANTS and kind not in MARKED_KINDS:
+        raise PuzzleError(f"the kind must be one of {', '.join(KINDS)}, not {kind[:40]!r}")
     random = Random(f"{kind} {level} {seed}")
     made: list[Generated] = []
     while sum(len(puzzle.givens) for puzzle in made) < CELLS_TO_TRY:
-        if puzzle := _attempt(variant_for(kind), plan, level, random):
+        if kind in MARKED_KINDS:
+            puzzle = _attempt_with_marks(MARKED_KINDS[kind], plan, level, random)
+        else:
+            puzzle = _attempt(VARIANTS[kind], plan, level, random)
+        if puzzle:
+            made.append(replace(puzzle, kind=kind))
             if puzzle.difficulty == level:
-                return puzzle
-            made.append(puzzle)
+                break
     return max(made, key=lambda puzzle: DIFFICULTIES.index(puzzle.difficulty))
 
 
@@ -59,6 +70,21 @@ def _attempt(variant: Variant, plan: Plan, level: Difficulty, random: Random) ->
     return Generated(givens, solution, rules, difficulty(givens, rules))
 
 
+def _attempt_with_marks(kind: MarkedKind, plan: Plan, level: Difficulty, random: Random) -> Generated | None:
+    """None if it could be solved without its marks."""
+    plain = rules_for(plan=plan)
+    solution = complete(plain.layout.blank, plain, random)
+    if solution is None:
+        return None
+    marks = kind.marks(solution, plain, random)
+    givens = _givens_taken_away(solution, with_constraints(plain, marks), level, random)
+    # A mark in one cell says nothing where that cell is given.
+    rules = with_constraints(plain, [mark for mark in marks if len(mark.cells) != 1 or not givens[mark.cells[0]]])
+    if not rules.constraints or _solve_briefly(givens, plain).status != "ambiguous":
+        return None
+    return Generated(givens, solution, rules, difficulty(givens, rules))
+
+
 def complete(digits: Digits, rules: Rules, random: Random) -> Digits | None:
     """A random full grid that keeps these digits, or None if none was found quickly."""
     found = solve(digits, rules, GUESSES_PER_CELL * len(rules.layout.cells), random=random).examples
@@ -69,10 +95,11 @@ def _givens_taken_away(solution: Digits, rules: Rules, level: Difficulty, random
     """Blanks opposite cells in pairs while the solution stays unique and the puzzle no harder than asked."""
     layout = rules.layout
     first_half = layout.cells[: (len(layout.cells) + 1) // 2]
+    fewest = (FEWEST_GIVENS_WITH_MARKS if rules.constraints else FEWEST_GIVENS)[level] * len(layout.cells)
     givens = solution
     for cell in random.sample(first_half, len(first_half)):
         trial = with_digits(givens, [(cell, 0), (layout.places - 1 - cell, 0)])
-        if layout.places - trial.count(0) < FEWEST_GIVENS[level] * len(layout.cells):
+        if layout.places - trial.count(0) < fewest:
             break
         if _is_fit(trial, rules, level):
             givens = trial
@@ -92,7 +119,10 @@ def _givens_added(solution: Digits, rules: Rules, level: Difficulty, random: Ran
 
 
 def _is_fit(givens: Digits, rules: Rules, level: Difficulty) -> bool:
-    return _solve_briefly(givens, rules).status == "solved" and not _is_too_hard(givens, rules, level)
+    """Below expert, the rating has reasoned its way to every digit, which proves that there is one solution."""
+    if level == DIFFICULTIES[-1]:
+        return _solve_briefly(givens, rules).status == "solved"
+    return not _is_too_hard(givens, rules, level)
 
 
 def _solve_briefly(givens: Digits, rules: Rules) -> Outcome:

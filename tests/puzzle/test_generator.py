@@ -1,4 +1,4 @@
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import cv2
 import numpy as np
@@ -7,8 +7,9 @@ import pytest
 from edge.puzzle.cube import assemble, generate_cube
 from edge.puzzle.difficulty import DIFFICULTIES, difficulty
 from edge.puzzle.generator import generate
+from edge.puzzle.setting import MARKED_KINDS
 from edge.puzzle.solver import solve
-from edge.puzzle.variants import rules_for
+from edge.puzzle.variants import Plan, rules_for
 from tests.puzzle.plain import is_solution, plain_solutions
 from tests.support.puzzles import EVERY_SHAPE, generated, packed
 
@@ -30,6 +31,31 @@ def test_the_level_is_the_one_asked_for_and_the_kind_s_rules_are_needed(kind, le
     puzzle = generated(kind, 0, level)
     assert difficulty(puzzle.givens, puzzle.rules) == level
     assert (solve(puzzle.givens, rules_for()).status == "solved") == (kind == "classic")
+
+
+@pytest.mark.parametrize(("level", "size"), [*((level, 9) for level in DIFFICULTIES), ("easy", 6)])
+@pytest.mark.parametrize("kind", MARKED_KINDS)
+def test_a_puzzle_with_marks_has_one_solution_and_needs_them(kind, level, size):
+    puzzle = generated(kind, 0, level, size)
+    assert puzzle.difficulty == level
+    assert solve(puzzle.givens, puzzle.rules).solution == puzzle.solution
+    assert solve(puzzle.givens, rules_for(plan=Plan(size))).status == "ambiguous"
+
+
+@pytest.mark.parametrize("kind", ["thermometer", "arrow"])
+def test_lines_neither_share_a_cell_nor_cross(kind):
+    for seed in range(5):
+        lines = [each.cells for each in generated(kind, seed).rules.constraints]
+        points = [divmod(cell, 9) for line in lines for cell in line]
+        steps = [(divmod(one, 9), divmod(other, 9)) for line in lines for one, other in pairwise(line)]
+        points += [tuple(np.mean(step, axis=0)) for step in steps]
+        assert len(lines) > 5
+        assert len(set(points)) == len(points)
+
+
+def test_a_gentle_puzzle_has_far_fewer_blanks_than_an_easy_one():
+    for seed in range(5):
+        assert generated("classic", seed, "gentle").givens.count(0) <= 32 < 45 <= generated(seed=seed).givens.count(0)
 
 
 def test_a_level_that_a_size_lacks_is_not_claimed():

@@ -119,7 +119,7 @@ def test_every_technique_is_sound_wherever_it_applies(kind, size, level):
 def test_a_rectangle_is_unique_only_if_no_house_or_cage_would_notice_the_swap(houses, cages, can_swap):
     usual = rules_for()
     extra = tuple(House("the extra house", "extra", cells) for cells in houses)
-    rules = changed(usual, houses=usual.houses + extra, cages=tuple(Cage(3, cells) for cells in cages))
+    rules = changed(usual, houses=usual.houses + extra, constraints=tuple(Cage(3, cells) for cells in cages))
     position = Position.of(rules.layout.blank, rules)
     tables = position.tables
     pair = tables.of_digit(1) | tables.of_digit(2)
@@ -129,7 +129,7 @@ def test_a_rectangle_is_unique_only_if_no_house_or_cage_would_notice_the_swap(ho
 
 
 def test_every_technique_comes_up_and_is_sound():
-    missing = {technique for technique in LADDER if technique.rating < 10}
+    missing = {technique for technique in LADDER if technique.rating < 10 and technique.name != "rule"}
     for seed in range(40):
         position = start_of(generated("killer" if seed == 0 else "jigsaw" if seed == 1 else "classic", seed, "expert"))
         for step in to_the_end(position):

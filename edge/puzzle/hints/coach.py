@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from edge.contract.grid import Grid
 from edge.contract.hint import Coaching, Hint, Slide, Step, title_of
-from edge.puzzle.grids import rules_of, wire_cells
+from edge.puzzle.grids import rules_id, rules_of, wire_cells
 from edge.puzzle.hints.notes import Notes, candidate_lists
 from edge.puzzle.hints.path import HINT_SECONDS, Reveal, to_next_digit, to_the_end
 from edge.puzzle.hints.stages import staged, wire_step
@@ -69,9 +69,8 @@ class _Sheet:
 
 def hint_key(grid: Grid, notes: Notes | None = None) -> bytes:
     """All that `next_hint` depends on, for a cache."""
-    rules = (grid.symbols, grid.houses, grid.cages)
     noted = sorted((cell, sorted(symbols)) for cell, symbols in (notes or {}).items() if symbols)
-    return msgspec.json.encode((rules, grid.givens, grid.entries, grid.doubtful, noted))
+    return msgspec.json.encode((rules_id(grid), grid.givens, grid.entries, grid.doubtful, noted))
 
 
 def next_hint(grid: Grid, notes: Notes | None = None, seconds: float = HINT_SECONDS) -> Hint | None:

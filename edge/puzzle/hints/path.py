@@ -26,7 +26,7 @@ class Reveal(Technique):
         true = members(position.open & position.effort.solution)
         for candidate in sorted(true, key=lambda each: position.notes[tables.cell(each)].bit_count()):
             digit = 1 << candidate
-            yield Deduction(self, partial(self._reason, candidate), digit, 0, tables.rivals(candidate), digit)
+            yield Deduction(self, partial(self._reason, candidate), digit, 0, tables.struck_by(digit), digit)
 
     @staticmethod
     def _reason(candidate: int, words: Words) -> Iterator[str]:

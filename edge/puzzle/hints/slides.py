@@ -36,7 +36,7 @@ def slides_of(deduction: Deduction, words: Words, board: Position, gone: Candida
             shown.shaded, shown.ringed = earlier.shaded, earlier.ringed
         for text in textwrap.wrap(shown.text, LONGEST_SLIDE):
             yield Slide(
-                title=title_of(deduction.technique.name),
+                title=title_of(deduction.name),
                 text=text,
                 houses=_groups((house.cells for house in shown.houses), tables),
                 clues=_groups(shown.clues, tables),

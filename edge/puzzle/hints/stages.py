@@ -1,5 +1,6 @@
 """Puts deductions on the wire, and tells them in stages: where to look, which technique, why, and the digit."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -43,9 +44,10 @@ def staged(deductions: Sequence[Deduction], board: Position, postscript: str = "
     where = _where(key, tables)
     area = _area(key, tables)
     cells = area if last is key else _cells(union(deduction.pattern for deduction in deductions), tables)
-    named = Hint(technique=key.technique.name, title=title_of(key.technique.name), text="", cells=cells)
-    idea = replace(where, title=title_of(key.technique.name), text=f"Look for {key.technique.idea}.")
-    which = f"{where.text} {idea.text}" + (" It takes other steps too." if len(deductions) > 2 else "")
+    named = Hint(technique=key.name, title=title_of(key.name), text="", cells=cells)
+    advice = key.advice(tables.rules)
+    ideas = [replace(where, title=title_of(key.name), text=text) for text in textwrap.wrap(advice, LONGEST_SLIDE)]
+    which = f"{where.text} {advice}" + (" It takes other steps too." if len(deductions) > 2 else "")
     veil = Words(tables, hidden=place.digit)
     veiled = [wire_step(deduction, veil) for deduction in deductions]
     opening = f"Call the digit {veil.unknown}."
@@ -53,7 +55,7 @@ def staged(deductions: Sequence[Deduction], board: Position, postscript: str = "
     steps = [wire_step(deduction, Words(tables)) for deduction in deductions]
     stages = [
         Hint(technique=None, text=where.text, cells=area, slides=[where], stage=1),
-        replace(named, text=which, cells=area, slides=[idea], stage=2),
+        replace(named, text=which, cells=area, slides=ideas, stage=2),
         replace(named, text=why, steps=veiled, slides=_reasoning(deductions, veil, board, opening), stage=3),
         replace(named, text=_joined(steps), steps=steps, slides=[_answer(last, place, tables)], place=place),
     ]
@@ -93,8 +95,8 @@ def wire_step(deduction: Deduction, words: Words) -> Step:
     shown = ~tables.of_digit(words.hidden) if words.hidden else tables.everything
     in_house = deduction.house and deduction.places
     return Step(
-        technique=deduction.technique.name,
-        title=title_of(deduction.technique.name),
+        technique=deduction.name,
+        title=title_of(deduction.name),
         text=deduction.text(words),
         cells=_area(deduction, tables) if in_house else _cells(deduction.pattern, tables),
         place=next(iter(_placements(deduction.places & shown, tables)), None),

@@ -42,7 +42,7 @@ class Deduction:
     reason: Callable[[Words], Iterator[str]]  # Its sentences. Most deductions are never shown, so they come on demand.
     pattern: Candidates  # What the reasoning is about.
     needs: Candidates  # The reasoning holds wherever these are false. That is how steps are known to be complete.
-    removes: Candidates  # For a placement, all of its rivals.
+    removes: Candidates  # For a placement, what it strikes out.
     places: Candidates = 0
     house: House | None = None  # Where to look, if it lies in one house.
     surcharge: float = 0.0  # What its size adds to the technique's rating.
@@ -50,6 +50,14 @@ class Deduction:
     @property
     def rating(self) -> float:
         return round(self.technique.rating + self.surcharge, 1)
+
+    @property
+    def name(self) -> str:
+        return self.technique.name
+
+    def advice(self, rules: Rules) -> str:
+        """A nudge that has no digit of the answer and no place."""
+        return f"Look for {self.technique.idea}."
 
     def told(self, words: Words) -> Iterator[str]:
         yield from self.reason(words)

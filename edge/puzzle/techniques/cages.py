@@ -134,4 +134,4 @@ class LastOfSum(Technique):
                 left = total.scope & position.open & ~ruled_out(position, total, position.possible)
                 reason = partial(sum_reason, position, total, 0)
                 pattern = total.scope & position.placed | left
-                yield Deduction(self, reason, pattern, 0, tables.seen_by_all(left), left, total.house)
+                yield Deduction(self, reason, pattern, 0, tables.struck_by(left), left, total.house)

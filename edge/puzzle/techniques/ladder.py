@@ -1,6 +1,6 @@
 """Every technique, the easiest first, with its rating on Sudoku Explainer's scale."""
 
-from edge.puzzle.techniques import cages, chains, forcing, single_digit, uniqueness, wings
+from edge.puzzle.techniques import cages, chains, clues, forcing, single_digit, uniqueness, wings
 from edge.puzzle.techniques.base import Technique
 from edge.puzzle.techniques.locked import Direct, LockedCandidates, SeenByAll
 from edge.puzzle.techniques.singles import HiddenSingle, LastCell, NakedSingle
@@ -11,6 +11,7 @@ SINGLES = (
     cages.LastOfSum(cages.CageCombinations(1.0), "a cage that has one empty cell"),
     HiddenSingle(in_regions=True),
     cages.LastOfSum(cages.InniesAndOuties(1.2), "an innie or an outie: one cell left over when the cages are added up"),
+    clues.LastOfClue(1.2),
     HiddenSingle(in_regions=False),
     NakedSingle(),
 )
@@ -76,9 +77,27 @@ _SUMS = (
     cages.InniesLessOuties(6.0, fewest=5),
 )
 
-_CAGE_AIDS = (cages.CageCombinations(1.5), cages.CageLockedDigit(1.5), cages.InniesAndOuties(2.0, most=3))
+# Nor has it any other rule. A clue with one empty cell needs no notes, and one with more rates as a cage does.
+_NO_REPEAT = clues.NoRepeat(1.0)
+_CLUES = (
+    _NO_REPEAT,
+    clues.Narrowing(1.2, most=1),
+    clues.Narrowing(1.5, fewest=2, most=3),
+    clues.Narrowing(1.5, most=3, outside=True),
+    clues.Narrowing(2.6, fewest=4),
+    clues.Narrowing(2.6, fewest=4, outside=True),
+    clues.LookAhead(4.0),
+)
+
+_SIMPLE_AIDS = (
+    clues.Narrowing(1.5),
+    cages.CageCombinations(1.5),
+    clues.Narrowing(1.5, outside=True),
+    cages.CageLockedDigit(1.5),
+    cages.InniesAndOuties(2.0, most=3),
+)
 _AIDS = (
-    *_CAGE_AIDS,
+    *_SIMPLE_AIDS,
     _POINTING,
     _CLAIMING,
     _NAKED_PAIR,
@@ -86,18 +105,20 @@ _AIDS = (
     cages.InniesAndOuties(4.0, fewest=4),
     cages.InniesLessOuties(4.5, most=4),
 )
-_NESTED_NET = forcing.ForcingNet(10.0, (*_AIDS, forcing.InnerNet(8.5, _CAGE_AIDS)))
+_NESTED_NET = forcing.ForcingNet(10.0, (*_AIDS, forcing.InnerNet(8.5, _SIMPLE_AIDS)))
 _NETS = (
     forcing.Nishio(7.5, compared=20),
-    forcing.ForcingNet(8.5, _CAGE_AIDS, compared=40),
+    forcing.ForcingNet(8.5, _SIMPLE_AIDS, compared=40),
     forcing.ForcingNet(9.0, _AIDS, compared=4),
     _NESTED_NET,
 )
 
-LADDER: tuple[Technique, ...] = tuple(sorted((*SINGLES, *_PATTERNS, *_SUMS, *_NETS), key=lambda each: each.rating))
+LADDER: tuple[Technique, ...] = tuple(
+    sorted((*SINGLES, *_PATTERNS, *_SUMS, *_CLUES, *_NETS), key=lambda each: each.rating)
+)
 
 SINGLES_FIRST = (*SINGLES, *(technique for technique in LADDER if technique not in SINGLES))
 """For one hint: a naked single is less to read than two steps that rate lower."""
 
-SHORT_CUT = (*SINGLES, *_AIDS, forcing.ForcingNet(9.0, _AIDS), _NESTED_NET)
+SHORT_CUT = (*SINGLES, _NO_REPEAT, *_AIDS, forcing.ForcingNet(9.0, _AIDS), _NESTED_NET)
 """For when time is short: the first argument that is found, though it may not be the easiest."""

@@ -51,7 +51,7 @@ class SeenByAll(Technique):
 
     def applies_to(self, rules: Rules) -> bool:
         """With only rows, columns and boxes, it finds nothing that locked candidates do not."""
-        return not rules.box or bool(rules.cages) or len(rules.houses) > 3 * rules.layout.size
+        return not rules.box or bool(rules.constraints) or len(rules.houses) > 3 * rules.layout.size
 
     def find(self, position: Position) -> Iterator[Deduction]:
         for demand, left in position.unmet:

@@ -24,7 +24,7 @@ class Square(NamedTuple):
 
     def house_name(self, house: House, columns: int) -> str:
         row, column = self.place(house.cells[0], columns)
-        if not self.name or house.role == "extra":
+        if not self.name or house.role in ("extra", "added"):
             return house.name
         if house.role == "region":
             side = len(house.cells)

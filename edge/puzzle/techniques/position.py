@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from edge.puzzle.arithmetic import SumCheck
+from edge.puzzle.checks import Check
 from edge.puzzle.layout import Digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.sums import Sum
@@ -22,7 +22,7 @@ class Effort:
 
     solution: Candidates = 0  # Never a reason for a step. It only saves trying to refute what is true.
     deadline: float = math.inf  # On the clock of `time.thread_time`, so that a busy machine gives the same hints.
-    sum_checks: dict[Sum, SumCheck] = field(default_factory=dict)
+    checks: dict[Sum | int, Check] = field(default_factory=dict)  # For each sum, and for each clue by its number.
 
     def check_time(self) -> None:
         if time.thread_time() > self.deadline:
@@ -38,7 +38,7 @@ class Position:
 
     @classmethod
     def of(cls, digits: Digits, rules: Rules, solution: Digits = ()) -> "Position":
-        """With every candidate that no digit on the board rules out."""
+        """With every candidate that no digit in its houses or its cage rules out."""
         tables = tables_for(rules)
         placed, true = (
             sum(1 << tables.candidate(cell, digit) for cell, digit in enumerate(grid) if digit)

@@ -82,7 +82,7 @@ class NakedSingle(Single):
 
 
 def _last_of(technique: Technique, position: Position, demand: Demand, left: Candidates) -> Deduction:
-    rivals = position.tables.seen_by_all(left)
+    rivals = position.tables.struck_by(left)
     reason = partial(_reason, demand, left)
     return Deduction(technique, reason, left, demand.candidates ^ left, rivals, left, demand.house)
 

@@ -64,8 +64,7 @@ class Tables:
         self._ones = self.of_digit(1, layout.cells)
         self._peers = cache(lambda cell: self.of_digit(1, rules.peers[cell]))
         self.rivals = cache(self._rivals)
-        self.left_by = cache(lambda candidate: self.everything ^ self.rivals(candidate))
-        """The candidates that are still possible once this one is placed."""
+        self.left_by = cache(lambda candidate: self.everything ^ self.struck_by(1 << candidate))
         self.demands_of = cache(self._demands_of)
 
     def candidate(self, cell: int, digit: int) -> int:
@@ -95,6 +94,14 @@ class Tables:
         for candidate in members(candidates):
             seen &= self.rivals(candidate)
         return seen
+
+    def struck_by(self, placed: Candidates) -> Candidates:
+        """The rivals of one candidate that need no explaining: those in its cell, its houses and its cage."""
+        candidate = placed.bit_length() - 1
+        cell = self.cell(candidate)
+        near = union(demand.candidates for demand in self.demands_of(candidate))
+        near |= union(self.in_cells(cage.cells) for cage in self.rules.cages if cell in cage.cells)
+        return self.rivals(candidate) & near
 
     def _rivals(self, candidate: int) -> Candidates:
         cell, shift = divmod(candidate, self.stride)

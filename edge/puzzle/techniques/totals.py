@@ -52,7 +52,7 @@ def empty_cells(position: Position, total: Total) -> int:
 
 def ruled_out(position: Position, total: Total, possible: Candidates) -> Candidates:
     """If the sum cannot be made at all, which happens only under a supposition, that is all of its candidates."""
-    checks = position.effort.sum_checks
+    checks = position.effort.checks
     if (check := checks.get(total.balance)) is None:
         rules = position.tables.rules
         check = checks[total.balance] = SumCheck(total.balance, rules, board_for(rules))

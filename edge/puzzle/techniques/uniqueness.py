@@ -14,8 +14,7 @@ from edge.puzzle.techniques.words import Words
 
 def _can_swap(rules: Rules, one: set[int], other: set[int]) -> bool:
     """Whether two digits could change places between these cells, with no house or cage the wiser."""
-    groups = [house.cells for house in rules.houses] + [cage.cells for cage in rules.cages]
-    return all(len(one.intersection(cells)) == len(other.intersection(cells)) for cells in groups)
+    return all(len(one.intersection(cells)) == len(other.intersection(cells)) for cells in rules.groups)
 
 
 class UniqueRectangle(Technique):
@@ -29,7 +28,7 @@ class UniqueRectangle(Technique):
 
     def find(self, position: Position) -> Iterator[Deduction]:
         tables = position.tables
-        notes = position.notes
+        notes = position.notes if tables.rules.allows_uniqueness else {}
         columns = tables.rules.layout.columns
         for cell, pair in notes.items():
             if pair.bit_count() != 2:
@@ -86,7 +85,7 @@ class RectangleWithLockedDigit(UniqueRectangle):
 
 
 class UniversalGrave(Technique):
-    """If every demand had two candidates left, those not in one solution would make a second. Cages spoil that."""
+    """If every demand had two candidates left, those not in one solution would make a second, under plain rules."""
 
     name = "bug"
     idea = "a bivalue universal grave: nearly every empty cell has two digits left, and it cannot be all of them"
@@ -95,7 +94,7 @@ class UniversalGrave(Technique):
     def find(self, position: Position) -> Iterator[Deduction]:
         tables = position.tables
         crowded = position.open & tables.in_cells(cell for cell, mask in position.notes.items() if mask.bit_count() > 2)
-        if tables.rules.cages or not 0 < len(tables.cells(crowded)) <= 3:
+        if tables.rules.constraints or not 0 < len(tables.cells(crowded)) <= 3:
             return
         spare = members(crowded & ~position.decisive)
         for extra in map(sum, combinations([1 << each for each in spare], len(tables.cells(crowded)))):

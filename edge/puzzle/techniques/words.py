@@ -4,14 +4,15 @@ A technique words its reason through `Words`, a sentence at a time. `Words` note
 everything that a sentence mentions can be drawn beside it.
 """
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from edge.puzzle.rules import House
 from edge.puzzle.techniques.places import Square, squares_of
 from edge.puzzle.techniques.tables import Candidates, Demand, Tables, members
 
-UNKNOWN = "X"  # No puzzle has this symbol.
 _LONGEST_BRIEF_NAME = 24
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 
@@ -30,6 +31,12 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 def capital(phrase: str) -> str:
     return phrase[:1].upper() + phrase[1:]
+
+
+@lru_cache(maxsize=4)
+def _unknown(tables: Tables) -> str:
+    """A letter that is no symbol, and no mark that the rules speak of."""
+    return "Z" if re.search(r"\bX\b", " ".join(tables.rules.statements)) else "X"
 
 
 @dataclass
@@ -53,7 +60,7 @@ class Words:
         self.tables = tables
         self.hidden = hidden
         self.brief = brief
-        self.unknown = UNKNOWN
+        self.unknown = _unknown(tables)
         self._columns = tables.rules.layout.columns
         self._squares = squares_of(tables)
         self._square = self._squares[0]  # The grid that was named last.
