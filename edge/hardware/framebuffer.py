@@ -7,6 +7,7 @@ import mmap
 import os
 import stat
 import struct
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,8 +47,12 @@ class Layout(NamedTuple):
     start: int = 0
 
 
-# A plain file of exactly a 720p screen's size stands in for one, for benchmarks and screenshots.
-PLAIN_FILES = {1280 * 720 * 4: Layout(1280, 720, 32, 16, 1280 * 4), 1280 * 720 * 2: Layout(1280, 720, 16, 11, 1280 * 2)}
+# A plain file of exactly a 720p or 1080p screen's size stands in for one, for benchmarks and screenshots.
+PLAIN_FILES = {
+    width * height * bits // 8: Layout(width, height, bits, red_at, width * bits // 8)
+    for width, height in ((1280, 720), (1920, 1080))
+    for bits, red_at in ((32, 16), (16, 11))
+}
 
 
 class Framebuffer:
@@ -71,8 +76,14 @@ class Framebuffer:
         if not self._is_current():
             return False
         for top in range(0, len(picture), BAND_ROWS):
-            self._write(picture[top : top + BAND_ROWS], top * self._zoom)
+            self._write(picture[top : top + BAND_ROWS], top, 0)
         return True
+
+    def update(self, picture: Image, parts: Iterable[tuple[slice, slice]]) -> None:
+        """Writes only these rows and columns of the picture. It takes a `show` to notice another screen."""
+        for rows, columns in parts:
+            if (part := picture[rows, columns]).size:
+                self._write(part, rows.start, columns.start)
 
     def close(self) -> None:
         self._pixels = np.empty(0)  # The mapping goes with its last view.
@@ -83,11 +94,11 @@ class Framebuffer:
         same = os.path.samestat(self._path.stat(), os.fstat(self._descriptor))
         return same and _read_layout(self._descriptor) == self.layout
 
-    def _write(self, rows: Image, top: int) -> None:
+    def _write(self, part: Image, top: int, left: int) -> None:
         if self._zoom > 1:
-            rows = cv2.resize(rows, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_NEAREST)
-        target = self._pixels[top : top + len(rows), : rows.shape[1]]
-        cv2.cvtColor(rows, PACKINGS[self.layout.bits, self.layout.red_at], dst=target)
+            part = cv2.resize(part, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_NEAREST)
+        target = self._pixels[top * self._zoom :, left * self._zoom :][: part.shape[0], : part.shape[1]]
+        cv2.cvtColor(part, PACKINGS[self.layout.bits, self.layout.red_at], dst=target)
 
 
 def _map(descriptor: int, layout: Layout) -> Image:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from edge.config.hardware import ButtonSettings, LedSettings
 
-Gesture = Literal["press", "tap", "long_press", "hold"]
+Gesture = Literal["press", "tap", "long_press", "hold", "release"]
 Mood = Literal["ready", "working", "solved", "finished", "failed"]
 
 CONSUMER = "sudoku-edge"
@@ -30,12 +30,13 @@ class Presses:
     """Turns edges into gestures.
 
     A press comes as the button goes down. A tap follows if it is let go soon, and otherwise a long press and, much
-    later, a hold.
+    later, a hold. Letting go after those is a release.
     """
 
     def __init__(self, settings: ButtonSettings) -> None:
         self._settings = settings
         self._down = False
+        self._is_pressed = False  # From a press until its tap or release.
         self._released_at = -math.inf
         self._coming: dict[Gesture, float] = {}  # These are due at their times, if the button stays down.
 
@@ -44,6 +45,7 @@ class Presses:
         if down and not self._down and now - self._released_at >= self._settings.debounce_ms / 1000:
             long_s = self._settings.long_press_s
             self._coming = {"long_press": now + long_s, "hold": now + HOLD_LONG_PRESSES * long_s}
+            self._is_pressed = True
             gestures.append("press")
         if self._down and not down:
             self._released_at = now
@@ -57,9 +59,12 @@ class Presses:
             return due
         if now - self._released_at < self._settings.debounce_ms / 1000:
             return []  # The contact may only be bouncing.
+        if not self._is_pressed:
+            return []
         is_tap = "long_press" in self._coming
         self._coming = {}
-        return ["tap"] if is_tap else []
+        self._is_pressed = False
+        return ["tap" if is_tap else "release"]
 
 
 class Button:

@@ -75,7 +75,7 @@ def serve(broker, tmp_path, camera, said):
 
 
 def green_pixels(path):
-    return int((screenshot(path)[220:520, 490:790] == GREEN).all(axis=2).sum())
+    return int((screenshot(path)[60:540, 760:1240] == GREEN).all(axis=2).sum())
 
 
 def test_with_no_camera_and_no_broker_it_is_ready_and_says_so(broker, serve, said, camera):

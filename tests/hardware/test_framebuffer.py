@@ -47,6 +47,23 @@ def test_any_size_depth_order_and_stride(device, width, height, padding, top, bi
     assert not rows[-1, row_bytes - len(pixel) :][:2].any()
 
 
+@pytest.mark.parametrize(("width", "height", "zoom"), [(1366, 768, 1), (3840, 2160, 2)])
+def test_an_update_writes_its_parts_and_nothing_else(device, width, height, zoom):
+    path = device(width, height, 32, 16, width * 4)
+    screen = Framebuffer(path)
+    screen.update(np.full((*screen.size[::-1], 3), ORANGE, np.uint8), [np.s_[10:20, 30:70], np.s_[5:5, 0:9]])
+    expected = np.zeros((height, width, 3), np.uint8)
+    expected[10 * zoom : 20 * zoom, 30 * zoom : 70 * zoom] = ORANGE
+    assert (np.fromfile(path, np.uint8).reshape(height, width, 4)[..., :3] == expected).all()
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("bits", [16, 32])
+def test_a_plain_file_of_a_screens_size_stands_in_for_it(tmp_path, size, bits):
+    (tmp_path / "screen").write_bytes(bytes(size[0] * size[1] * bits // 8))
+    assert Framebuffer(tmp_path / "screen").layout[:3] == (*size, bits)
+
+
 def test_a_new_mode_or_device_is_noticed(device):
     screen = Framebuffer(device(640, 480, 16, 11, 1280))
     picture = np.zeros((480, 640, 3), np.uint8)
@@ -85,7 +102,7 @@ def test_after_a_swap_of_screens_only_what_is_shown_is_drawn(
     device, tmp_path, monkeypatch, status, modes, command_line, size
 ):
     monkeypatch.setattr(monitors, "ROOT", tmp_path)
-    path = device(1920, 1080, 16, 11, 1920 * 2)
+    path = device(1920, 1080, 16, 11, 2048 * 2)
     before = Framebuffer(path)
     connector = tmp_path / "sys/dev/char/0:0/device/drm/card1/card1-HDMI-A-1"
     for file, text in {

@@ -39,6 +39,7 @@ class Simulation:
         self.sent = []  # Each is a topic's name and its payload.
         self.retained = {}
         self.in_view = known_result()  # A capture reads this.
+        self.sheets = ()  # The live scanner's numbers for its grids.
         self.effects_until_power_cut = None
         self.store = None
         self.restart()
@@ -134,7 +135,8 @@ class Simulation:
             case effects.StoreJob():
                 yield from self.jobs.do(effect)
             case effects.Capture(command, trigger):
-                yield events.Scanned(replace(self.in_view, trigger=trigger, request=command.request), PICTURES)
+                result = replace(self.in_view, trigger=trigger, request=command.request)
+                yield events.Scanned(result, PICTURES, self.sheets)
             case effects.Correct():
                 yield corrected(effect)
             case effects.MakePuzzle():

@@ -1,107 +1,143 @@
-"""The page in front of the camera, and the person at it who has only the screen and the button."""
+"""The pages in front of the camera: which are in view, which is in play, and what the screen is told of them."""
 
-import logging
-from dataclasses import dataclass
+from collections.abc import Iterable
 
-import msgspec
+from msgspec.structs import replace
 
+from edge.config.settings import Config
 from edge.contract.grid import Grid
-from edge.contract.hint import STAGES
-from edge.contract.messages import HintCommand
+from edge.contract.hint import Slide
 from edge.contract.result import Result
-from edge.daemon.core.display import Display, Published
-from edge.daemon.core.effects import Capture, Effects, Show
-from edge.daemon.core.games import Games
-from edge.daemon.core.hints import Hints
-from edge.daemon.core.modes import Modes
+from edge.daemon.core.button import Button, InPlay, Services, Unsolved
+from edge.daemon.core.display import Display
+from edge.daemon.core.effects import Effects, Show
+from edge.daemon.core.games import SHEETS_KEPT
+from edge.daemon.core.recent import put_last
 from edge.daemon.core.sheets import Sheets
-from edge.mqtt.commands import Command
+from edge.games.game import Game
+from edge.hardware.gpio import Gesture
 
-log = logging.getLogger(__name__)
-
-BUTTON = Command("capture")
-UNASKED_STAGE = STAGES - 1  # With no button to ask with, the screen tells all but the digit.
-
-
-@dataclass
-class _Press:
-    """In hint mode, a press gives a hint once it has proved to be short and the page has been read afresh."""
-
-    is_short: bool = False
-    result: Result | None = None
+LOST_S = 0.5  # A sheet counts as in view for this long after the tracker had it, so that a jolt closes no question.
 
 
 class Desk:
-    def __init__(self, modes: Modes, games: Games, sheets: Sheets, hints: Hints, has_button: bool) -> None:
-        self._modes = modes
-        self._games = games
+    def __init__(self, config: Config, services: Services, sheets: Sheets) -> None:
+        self.is_broker_up = False
+        self._button = Button(config, services)
+        self._modes, self._games, self._slides = services.modes, services.games, services.slides
         self._sheets = sheets
-        self._hints = hints
-        self._has_button = has_button
-        self._read = Result(status="no_grid")
-        self._corrected = self._read
-        # These name the camera's latest result and its corrections.
-        self._ids: set[str | None] = set()
+        self._settings = config.button
+        self._tracked: dict[int, float] = {}  # Each sheet that the tracker holds, and until when that counts.
+        self._latest = Result(status="no_grid")  # The camera's latest result, with its corrections.
+        self._latest_ids: set[str | None] = set()
+        self._latest_until = 0.0  # Until then its sheets count as in view, tracked or not: a press may be under way.
+        self._corrected: dict[int, Grid] = {}
         self._failed_at: float | None = None
-        self._presses: list[_Press] = []
+        self._now = 0.0  # As of the tracker's last word.
         self._shown: Display | None = None
 
-    def press(self) -> Effects:
-        self._presses.append(_Press())
-        yield Capture(BUTTON, "button")
+    def track(self, sheets: Iterable[int], now: float) -> None:
+        """The tracker holds these sheets, and no others."""
+        self._now = now
+        self._tracked = {sheet: until for sheet, until in self._tracked.items() if until > now}
+        self._tracked |= dict.fromkeys(sheets, now + LOST_S)
+
+    def looked(self, sheet: int, now: float) -> None:
+        self._tracked[sheet] = now + LOST_S
+
+    def use_button(self, gesture: Gesture, now: float) -> Effects:
+        yield from self._button.use(gesture, now)
 
     def press_refused(self) -> None:
-        log.warning("A press was ignored: too many captures are waiting")
-        self._presses = self._presses[:-1]
-
-    def tap(self, now: float) -> Effects:
-        if self._presses:
-            self._presses[-1].is_short = True
-            yield from self._answer_presses(now)
+        self._button.refused()
 
     def saved(self, result: Result, now: float) -> Effects:
-        if result.trigger == "correction" and result.corrects in self._ids:
-            self._ids.add(result.id)
-            self._corrected = result
-        elif result.trigger not in ("upload", "correction"):
-            self._ids = {result.id}
-            self._read = self._corrected = result
-        else:
+        if result.trigger == "correction":
+            self._note_correction(result)
+            if result.corrects not in self._latest_ids:
+                return
+            self._latest_ids.add(result.id)
+        elif result.trigger == "upload":
             return
+        else:
+            self._latest_ids = {result.id}
+            self._latest_until = now + self._settings.long_press_s
+        self._latest = result
         self._failed_at = None if result.status == "solved" else now
-        if result.trigger == "button" and (unread := [press for press in self._presses if press.result is None]):
-            unread[0].result = result
-            yield from self._answer_presses(now)
+        if result.trigger == "button":
+            self._button.follow(self._in_play(), now)
+            yield from self._button.scanned(result, now)
 
-    def show(self) -> Effects:
-        """Tell the screen and the LED, if anything has changed for them."""
-        grids = zip(self._read.grids, self._corrected.grids, strict=True)
-        puzzles = tuple(self._published(index, *pair) for index, pair in enumerate(grids))
-        main_index = self._corrected.main_index
-        if self._hints_unasked and main_index is not None and (game := puzzles[main_index].game):
-            yield from self._hints.prepare(game)
-        display = Display(self._modes.reveal, self._modes.auto, puzzles, self._failed_at)
+    def show(self, now: float) -> Effects:
+        """Tell the screen, the LED and the live scanner, if anything has changed for them."""
+        in_play = self._in_play()
+        self._button.follow(in_play, now)
+        game = in_play.state if in_play and isinstance(in_play.state, Game) else None
+        if game and self._hints_unasked:
+            yield from self._slides.prepare(game)
+        display = Display(
+            self._modes.reveal,
+            self._modes.auto,
+            self.is_broker_up,
+            self._failed_at,
+            games=self._games.by_sheet(),
+            unsolved={sheet: each.grid for sheet, each in self._unsolved().items()},
+            corrected={sheet: self._as_in_game(sheet, grid) for sheet, grid in self._corrected.items()},
+            sheet=in_play.sheet if in_play else None,
+            slides=self._slides_of(game) if game else (),
+            offer=self._button.offer,
+            question=self._button.dialogue.question,
+            button=self._button.state,
+        )
         if display != self._shown:
             self._shown = display
             yield Show(display)
 
     @property
     def _hints_unasked(self) -> bool:
-        return self._modes.reveal == "hint" and not self._has_button
+        return self._modes.reveal == "hint" and not self._settings.enabled
 
-    def _published(self, index: int, read: Grid, corrected: Grid) -> Published:
-        game = self._games.of_result(self._corrected.id, index)
-        unasked_stage = UNASKED_STAGE if self._hints_unasked else 0
-        hint = self._hints.at_stage(game, max(game.hint_stage, unasked_stage)) if game else None
-        return Published(read, None if corrected == read else corrected, game, hint)
+    def _slides_of(self, game: Game) -> tuple[Slide, ...]:
+        if not self._settings.enabled:
+            return self._slides.unturned(game, self._hints_unasked)
+        slide = self._slides.current(game)
+        return (slide,) if slide else ()
 
-    def _answer_presses(self, now: float) -> Effects:
-        answered = [press.result for press in self._presses if press.result and press.is_short]
-        # Only the latest press can still prove to be short.
-        unread = [press for press in self._presses[:-1] if press.result is None]
-        self._presses = unread + [press for press in self._presses[-1:] if not (press.result and press.is_short)]
-        for result in answered:
-            game = self._games.of_result(result.id, result.main_index or 0)
-            if game and not game.finished and self._modes.reveal == "hint":
-                asked = HintCommand(game=game.id, stage="next")
-                yield from self._hints.ask(Command("hint", None, msgspec.json.encode(asked)), now)
+    def _latest_sheets(self) -> list[int | None]:
+        return [self._sheets.sheet_of(self._latest, index) for index in range(len(self._latest.grids))]
+
+    def _unsolved(self) -> dict[int, Unsolved]:
+        """A sheet that has a game is not among them, whatever a picture with a hand in it came to."""
+        return {
+            sheet: Unsolved(self._latest, index)
+            for index, sheet in enumerate(self._latest_sheets())
+            if sheet is not None and self._latest.grids[index].status != "solved" and not self._games.of_sheet(sheet)
+        }
+
+    def _in_play(self) -> InPlay | None:
+        """Of the sheets in view: the one last written in, else another with a game, else one that is not solved."""
+        latest = self._latest_sheets()
+        is_fresh = self._now <= self._latest_until
+        in_view = [sheet for sheet in (*(latest if is_fresh else ()), *self._tracked) if sheet is not None]
+        for sheet in sorted(in_view, key=lambda sheet: sheet != self._games.sheet_in_play):
+            if game := self._games.of_sheet(sheet):
+                return InPlay(sheet, game)
+        unsolved = self._unsolved()
+        if (sheet_in_view := next((sheet for sheet in in_view if sheet in unsolved), None)) is not None:
+            return InPlay(sheet_in_view, unsolved[sheet_in_view])
+        index = self._latest.main_index
+        if index is None or not (is_fresh or latest[index] in self._tracked):
+            return None
+        return InPlay(None, self._games.of_result(self._latest.id, index) or Unsolved(self._latest, index))
+
+    def _note_correction(self, result: Result) -> None:
+        for index, grid in enumerate(result.grids):
+            if (sheet := self._sheets.sheet_of(result, index)) is not None and grid.status == "solved":
+                put_last(self._corrected, sheet, grid, SHEETS_KEPT)
+
+    def _as_in_game(self, sheet: int, corrected: Grid) -> Grid:
+        """An undo in the game may have taken the correction back."""
+        game = self._games.of_sheet(sheet)
+        if game is None or (game.grid.givens, game.grid.solution) == (corrected.givens, corrected.solution):
+            return corrected
+        return replace(game.grid, corners=corrected.corners, crossings=corrected.crossings)

@@ -37,6 +37,7 @@ class Tick(Event):
     fps: float = 0.0
     advice: str | None = None
     denied: tuple[str, ...] = ()  # The broker's access list refused our last message on each of these topics.
+    sheets: tuple[int, ...] | None = None  # Those that the live scanner has in view. None says nothing of them.
 
 
 class Stopping(Event):

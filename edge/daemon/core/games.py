@@ -71,6 +71,9 @@ class Games:
     def of_sheet(self, sheet: int | None) -> Game | None:
         return None if sheet is None else self.get(self._by_sheet.get(sheet))
 
+    def by_sheet(self) -> dict[int, Game]:
+        return {sheet: self._games[game_id] for sheet, game_id in self._by_sheet.items() if game_id in self._games}
+
     def of_result(self, result_id: str | None, index: int) -> Game | None:
         return self.get(self._by_grid.get((result_id or "", index)))
 

@@ -10,11 +10,11 @@ from edge.contract import topics
 from edge.contract.games import NewCommand
 from edge.contract.messages import FAILED, STOPPING, Refusal, UndoCommand
 from edge.contract.result import Result
-from edge.contract.reveal import next_reveal
 from edge.daemon.core import effects, events, history
 from edge.daemon.core.announcer import Announcer
+from edge.daemon.core.button import BUTTON, Services
 from edge.daemon.core.corrections import Corrections
-from edge.daemon.core.desk import BUTTON, Desk
+from edge.daemon.core.desk import Desk
 from edge.daemon.core.effects import Effect, Effects
 from edge.daemon.core.games import Games
 from edge.daemon.core.hints import Hints
@@ -23,9 +23,9 @@ from edge.daemon.core.outbox import Outbox
 from edge.daemon.core.play import Play
 from edge.daemon.core.progress import Progress
 from edge.daemon.core.sheets import Sheets
+from edge.daemon.core.slides import Slides
 from edge.daemon.core.status import Status
 from edge.daemon.core.uploads import UPLOADS, Uploads
-from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,8 @@ class Machine:
         self._play = Play(self._games, self._sheets, self._modes)
         self._hints = Hints(self._games, self._sheets)
         self._corrections = Corrections(self._sheets)
-        self._desk = Desk(self._modes, self._games, self._sheets, self._hints, config.button.enabled)
+        services = Services(self._modes, self._games, Slides(self._hints), self._correct, self._set_reveal)
+        self._desk = Desk(config, services, self._sheets)
         self._announcer = Announcer(self._modes, self._status, self._outbox, self._games, self._progress)
         self._unsaved_scans = 0
         self._is_stopping = False
@@ -94,8 +95,8 @@ class Machine:
         """Never raises. A command that fails, for whatever reason, is answered with an error."""
         done = self._answering(getattr(event, "command", None), self._react(event, now))
         _collect(self._announcer.go_on(now), done)
-        if not isinstance(event, events.Tick | events.Measured | events.Delivery):
-            _collect(self._desk.show(), done)
+        if not isinstance(event, events.Measured | events.Delivery):
+            _collect(self._desk.show(now), done)
         return done
 
     def _answering(self, command: Command | None, source: Effects) -> list[Effect]:
@@ -107,6 +108,8 @@ class Machine:
     def _react(self, event: events.Event, now: float) -> Effects:
         match event:
             case events.Tick():
+                if event.sheets is not None:
+                    self._desk.track(event.sheets, now)
                 yield from self._status.tick(event, now)
                 yield from self._progress.tick()
             case events.Measured():
@@ -114,10 +117,12 @@ class Machine:
             case events.Stopping():
                 self._is_stopping = True
             case events.Connected():
+                self._desk.is_broker_up = True
                 yield from self._announcer.connected(event)
                 yield from self._uploads.connected()
                 yield from self._progress.connected()
             case events.Disconnected():
+                self._desk.is_broker_up = False
                 self._announcer.disconnected()
                 self._progress.disconnected()
             case events.HomeAssistantStarted():
@@ -135,12 +140,13 @@ class Machine:
             case events.Answered():
                 yield effects.Publish(event.topic, event.payload)
             case events.ButtonUsed():
-                yield from self._use_button(event.gesture, now)
+                yield from self._desk.use_button(event.gesture, now)
             case events.Scanned():
                 if self._modes.auto or event.result.trigger != "auto":
                     self._unsaved_scans += 1
                     yield effects.SaveResult(event.result, event.pictures, event.sheets)
             case events.Looked():
+                self._desk.looked(event.look.sheet, now)
                 yield from self._sheets.looked(event.look, now)
             case events.UploadRead():
                 yield from self._uploads.finish(event.command)
@@ -234,14 +240,6 @@ class Machine:
             yield from self._announcer.confirm_reveal()
         else:
             yield from self._announcer.repeat_reveal()
-
-    def _use_button(self, gesture: Gesture, now: float) -> Effects:
-        if gesture == "press":
-            yield from self._desk.press()
-        elif gesture == "tap":
-            yield from self._desk.tap(now)
-        else:
-            yield from self._set_reveal("solution" if gesture == "hold" else next_reveal(self._modes.reveal))
 
     def _refuse(self, command: Command, refusal: Refusal) -> Effects:
         if command is BUTTON:

@@ -1,5 +1,6 @@
 """The threads of the optional parts: screen, button and LED. Each keeps trying, and none can hold up scanning."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -9,16 +10,20 @@ from edge.daemon.core.events import ButtonUsed
 from edge.daemon.workers.base import Context, Worker
 from edge.hardware.framebuffer import Framebuffer
 from edge.hardware.gpio import BLINK_S, Button, Led, Mood, Presses, is_lit
-from edge.render.screen import Painter, Sight
+from edge.render.screen.painter import Painter
+from edge.render.screen.sight import Board, Caption, Sight
 
-# Even an unchanged screen is repainted: that covers what the console printed, and finds a new mode.
+# This often the whole screen is written again: that covers what the console printed, and finds a new mode.
 REPAINT_S = 1.0
+HOLDING_S = 0.05  # The time between two pictures of the bar that fills while the button is down.
+PLAYING_S = 0.1  # Beside a board, a hand need not move smoothly. While the camera is aimed, every frame is drawn.
 # A tap or a long press is noticed this late. The kernel queues the presses themselves.
-BUTTON_POLL_S = 0.1
+BUTTON_POLL_S = 0.05
+STOPPED = Sight(Caption("Stopped", "The camera's service is not running."))
 
 
 class ScreenWorker(Worker):
-    """Draws the newest sight whenever it is woken."""
+    """Draws the newest sight whenever it is woken, and as its clock ticks."""
 
     name = "Screen"
 
@@ -27,26 +32,54 @@ class ScreenWorker(Worker):
         self._device = device
         self._sight = sight
         self._screen: tuple[Framebuffer, Painter] | None = None
+        self._repaint_at = -math.inf
 
     def step(self) -> None:
         if self._screen is None:
             opened = Framebuffer(str(expanded(self._device)))
             self._screen = (opened, Painter(*opened.size))
         framebuffer, painter = self._screen
-        if not framebuffer.show(painter.paint(self._sight())):
+        sight = self._sight()
+        changed = painter.paint(sight)
+        if self._clock() < self._repaint_at:
+            framebuffer.update(painter.canvas, changed)
+        elif framebuffer.show(painter.canvas):
+            self._repaint_at = self._clock() + REPAINT_S
+        else:
             self.release()
-        self.rest(REPAINT_S)
+        pause_s = pause_after(sight)
+        self._stopping.wait(pause_s)
+        self.rest(_until_next_change(sight) - pause_s)
 
     def release(self) -> None:
         if self._screen is None:
             return
         framebuffer, painter = self._screen
         self._screen = None
+        self._repaint_at = -math.inf
         try:
             if self._stopping.is_set():  # Otherwise the last answer would stay up, looking alive.
-                framebuffer.show(painter.paint(Sight(None, (), "Stopped")))
+                painter.paint(STOPPED)
+                framebuffer.show(painter.canvas)
         finally:
             framebuffer.close()
+
+
+def pause_after(sight: Sight) -> float:
+    """No picture follows this one sooner, however many frames come."""
+    if _is_held(sight):
+        return HOLDING_S
+    return PLAYING_S if isinstance(sight.main, Board) else 0
+
+
+def _until_next_change(sight: Sight) -> float:
+    if _is_held(sight):
+        return HOLDING_S
+    return REPAINT_S if sight.header.clock_s is None else 1 - sight.header.clock_s % 1
+
+
+def _is_held(sight: Sight) -> bool:
+    return sight.button is not None and sight.button.held is not None
 
 
 class ButtonWorker(Worker):

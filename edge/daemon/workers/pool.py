@@ -5,7 +5,7 @@ import cv2
 from edge.config.settings import Config
 from edge.daemon.core import effects
 from edge.daemon.core.events import Tick
-from edge.daemon.live.panel import CameraView, Panel
+from edge.daemon.live.panel import CameraView, Invitation, Panel
 from edge.daemon.live.scanner import LiveScanner
 from edge.daemon.workers.base import Context, Worker
 from edge.daemon.workers.broker import BrokerWorker
@@ -14,6 +14,7 @@ from edge.daemon.workers.coach import CoachWorker
 from edge.daemon.workers.meter import MeterWorker, measure
 from edge.daemon.workers.panel import ButtonWorker, LedWorker, ScreenWorker
 from edge.daemon.workers.reader import ReaderWorker
+from edge.daemon.workers.sign_in import SignInWorker
 from edge.daemon.workers.solver import SetterWorker, SolverWorker
 from edge.daemon.workers.store import StoreJobs, StoreWorker
 from edge.daemon.workers.uploads import UploadWorker
@@ -37,8 +38,10 @@ class Workers:
             context.post(event)
         self._storing = StoreWorker(context, store_jobs)
         self._camera = CameraWorker(context, source, self._scanner, self._on_scene)
-        self._reader = ReaderWorker(context, self._camera, self._scanner)
-        self._meter = MeterWorker(context, self._scanner.view)
+        self._sign_in = SignInWorker(context, config.dashboard, self._on_invitation)
+        with_pictures = Context(self._sign_in.post_guarded, context.clock)
+        self._reader = ReaderWorker(with_pictures, self._camera, self._scanner)
+        self._meter = MeterWorker(with_pictures, self._scanner.view)
         self._uploads = UploadWorker(context)
         self._solver = SolverWorker(context)
         self._setter = SetterWorker(context)
@@ -48,6 +51,7 @@ class Workers:
         led = LedWorker(context, config.led, lambda: self._panel.mood(*self._now_in_view()))
         optional = {
             self._screen: bool(config.display.device),
+            self._sign_in: bool(config.display.device) and config.button.enabled,
             button: config.button.enabled,
             led: config.led.enabled,
         }
@@ -90,11 +94,13 @@ class Workers:
                 self._meter.submit(effect)
             case effects.Show(display):
                 self._panel.display = display
+                self._sign_in.ask(display.button.code_asked_at)
                 self._scanner.set_auto(display.auto, self._clock())
                 self._on_scene()
 
     def tick(self) -> Tick:
-        return Tick(self._camera.state, self._camera.fps, self._camera.advice, self._broker.denied)
+        sheets = tuple(placed.sheet for placed in self._scanner.view.scene.placed if placed.sheet is not None)
+        return Tick(self._camera.state, self._camera.fps, self._camera.advice, self._broker.denied, sheets)
 
     @property
     def in_words(self) -> str:
@@ -134,6 +140,10 @@ class Workers:
             self._reader.is_capturing,
         )
         return camera, self._clock()
+
+    def _on_invitation(self, invitation: Invitation) -> None:
+        self._panel.invitation = invitation
+        self._screen.wake()
 
     def _on_scene(self) -> None:
         self._reader.wake()

@@ -5,16 +5,17 @@ import time
 from pathlib import Path
 
 from edge.config.hardware import CameraSettings
-from edge.config.settings import AutoSettings
+from edge.config.settings import AutoSettings, Config
+from edge.daemon.core.display import Display
 from edge.daemon.live.matching import Look
+from edge.daemon.live.panel import CameraView, Panel
 from edge.daemon.live.scanner import LiveScanner
 from edge.daemon.live.view import LiveView
 from edge.hardware.framebuffer import Framebuffer
 from edge.hardware.frames import Frame
 from edge.reading.pipeline import scan_image
 from edge.render.scene import Pose, photograph
-from edge.render.screen import Painter, Sight
-from edge.render.screen_words import status_line
+from edge.render.screen.painter import Painter
 from edge.tools.bench import scenes
 from edge.tools.bench.scenes import FRAMES_PER_S, SCREEN
 from edge.tools.bench.work import REPEATS, BenchError, cpu_ms
@@ -64,6 +65,8 @@ class HeldPage:
         self._resting = [photograph(page, _sway(0), SCREEN, seed=seed) for seed in range(4)]
         self._screen = Framebuffer(screen)
         self._painter = Painter(*SCREEN)
+        self._panel = Panel(Config())
+        self._panel.display = Display("solution")
         self._view = LiveView()
         first = self._swaying[0]
         self._view.offer([Look(grid) for grid in scan_image(first).grids], _frame(first), SCREEN)
@@ -84,8 +87,8 @@ class HeldPage:
         frame = _frame(pixels)
         if not (self._view.step(frame) and self._view.scene.is_solved):
             raise BenchError("The rendered page was not solved and tracked")
-        placed = self._view.scene.placed
-        self._screen.show(self._painter.paint(Sight(frame.colour, placed, status_line(placed, "solution", None))))
+        changed = self._painter.paint(self._panel.sight(CameraView(self._view.scene), 0))
+        self._screen.update(self._painter.canvas, changed)
 
     def _pass_over(self, pixels: Image) -> None:
         if self._view.step(_frame(pixels)):

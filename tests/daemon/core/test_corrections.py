@@ -6,7 +6,7 @@ from edge.daemon.core.effects import Correct, LoadOutgoing, SaveResult
 from edge.puzzle.grids import settle
 from edge.reading.results import refused
 from tests.support.live import FIRST
-from tests.support.puzzles import generated, known_grid
+from tests.support.puzzles import generated, known_grid, known_result
 from tests.support.simulation import cell_at, open_places
 
 A, B = open_places(FIRST)[:2]
@@ -91,10 +91,11 @@ def test_taps_follow_a_puzzle_through_corrections_that_leave_it_unsolved(device)
     assert mended["grid"]["entries"] == game["grid"]["entries"]
 
 
-def test_only_a_correction_of_the_cameras_result_reaches_the_screen(device):
-    in_view = device.see(known_grid(FIRST))
+def test_only_a_correction_of_the_cameras_result_reaches_the_live_scanner(device):
+    device.in_view, device.sheets = known_result(known_grid(FIRST)), (7,)
+    in_view = device.ask("capture")
     upload = device.see(known_grid(FIRST), trigger="upload")
     device.send("correct", {"id": upload.id, "cells": [cell_at(FIRST, A)]})
-    assert device.display.puzzles[0].corrected is None
-    device.send("correct", {"id": in_view.id, "cells": [cell_at(FIRST, A)]})
-    assert device.display.puzzles[0].corrected.givens == device.last("result")["grids"][0]["givens"]
+    assert device.display.corrected == {}
+    device.send("correct", {"id": in_view["id"], "cells": [cell_at(FIRST, A)]})
+    assert device.display.corrected[7].givens == device.last("result")["grids"][0]["givens"]

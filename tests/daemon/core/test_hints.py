@@ -21,7 +21,7 @@ def game(device):
 
 
 def on_screen(device):
-    return device.display.puzzles[0].hint
+    return next(reversed(device.display.slides), None)
 
 
 def move_of(hint):
@@ -42,7 +42,7 @@ def test_stages_hold_the_digit_back_and_count_as_one_hint(device, game):
 
 def test_a_hint_goes_when_the_board_changes_and_the_next_starts_from_there(device, game):
     first = device.ask("hint", "PRESS")
-    assert on_screen(device).text == first["text"]
+    assert on_screen(device).text == first["slides"][0]["text"]
     device.send("move", game | move_of(first))
     assert on_screen(device) is None
     assert device.ask("hint")["place"] != first["place"]
@@ -101,11 +101,10 @@ def test_the_screen_wears_no_hint_of_an_upload(device, game):
     assert on_screen(device) is None
 
 
-def test_each_press_gives_a_result_and_one_stage(device, game):
-    assert on_screen(device) is None
+def test_with_no_screen_each_press_gives_a_result_and_one_stage(device, game):
     for stage in (1, 2, 3, 4):
         device.button("press", "tap")
-        assert (on_screen(device).stage, device.last("hint")["stage"]) == (stage, stage)
+        assert device.last("hint")["stage"] == stage
     assert [result["trigger"] for result in device.heard("result")] == ["auto", *["button"] * 4]
 
 
@@ -129,5 +128,5 @@ def test_without_a_button_the_screen_tells_all_but_the_digit_unasked(device):
     device.see(known_grid(FIRST))
     assert on_screen(device) is None
     device.send("reveal/set", "hint")
-    assert (on_screen(device).stage, on_screen(device).place) == (3, None)
+    assert (on_screen(device).number, on_screen(device).place) == (on_screen(device).count - 1, None)
     assert (device.heard("hint"), device.last("game")["hints_used"]) == ([], 0)
