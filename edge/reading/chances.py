@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.layout import Symbols, alphabets
 from edge.vision.cells.labels import GLYPHS, RARITY, Ink
 from edge.vision.cells.model import softmax
@@ -16,6 +17,11 @@ SURE = 0.9  # A chance from which a thing is shown to people as a fact.
 LEAST_CHANCE = 1e-5  # The network is never believed further than this.
 GIVEN_SHARE = 0.35  # A cell that cannot be seen holds a given with this chance.
 RARE_ALPHABET = 1e-3  # The chance of symbols other than numbers, before any is seen.
+# What a glyph outside the alphabet weighs, beside one within it. A player may well write a 5 in a 4 x 4. A printed 5
+# means that the grid is no 4 x 4, which is rarer.
+MISFIT_ENTRY_WEIGHT = 0.5
+MISFIT_GIVEN_WEIGHT = 0.02
+ODD_GLYPH_WEIGHT = 0.03  # Both are this much rarer still for a glyph other than 1 to 9, such as a B in a 9 x 9.
 MOST_POOLING_GAIN = 4.0  # Earlier frames multiply the odds of what this frame shows by no more than this.
 
 
@@ -48,7 +54,7 @@ def likeliest_alphabet(cells: CellReading, size: int) -> tuple[Symbols, float]:
     """The symbols that best explain the whole page, and their chance. This settles 0 against D, and 8 against B."""
     choices = alphabets(size)
     filled = symbol_chances(cells)[:, None]
-    within = softmax(cells.glyph_logits) @ _membership(size)
+    within = cells.glyphs @ _membership(size)
     odds = np.log(1 - filled + filled * within + LEAST_CHANCE).sum(axis=0)
     odds[1:] += np.log(RARE_ALPHABET)
     chances = softmax(odds[None])[0]
@@ -61,17 +67,42 @@ def _membership(size: int) -> Floats:
 
 
 def cell_chances(cells: CellReading, symbols: Symbols, hidden: Floats) -> Chances:
-    """`hidden` is each place's chance of being out of sight, where it says nothing for or against any digit."""
+    """`hidden` is each place's chance of being out of sight, where it says nothing for or against any digit.
+
+    A glyph outside the alphabet says as little: it is shared evenly among the digits, and never rounded to the nearest.
+    """
     inks = cells.inks.astype(np.float64)
     filled = (inks[:, Ink.PRINT] + inks[:, Ink.HAND]) / (1 - inks[:, Ink.OTHER] + LEAST_CHANCE)
-    filled = (filled.clip(LEAST_CHANCE, 1 - LEAST_CHANCE) * (1 - hidden))[:, None]
+    filled = filled.clip(LEAST_CHANCE, 1 - LEAST_CHANCE) * (1 - hidden)
+    givens, entries = (_spread(table) * filled[:, None] for table in role_tables(cells, symbols))
+    return Chances(1 - filled - hidden * GIVEN_SHARE, givens + hidden[:, None] * (GIVEN_SHARE / len(symbols)), entries)
+
+
+def role_tables(cells: CellReading, symbols: Symbols) -> tuple[Floats, Floats]:
+    """Supposing that a place holds a symbol: the chance of each as a given, and of each as an entry.
+
+    Each table has a last column for all the glyphs outside the alphabet.
+    """
     own = [GLYPHS.index(symbol) for symbol in symbols]
-    shapes = (softmax(cells.glyph_logits)[:, own] + np.float64(LEAST_CHANCE)) * np.exp(RARITY[own])
-    shapes *= filled / shapes.sum(axis=1, keepdims=True)
-    setter = 0.5 + 0.5 * np.tanh(cells.setter_odds / 2, dtype=np.float64)
-    setter = setter.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
-    givens = shapes * setter[:, None] + hidden[:, None] * (GIVEN_SHARE / len(symbols))
-    return Chances(1 - filled[:, 0] - hidden * GIVEN_SHARE, givens, shapes * (1 - setter[:, None]))
+    within = cells.glyphs[:, own].astype(np.float64)
+    outside = cells.glyphs @ _outside_weights(symbols)
+    within = (within + LEAST_CHANCE) * np.exp(RARITY[own])
+    setter = (0.5 + 0.5 * np.tanh(cells.setter_odds / 2, dtype=np.float64)).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+    givens = np.column_stack([within, MISFIT_GIVEN_WEIGHT * outside]) * setter[:, None]
+    entries = np.column_stack([within, MISFIT_ENTRY_WEIGHT * outside]) * (1 - setter[:, None])
+    total = (givens + entries).sum(axis=1, keepdims=True)
+    return givens / total, entries / total
+
+
+@cache
+def _outside_weights(symbols: Symbols) -> Floats:
+    digits = "123456789" if len(symbols) < USUAL_SIZE else ""
+    return np.array([0 if glyph in symbols else 1 if glyph in list(digits) else ODD_GLYPH_WEIGHT for glyph in GLYPHS])
+
+
+def _spread(table: Floats) -> Floats:
+    spread: Floats = table[:, :-1] + table[:, -1:] / (table.shape[1] - 1)
+    return spread
 
 
 def with_print_as_givens(chances: Chances, cells: CellReading) -> Chances:

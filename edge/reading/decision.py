@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.layout import Digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import Outcome, solve
@@ -95,8 +96,8 @@ def _is_sparse(reading: Reading) -> bool:
 
 def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
     """Why there is nothing to search."""
-    if observation.lattice.is_part:
-        return "part_only"
+    if observation.lattice.is_part or (observation.lattice.rows < USUAL_SIZE and observation.fit < 1 / 2):
+        return "part_only"  # A printed 6 shows that four rows are not a 4 x 4.
     if observation.outside.sum() > MOST_OUTSIDE:
         return "cut_off"
     if marks.shown.box is None and marks.candidates and observation.hidden.max() > SURE:
@@ -109,7 +110,9 @@ def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
 def _from_findings(findings: Findings, likeliest: Decision, observation: GridObservation) -> Decision:
     best = findings.best
     answer = best.outcome.solution if best else None
-    probability = _calibrated(findings.chance_of("solved", answer) * observation.alphabet[1], observation)
+    probability = _calibrated(
+        findings.chance_of("solved", answer) * observation.alphabet[1] * observation.fit, observation
+    )
     decision = replace(likeliest, answer=answer, probability=probability)
     if best and probability >= THRESHOLD:
         return replace(decision, reading=_without_additions(best, likeliest.reading.givens))

@@ -15,6 +15,7 @@ from edge.reading.decision import Decision, decide
 from edge.reading.entries import read_entries
 from edge.reading.observation import GridObservation
 from edge.reading.results import REASONS, refused
+from edge.vision.cells.labels import Ink
 from edge.vision.flatten import corners_of
 from edge.vision.types import Floats
 
@@ -42,8 +43,11 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
     solution = reading.outcome.solution if decision.is_solved else None
     givens = _with_strays(chances, reading.givens, solution) if solution else reading.givens
     entries, unsure = read_entries(chances, givens, solution)
+    misfits = observation.misfits & (np.array(givens) == 0)
+    entries = tuple(np.where(misfits, 0, entries).tolist())
     shown = merged(givens, entries)
-    doubtful = np.flatnonzero(unsure | (observation.hidden > 1 / 2) | _unsure_givens(chances, decision)).tolist()
+    unseen = observation.hidden > 1 / 2
+    doubtful = np.flatnonzero((unsure & ~misfits) | unseen | _unsure_givens(chances, decision)).tolist()
     if not decision.is_solved:
         doubtful = sorted({*doubtful, *decision.disputed, *decision.marks.doubtful})
     if decision.refusal:  # A digit that is in doubt is shown together with whatever it clashes with.
@@ -54,6 +58,9 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
         probability=round(decision.probability, 4),
         confidence=(chances.digits[np.arange(len(shown)), shown] * (1 - observation.hidden)).round(3).tolist(),
         doubtful=wire_cells(doubtful, rules.layout),
+        unseen=wire_cells(np.flatnonzero(unseen).tolist(), rules.layout),
+        misfits=wire_cells(np.flatnonzero(misfits).tolist(), rules.layout),
+        typeset_entries=_are_typeset(observation, entries),
         repairs=_repairs(chances, reading.givens, rules.layout.columns),
         sum_repairs=list(reading.candidate.sum_repairs),
         conflicts=wire_cells(reading.outcome.conflicts, rules.layout),
@@ -73,6 +80,12 @@ def _with_strays(chances: Chances, givens: Digits, solution: Digits) -> Digits:
         return givens
     is_plain = chances.digits[np.arange(len(givens)), solution] > SURE
     return tuple(np.where(is_plain, solution, givens).tolist())
+
+
+def _are_typeset(observation: GridObservation, entries: Digits) -> bool:
+    """Most of them decide, since a neat digit can pass for print and a blurred one for handwriting."""
+    inks = observation.cells.inks[np.array(entries) > 0]
+    return bool((inks[:, Ink.PRINT] > SURE).sum() > len(inks) / 2)
 
 
 def _unsure_givens(chances: Chances, decision: Decision) -> Floats:

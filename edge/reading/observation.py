@@ -8,7 +8,7 @@ import numpy as np
 
 from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
 from edge.puzzle.layout import Symbols
-from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet, symbol_chances
+from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet, role_tables, symbol_chances
 from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
@@ -17,6 +17,7 @@ from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
 from edge.vision.locate.evening import evened
 from edge.vision.locate.lattice import LEAST_SUPPORT, Lattice, outside
+from edge.vision.markings.houses import shows_boxes
 from edge.vision.markings.page import Markings, read_markings
 from edge.vision.types import Floats, Image
 
@@ -77,6 +78,23 @@ class GridObservation:
         return cell_chances(self.cells, self.alphabet[0], self.hidden)
 
     @cached_property
+    def _misfits(self) -> tuple[Floats, Floats]:
+        """For each place, the chances that it holds a given, and an entry, that is not in the alphabet."""
+        givens, entries = role_tables(self.cells, self.alphabet[0])
+        filled = symbol_chances(self.cells) * (1 - self.hidden)
+        return filled * givens[:, -1], filled * entries[:, -1]
+
+    @property
+    def fit(self) -> float:
+        """The chance that every given is one of the alphabet's symbols, as in a whole puzzle of this size."""
+        return float(np.prod(1 - self._misfits[0]))
+
+    @property
+    def misfits(self) -> Floats:
+        """Whether the player has plainly written in each place a symbol that the puzzle lacks."""
+        return np.asarray(self._misfits[1] > SURE)
+
+    @cached_property
     def rules(self) -> RulesReading:
         """At a glance."""
         return read_rules(self.markings, self.alphabet[0])
@@ -126,10 +144,12 @@ def _has_symbols(cells: CellReading) -> bool:
 
 
 def _is_puzzle(observation: GridObservation) -> bool:
-    """An unusual size must also show boxes or regions, unless it has the marks of another puzzle."""
+    """An unusual size, or a grid of letters, must also show boxes or regions, unless it has the marks of another puzzle."""
     foreign = observation.foreign[~observation.outside].sum()
     if foreign > MOST_FOREIGN_SHARE * observation.cell_count:
         return observation.has_marks_of_rules
     if observation.lattice.rows == USUAL_SIZE:
-        return True
+        box = observation.rules.shown.box
+        is_word_puzzle = observation.alphabet[0][0].isalpha() and box and not shows_boxes(observation.markings, box)
+        return not is_word_puzzle
     return (_has_symbols(observation.cells) and bool(observation.rules.candidates)) or observation.has_marks_of_rules

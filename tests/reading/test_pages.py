@@ -126,3 +126,29 @@ def ruled(side, black=(), letters=()):
 )
 def test_other_ruled_things_are_no_grid(picture):
     assert scan_image(picture).status == "no_grid"
+
+
+def arrow_word(side, is_filled):
+    """Clues in small print and shaded cells, with an arrow from each."""
+    rng = np.random.default_rng(side)
+    clues = [place for place in np.ndindex(side, side) if rng.random() < 0.22]
+    letters = [(place, rng.choice(list("SOLITAIREBGZ"))) for place in np.ndindex(side, side) if place not in clues]
+    sheet = ruled(side, letters=letters if is_filled else ())
+    for row, column in clues:
+        left, top = 80 + 48 * column, 80 + 48 * row
+        sheet[top + 1 : top + 48, left + 1 : left + 48] = 220
+        for line, word in enumerate(("River", "in old", "Spain")):
+            cv2.putText(sheet, word, (left + 5, top + 14 + 13 * line), 0, 0.38, (0, 0, 0), 1, cv2.LINE_AA)
+        cv2.arrowedLine(sheet, (left + 48, top + 24), (left + 58, top + 24), (0, 0, 0), 1, tipLength=0.5)
+    return sheet
+
+
+@pytest.mark.parametrize("is_filled", [False, True])
+@pytest.mark.parametrize("side", [8, 9, 10, 12])
+def test_a_larger_arrow_word_beside_a_sudoku_leaves_the_page_solved(side, is_filled):
+    puzzle = generated()
+    words = arrow_word(side, is_filled)
+    sudoku = page_of(puzzle, cell=32)
+    sudoku = np.pad(sudoku, ((0, len(words) - len(sudoku)), (0, 0), (0, 0)), "edge")
+    result = scan_image(np.hstack([words, sudoku]))
+    assert (result.status, result.main_grid.solution) == ("solved", known_grid(puzzle).solution)

@@ -31,3 +31,8 @@ class CellReading:
     def inks(self) -> Floats:
         """For each place, the chance of each `Ink`."""
         return softmax(self.ink_logits)
+
+    @cached_property
+    def glyphs(self) -> Floats:
+        """For each place, the chance of each of `GLYPHS`, supposing that it holds a symbol."""
+        return softmax(self.glyph_logits)

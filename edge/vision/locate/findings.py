@@ -120,7 +120,8 @@ class Findings:
         """Whether a Sudoku has been found, and no smaller one is likely to have been missed beside it."""
         if not self.has_sudoku:
             return self.is_of_a_board and (level == 0 or not is_coarsest)
-        return level == 0 or self.is_view_taken or not is_coarsest
+        # On a page of several, text beside a grid can merge with its outline in the coarsest look.
+        return level == 0 or not is_coarsest or (self.is_view_taken and len(self.places) < 2)
 
     def _is_whole(self, grid: Lattice) -> bool:
         return not grid.is_part and grid not in self._cut_off

@@ -26,6 +26,8 @@ BEND_COST = 0.04  # For each squared pixel between neighbouring segments, where 
 BORDER_SLACK_PX = 3.5  # A line further than this from where the inner lines put the border belongs to the page.
 UNSEEN = 0.35  # What a segment outside the picture counts for: more than bare paper, and less than a line.
 STUB_CELLS = 0.25  # This much of the ring must be in the picture to show whether lines run on into it.
+SMALL_GRID_CELLS = 8  # A grid up to this size is often some cells of a larger one,
+SMALL_GRID_STUB_CELLS = 0.06  # so the least of the ring will do. Beyond the picture's edge, its last pixels repeat.
 
 _OFFSETS = np.arange(-REACH_PX, REACH_PX + 1)
 _SHARPNESS = 30  # See `_trace`. Much more would overflow.
@@ -124,7 +126,8 @@ def _near_lines(cells: int) -> Floats:
 def _stub_ends(cells: int) -> Floats:
     """From a line's crossings to the points a little beyond its two ends."""
     weights = np.zeros((2, cells + 1))
-    weights[0, :2] = weights[1, :-3:-1] = (1 + STUB_CELLS, -STUB_CELLS)
+    stub = SMALL_GRID_STUB_CELLS if cells <= SMALL_GRID_CELLS else STUB_CELLS
+    weights[0, :2] = weights[1, :-3:-1] = (1 + stub, -stub)
     return weights
 
 
