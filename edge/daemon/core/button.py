@@ -146,8 +146,7 @@ class Button:
         """A press has got its result."""
         self._unread_presses = max(0, self._unread_presses - 1)
         if self._state.notice == SCANNING:
-            outcomes = {"solved": "Scanned", "no_grid": "No puzzle in view", "error": "The camera gave no picture"}
-            self._tell("Scanned" if self._game else outcomes.get(result.status, "Scanned, but not solved"), now)
+            self._tell("Scanned" if self._game else _outcome(result), now)
         yield from self._act_on_taps(now)
 
     def refused(self) -> None:
@@ -270,6 +269,12 @@ class Button:
 
     def _tell(self, notice: str, now: float) -> None:
         self._state = replace(self._state, notice=notice, notice_at=now)
+
+
+def _outcome(result: Result) -> str:
+    if result.grids:
+        return "Scanned" if result.status == "solved" else "Scanned, but not solved"
+    return (result.reason or "No puzzle in view").partition(":")[0]  # What follows the colon is advice.
 
 
 def _correction(answer: Answer, unsolved: Unsolved) -> CorrectCommand:

@@ -66,6 +66,8 @@ class Panel:
         display = self.display
         scene = camera.scene
         in_play = _in_play(scene, display)
+        if in_play:
+            self.invitation = Invitation()  # A code does not come back when the page goes.
         if scene.placed:
             self._last_game = display.game_of(in_play.sheet) if in_play else None
             self._last_game_seen_at = now

@@ -155,7 +155,8 @@ def test_a_code_shows_for_its_minute_and_never_in_place_of_a_puzzle():
     assert panel.sight(NOTHING, 159).main == SignInCode("http://192.0.2.7:81/#code=secret")
     assert isinstance(panel.sight(NOTHING, 160).main, Welcome)
     assert isinstance(panel.sight(in_view(), 120).main, Board)
-    assert "secret" not in repr(panel.invitation)
+    assert not isinstance(panel.sight(NOTHING, 121).main, SignInCode)
+    assert "secret" not in repr(Invitation("open", 100, "secret", 60))
 
 
 def test_the_led_tells_of_work_and_of_failure():
