@@ -144,7 +144,7 @@ def _has_symbols(cells: CellReading) -> bool:
 
 
 def _is_puzzle(observation: GridObservation) -> bool:
-    """An unusual size, or a grid of letters, must also show boxes or regions, unless it has the marks of another puzzle."""
+    """An unusual size must also show boxes or regions, unless it has the marks of another puzzle. So must letters."""
     foreign = observation.foreign[~observation.outside].sum()
     if foreign > MOST_FOREIGN_SHARE * observation.cell_count:
         return observation.has_marks_of_rules
