@@ -99,17 +99,16 @@ class _Search:
             return Look(self._levels, level, lines, self.findings, patience)
 
         outlines = (guesses.classic_in_largest, guesses.in_outlines, guesses.off_chess_board, guesses.in_bold_outline)
-        insides = (guesses.around_cells, guesses.in_borders, guesses.in_doubtful_outlines)
+        insides = (guesses.around_cells, guesses.in_doubtful_outlines)
         shapes = (guesses.in_outlines, *insides)
-        open_lines = (guesses.round_middle_box, guesses.along_lines)
-        yield look(coarsest, usual, FIRST_PATIENCE), (*outlines, *insides, *open_lines)
+        yield look(coarsest, usual, FIRST_PATIENCE), (*outlines, *insides, guesses.round_middle_box)
         if coarsest:
             yield look(coarsest - 1, usual), shapes
         if self.findings.is_view_taken:
             return
         yield look(coarsest, Lines.EDGES), shapes
         self._misses_left += FURTHER_MISSES_ON_SCREENS * self.is_screen  # Apps draw grids in many ways.
-        yield look(coarsest, other), (guesses.in_outlines, guesses.in_borders, guesses.in_doubtful_outlines)
+        yield look(coarsest, other), (guesses.in_outlines, guesses.in_doubtful_outlines)
         if coarsest and (self.is_screen or usual is Lines.LIGHT):
             # Small sheets of paper on a dark desk pass for light marks.
             yield look(coarsest - 1, Lines.EDGES if usual is Lines.DARK else Lines.DARK), shapes

@@ -14,7 +14,6 @@ from edge.vision.locate.chess import INNER_SHARE, chess_board
 from edge.vision.locate.findings import BOX_SHARE, Findings
 from edge.vision.locate.lattice import CLASSIC_SIDE, outside
 from edge.vision.locate.levels import level_for, rescaled
-from edge.vision.locate.lines import propose_from_lines
 from edge.vision.locate.proposals import Shapes, bold_ink_of, grid_within, ink_of
 from edge.vision.locate.ridges import Lines
 from edge.vision.locate.sheet import window
@@ -99,10 +98,6 @@ def in_bold_outline(look: Look) -> Iterator[Guess]:
             yield Guess(grid_within(corners, CLASSIC_SIDE), look.lines, is_hasty=True)
 
 
-def in_borders(look: Look) -> Iterator[Guess]:
-    return iter(()) if look.found else _counted(look, look.shapes.borders())
-
-
 def around_cells(look: Look) -> Iterator[Guess]:
     for centres, grids in () if look.findings.is_view_filled else look.shapes.patches(look.done):
         for crossings in grids:
@@ -124,14 +119,6 @@ def round_middle_box(look: Look) -> Iterator[Guess]:
         if not outside(crossings, look.levels[0].shape).any():
             yield Guess(crossings, look.lines)
             return
-
-
-def along_lines(look: Look) -> Iterator[Guess]:
-    if not look.found and not look.findings.boards:
-        grey = look.levels[look.level]
-        for crossings in propose_from_lines(cv2.bitwise_not(grey) if look.lines is Lines.LIGHT else grey):
-            if not look.is_done(crossings):
-                yield Guess(rescaled(crossings, -look.level), look.lines)
 
 
 def _counted(look: Look, outlines: Iterator[Floats]) -> Iterator[Guess]:

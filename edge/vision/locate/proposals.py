@@ -168,11 +168,8 @@ def _walk(start: int, beside: Floats, side: Floats, seen: set[int]) -> dict[int,
     return places
 
 
-def grids_around(centres: Floats, places: Floats, on_lines: bool = False) -> Iterator[Floats]:
-    """The grids around a patch of cells; and if the patch is three by three, the grid of which they are the boxes.
-
-    With `on_lines` the points are crossings, not the centres of cells.
-    """
+def grids_around(centres: Floats, places: Floats) -> Iterator[Floats]:
+    """The grids around a patch of cells; and if the patch is three by three, the grid of which they are the boxes."""
     places = places - places.min(axis=0)
     span = places.max(axis=0) + 1
     if span.min() < 2:
@@ -181,12 +178,10 @@ def grids_around(centres: Floats, places: Floats, on_lines: bool = False) -> Ite
     if homography is None:
         affine = np.linalg.lstsq(np.column_stack([places, np.ones(len(places))]), centres, rcond=None)[0]
         homography = np.vstack([affine.T, [0, 0, 1]])
-    cells = span - on_lines
-    first = 0.0 if on_lines else -0.5
-    if (cells == 3).all():
-        yield project(flat_crossings(CLASSIC_SIDE, CLASSIC_SIDE) / 3 + first, homography)
-    for side in _likely_sides(int(cells.min()), int(cells.max()), len(places) / span.prod()):
-        wanted = flat_crossings(side, side) + first - (side - cells) // 2
+    if (span == 3).all():
+        yield project(flat_crossings(CLASSIC_SIDE, CLASSIC_SIDE) / 3 - 0.5, homography)
+    for side in _likely_sides(int(span.min()), int(span.max()), len(places) / span.prod()):
+        wanted = flat_crossings(side, side) - 0.5 - (side - span) // 2
         crossings = project(wanted, homography)
         if len(places) >= BENT_PATCH_CELLS and span.min() >= side - 1:
             bend = np.linalg.lstsq(_cubic(places / span), centres - project(places, homography), rcond=None)[0]
