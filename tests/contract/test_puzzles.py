@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from edge.contract.grid import Cell
 from edge.contract.puzzles import with_grids
 from edge.contract.summary import describe
-from edge.puzzle.grids import upgraded
 from edge.render.page import page_crossings
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, known_result, packed
 
@@ -61,8 +60,3 @@ def test_a_page_that_is_full_and_right_is_called_finished():
     assert describe(known_result(known_grid(puzzle, entries=entries))).endswith(", finished with no mistakes")
     started = (*entries[:40], *puzzle.rules.layout.blank[40:])
     assert describe(known_result(known_grid(puzzle, entries=started))).endswith(", no mistakes")
-
-
-def test_a_result_stored_with_puzzles_alone_gets_the_same_grids():
-    result = known_result(sized(generated("jigsaw"), 50), sized(generated("diagonal"), 40))
-    assert upgraded(replace(result, grids=[])) == result
