@@ -62,7 +62,7 @@ def _first_of_sheet(grid: GridOnSheet, on_page: Sequence[GridOnSheet]) -> GridOn
 
 def _not_found(grids: Sequence[GridOnSheet], rows: Sequence[MarkedPuzzle]) -> Iterator[MarkedPuzzle]:
     """A row for each puzzle that the tags say is on the sheet. One that has a row without its number gets no other."""
-    names = {}
+    names: dict[int, bytes | None] = {}
     for grid, row in zip(grids, rows, strict=True):
         if tag := grid.tag:
             first = tag.number - tag.slot

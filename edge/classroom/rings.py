@@ -48,7 +48,7 @@ def ringed(photo: Photo, grids: Sequence[GridOnSheet], rows: Sequence[MarkedPuzz
     if any(row.wrong for row in rows):
         lines.append("A red ring shows a mistake.")
     if any(row.unsure for row in rows):
-        lines.append("A dotted orange ring shows a square that could not be read for sure.")
+        lines.append("A dotted orange ring shows a cell that could not be read for sure.")
     return _with_words_below(canvas, lines)
 
 

@@ -6,10 +6,12 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from edge.cli.typed import add_rule_argument
 from edge.contract.grid import BLANK, LONGEST_SIDE, Cell, Correction, Grid, GridCage, split_rows
 from edge.contract.result import Result
 from edge.puzzle.variants import VARIANTS
 from edge.reading.correction import correct
+from edge.reading.files import with_rules
 
 _DIGIT = re.compile(r"(\d{1,2}),(\d{1,2}),(\d{1,2}|[a-z.])(?:,(given|entry))?")
 _CAGE = re.compile(r"(\d{1,3})=((?:r\d{1,2}c\d{1,2}[,+]?)+)")
@@ -33,17 +35,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="overrule a given (0 clears it), handwriting (3,5,9,entry), a cage (12=r1c1,r1c2) or a sum; repeatable",
     )
     add("--kind", choices=list(VARIANTS), help="overrule the kind of puzzle")
+    add_rule_argument(parser)
     add("--grid", type=int, metavar="N", help="correct the page's Nth puzzle (default: its largest)")
 
 
 def apply(result: Result, args: argparse.Namespace) -> Result:
     """Raises ValueError, with a message for a person."""
-    if not (args.correct or args.kind):
+    if not (args.correct or args.kind or args.rule):
         return result
     index = _index(result, args)
     digits = [_on(result.grids[index], each) for each in args.correct if isinstance(each, _Digit)]
     cages = [each for each in args.correct if isinstance(each, GridCage)]
-    return correct(result, digits, index, args.kind, cages)
+    corrected = correct(result, digits, index, args.kind, cages)
+    return with_rules(corrected, args.rule, None if args.grid is None else index)
 
 
 def as_inked(read: Result, corrected: Result, args: argparse.Namespace) -> Result:

@@ -15,11 +15,11 @@ from edge.cli.typed import box_shape
 from edge.contract.classroom import LONGEST_TITLE
 from edge.contract.puzzles import as_puzzle, fits_puzzles
 from edge.puzzle.difficulty import DIFFICULTIES
-from edge.puzzle.generator import Generated
+from edge.puzzle.generator import KINDS, Generated
 from edge.puzzle.grids import new_grid
 from edge.puzzle.layout import PuzzleError, Symbols, alphabets
 from edge.puzzle.series import random_seed, series
-from edge.puzzle.variants import VARIANTS, Plan
+from edge.puzzle.variants import Plan
 from edge.puzzle.writing import format_puzzle
 
 MOST_AS_TEXT = 10_000
@@ -29,9 +29,9 @@ _PRINTED = (".pdf", ".png")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    kinds = f"{', '.join(VARIANTS)}; several, between commas, take turns (default: classic)"
+    kinds = f"{', '.join(KINDS)}; several, between commas, take turns (default: classic)"
     levels = f"{', '.join(DIFFICULTIES)}; several, between commas, take turns (default: easy)"
-    add("--kind", type=_some_of(VARIANTS), default=["classic"], metavar="KIND", help=kinds)
+    add("--kind", type=_some_of(KINDS), default=["classic"], metavar="KIND", help=kinds)
     add("--difficulty", type=_some_of(DIFFICULTIES), metavar="LEVEL", help=levels)
     add("--rising", action="store_true", help="the levels rise instead, by default from the gentlest to hard")
     add("--size", type=int, metavar="N", help="the number of symbols, from 4 to 16 (default: 9)")
@@ -133,7 +133,7 @@ def _as_json(puzzle: Generated, seed: int) -> str:
     cells = as_puzzle(grid) if fits_puzzles(grid) else grid
     facts = {"kind": grid.kind, "difficulty": puzzle.difficulty, "seed": seed}
     facts |= {"givens": cells.givens, "regions": cells.regions, "solution": cells.solution}
-    facts |= {"box": grid.box, "symbols": grid.symbols, "cages": grid.cages}
+    facts |= {"box": grid.box, "symbols": grid.symbols, "cages": grid.cages, "constraints": grid.constraints}
     return json.dumps(msgspec.to_builtins(facts)) + "\n"
 
 

@@ -45,7 +45,7 @@ def _used(folder: str) -> Path:
 def expanded(paths: Iterable[str], skip: Collection[Path]) -> list[str]:
     """Each folder gives way to its photos. One that has none stays in the list, to be reported in its turn."""
     found = ((path, find_photos(Path(path), skip) if is_folder(path) else []) for path in paths)
-    return [str(each) for path, photos in found for each in photos or [path]]
+    return [each for path, photos in found for each in list(map(str, photos)) or [path]]
 
 
 def find_photos(folder: Path, skip: Collection[Path] = (), expected_suffix: str | None = None) -> list[Path]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from edge.cli import photos
-from edge.cli.terminal import grids_beside, printable
+from edge.cli.terminal import grids_beside, printable, rules_in_words
 from edge.contract.grid import BLANK, Cell, Grid
 from edge.contract.puzzles import unpacked
 from edge.contract.result import Cube, Result
@@ -25,6 +25,7 @@ def for_people(result: Result) -> str | None:
     for number, grid in enumerate(result.grids, 1):
         if len(result.grids) > 1:
             parts.append(f"Puzzle {number}: {describe_grid(grid)}")
+        parts += rules_in_words(grid)
         parts += [grids_beside(grid), "\n".join(map(format_cage, grid.cages)), "\n".join(_remarks(grid))]
     if result.cube:
         parts.append(_faces(result.cube))

@@ -2,13 +2,15 @@
 
 import argparse
 
+import msgspec
+
 from edge.cli import typed
-from edge.cli.terminal import OK, complain, exit_code, grids_beside
+from edge.cli.terminal import OK, complain, exit_code, grids_beside, rules_in_words
 from edge.contract.answer import Answer
 from edge.contract.grid import Grid
 from edge.contract.summary import describe_grid
 from edge.puzzle.layout import PuzzleError
-from edge.puzzle.solve_text import TIME_LIMIT_S, answer
+from edge.puzzle.solve_text import TIME_LIMIT_S, answer, links, typed_grid
 
 _NAMED_CELLS = 12  # Of those in which two solutions differ. The JSON has them all.
 
@@ -18,7 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("puzzles", nargs="+", metavar="PUZZLE|FILE|-", help="rows with . for blanks, JSON, a file of them, or stdin")
     typed.add_rule_arguments(parser)
     add("--time-limit", type=_seconds, default=TIME_LIMIT_S, metavar="S", help="for each puzzle (default: %(default)g)")
-    add("--json", action="store_true", help="print one line of JSON for each puzzle")
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--json", action="store_true", help="print one line of JSON for each puzzle")
+    add("--links", action="store_true", help="add links that open the puzzle in SudokuPad and SudokuWiki")
+    form("--export", metavar="FORMAT", help="print only the puzzle, unsolved, as: sudokupad, sudokuwiki, sdk or text")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -31,15 +36,30 @@ def run(args: argparse.Namespace) -> int:
         for puzzle in typed.puzzles_in(source, overrides):
             if isinstance(puzzle, PuzzleError):
                 complain(puzzle)
-                result = Answer(status="error", reason_code="bad_input", reason=str(puzzle))
+                code = max(code, _print(Answer(status="error", reason_code="bad_input", reason=str(puzzle)), args))
+            elif args.export:
+                code = max(code, _export(typed_grid(puzzle), args.export.lower()))
             else:
-                result = answer(puzzle, args.time_limit)
-            code = max(code, exit_code(result.status))
-            if args.json:
-                print(result.to_json())
-            elif result.grid:
-                print(_report(result.grid))
+                code = max(code, _print(answer(puzzle, args.time_limit), args))
     return code
+
+
+def _print(result: Answer, args: argparse.Namespace) -> int:
+    formats = links(result) if args.links and result.grid else {}
+    if args.json:
+        print(msgspec.json.encode(msgspec.structs.asdict(result) | ({"links": formats} if args.links else {})).decode())
+    elif result.grid:
+        urls = [f"{name}: {text}\n" for name, text in formats.items() if text.startswith("https://")]
+        print(_report(result.grid), *urls, sep="\n")
+    return exit_code(result.status)
+
+
+def _export(grid: Grid, name: str) -> int:
+    formats = links(grid)
+    if name not in formats:
+        return complain(f"this puzzle cannot be exported as {name[:20]!r}: choose from {', '.join(formats)}")
+    print(formats[name].rstrip("\n"))
+    return OK
 
 
 def _seconds(text: str) -> float:
@@ -51,7 +71,7 @@ def _seconds(text: str) -> float:
 
 def _report(grid: Grid) -> str:
     examples = zip(("One solution", "Another"), grid.examples, strict=False)
-    parts = [describe_grid(grid), grids_beside(grid, *examples)]
+    parts = [describe_grid(grid), *rules_in_words(grid), grids_beside(grid, *examples)]
     if grid.differing:
         named = [cell.name for cell in grid.differing[:_NAMED_CELLS]]
         more = len(grid.differing) - len(named)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections import Counter
 from collections.abc import Sequence
 
 from edge.contract.grid import BLANK, GAP, Grid, split_rows
@@ -30,6 +31,13 @@ def complain(*parts: object) -> int:
     erase = _ERASE_LINE if sys.stderr.isatty() else ""
     print(erase + ": ".join(map(printable, ("sudoku-edge", *parts))), file=sys.stderr)
     return BAD_INPUT
+
+
+def rules_in_words(grid: Grid) -> list[str]:
+    """One paragraph with a line for each rule that was applied beside the houses and the cages, if there is any."""
+    counts = Counter((each.rule, each.words) for each in grid.constraints)
+    lines = [f"{rule}{f' ({count})' if count > 1 else ''}: {words}" for (rule, words), count in counts.items()]
+    return ["\n".join(lines)] if lines else []
 
 
 def grids_beside(grid: Grid, *more: tuple[str, list[str]]) -> str:

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from edge.config.text import decode
+from edge.puzzle.constraints import unmarked_rules
 from edge.puzzle.formats import Overrides, TypedPuzzle, read_puzzles
 from edge.puzzle.layout import PuzzleError
 from edge.puzzle.rules import Box
-from edge.puzzle.solve_text import overrides
+from edge.puzzle.solve_text import overrides, rule_name
 from edge.puzzle.variants import VARIANTS
 
 MAX_BYTES = 16 * 2**20  # About 200,000 puzzles.
+_OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx, .ods and .docx begin; and .xls and .doc.
 _WORD = re.compile("[a-np-wyzA-NP-WYZ]{2}")  # An x or an o may stand for a blank.
 _PUZZLE = re.compile(r"[0-9.A-Pa-p]{81}|://|^\s*[{\[]")
 
@@ -26,6 +28,19 @@ def add_rule_arguments(parser: argparse.ArgumentParser) -> None:
     add("--box", type=box_shape, metavar="ROWSxCOLUMNS", help="the shape of one box, such as 3x2")
     add("--regions", metavar="R", help="solve as a jigsaw: a region's label for each cell, or a file of them")
     add("--diagonal", action="store_true", help="both diagonals also hold each digit once")
+    add_rule_argument(parser)
+
+
+def add_rule_argument(parser: argparse.ArgumentParser) -> None:
+    rules = f"add a rule that has no marks; may be repeated: {', '.join(unmarked_rules())}"
+    parser.add_argument("--rule", type=_rule, action="append", default=[], metavar="NAME", help=rules)
+
+
+def _rule(text: str) -> str:
+    try:
+        return rule_name(text)
+    except PuzzleError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def box_shape(text: str) -> Box:
@@ -40,7 +55,7 @@ def overrides_of(args: argparse.Namespace) -> Overrides:
         regions = None if args.regions is None else text_of(args.regions)
     except PuzzleError as error:
         raise PuzzleError(f"--regions: {error}") from None
-    return overrides(regions, args.diagonal, args.kind, args.box)
+    return overrides(regions, args.diagonal, args.kind, args.box, args.rule)
 
 
 def puzzles_in(source: str, given: Overrides) -> Iterator[TypedPuzzle | PuzzleError]:
@@ -83,6 +98,8 @@ def _read(stream: BinaryIO) -> str:
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise PuzzleError(f"the text is too large: the limit is {MAX_BYTES >> 20} MB; split it")
+    if data.startswith(_OFFICE_FILES):
+        raise PuzzleError("this is a workbook, a document or an archive: save the puzzle as CSV or as plain text")
     text = decode(data)
     if text is None or "\0" in text:
         raise PuzzleError("this is not a text file; for a photo, use `sudoku-edge scan`")

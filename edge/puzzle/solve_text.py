@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -11,9 +12,12 @@ from edge.contract.answer import Answer
 from edge.contract.grid import BLANK, Grid, join_rows
 from edge.contract.puzzles import as_puzzle, fits_puzzles
 from edge.puzzle import solver
+from edge.puzzle.constraints import constraint_for, rule_named, unmarked_rules
 from edge.puzzle.formats import Overrides, TypedPuzzle, read_puzzle
 from edge.puzzle.grids import new_grid, settle, wire_cells
 from edge.puzzle.layout import Layout, PuzzleError
+from edge.puzzle.links import exports
+from edge.puzzle.offers import with_offer
 from edge.puzzle.rules import Box
 from edge.puzzle.variants.diagonal import Diagonal
 
@@ -30,19 +34,44 @@ def solve(
     diagonal: bool = False,
     kind: str | None = None,
     box: Box | None = None,
+    rules: Iterable[str] = (),
     time_limit: float = TIME_LIMIT_S,
 ) -> Answer:
     """Solves one typed puzzle; `regions` makes it a jigsaw. Raises ValueError if it is not a puzzle."""
-    return answer(read_puzzle(as_text(text), overrides(regions, diagonal, kind, box)), time_limit)
+    return answer(read_puzzle(as_text(text), overrides(regions, diagonal, kind, box, rules)), time_limit)
 
 
-def overrides(regions: str | None, diagonal: bool, kind: str | None, box: Box | None) -> Overrides:
+def links(puzzle: Typed | Answer) -> dict[str, str]:
+    """The puzzle to take to other programs, by the name of each format that can hold it. Raises ValueError."""
+    grid = puzzle.grid if isinstance(puzzle, Answer) else puzzle
+    if grid is None:
+        raise PuzzleError("this answer holds no puzzle")
+    return exports(grid if isinstance(grid, Grid) else typed_grid(read_puzzle(as_text(grid))))
+
+
+def overrides(
+    regions: str | None, diagonal: bool, kind: str | None, box: Box | None, rules: Iterable[str] = ()
+) -> Overrides:
     """Raises PuzzleError if they contradict each other."""
     if diagonal and regions is not None:
         raise PuzzleError("a puzzle is either a jigsaw or diagonal: give the regions or ask for diagonals, not both")
     if diagonal and kind not in (None, Diagonal.name):
         raise PuzzleError(f"a puzzle is either {kind} or diagonal: ask for one, not both")
-    return Overrides(Diagonal.name if diagonal else kind, (box[0], box[1]) if box else None, regions)
+    added = tuple(map(constraint_for, rule_names(rules)))
+    return Overrides(Diagonal.name if diagonal else kind, (box[0], box[1]) if box else None, regions, added)
+
+
+def rule_name(text: str) -> str:
+    """The name of a rule that has no marks, however it was spelt. Raises PuzzleError."""
+    with suppress(PuzzleError):
+        if (name := rule_named(text).rule) in unmarked_rules():
+            return name
+    raise PuzzleError(f"{text[:40]!r} is not a rule without marks: those are {', '.join(unmarked_rules())}")
+
+
+def rule_names(names: Iterable[str]) -> list[str]:
+    """One name may stand by itself, in place of a list. Raises PuzzleError."""
+    return [rule_name(name) for name in ([names] if isinstance(names, str) else names)]
 
 
 def as_text(puzzle: Typed) -> str:
@@ -86,16 +115,24 @@ def answer(puzzle: TypedPuzzle, time_limit: float = TIME_LIMIT_S) -> Answer:
     )
 
 
+def typed_grid(puzzle: TypedPuzzle) -> Grid:
+    """With no verdict yet."""
+    grid = new_grid(puzzle.rules, puzzle.givens, puzzle.entries)
+    return replace(grid, unchecked_marks=list(puzzle.unchecked_marks))
+
+
 def solved_grid(puzzle: TypedPuzzle, time_limit: float = TIME_LIMIT_S) -> Grid:
     """The puzzle with its verdict. An ambiguous one has two of its solutions."""
     layout = puzzle.rules.layout
     outcome = solver.solve(puzzle.givens, puzzle.rules, math.inf, time_limit)
-    grid = settle(new_grid(puzzle.rules, puzzle.givens, puzzle.entries), outcome)
+    grid = settle(typed_grid(puzzle), outcome)
+    if grid.reason_code == "unknown_rules":
+        return grid
     if outcome.status == "ambiguous":
         one, other = outcome.examples
         differing = wire_cells([cell for cell in layout.cells if one[cell] != other[cell]], layout)
         grid = replace(grid, examples=[layout.to_rows(one), layout.to_rows(other)], differing=differing)
-    return replace(grid, reason=_reason(outcome, layout, time_limit))
+    return with_offer(replace(grid, reason=_reason(outcome, layout, time_limit)))
 
 
 def _reason(outcome: solver.Outcome, layout: Layout, time_limit: float) -> str | None:

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 import PIL.Image
 
-from edge.puzzle.generator import Generated
-from edge.puzzle.instructions import instructions, title_of
+from edge.puzzle.generator import KINDS, Generated
+from edge.puzzle.instructions import instructions
 from edge.render.lettering import Colour, stamp, text_mask, text_width, wrap
 from edge.render.page import INK, PAPER, GridPrinter
 from edge.render.pdf import DPI
@@ -76,7 +76,7 @@ class Booklet:
     def _sheet(self, puzzles: Sequence[Generated], first: int, is_answers: bool) -> Image:
         width, height = PAPERS[self.paper]
         sheet = np.full((height, width, 3), PAPER, np.uint8)
-        titles = {title_of(puzzle.rules) for puzzle in puzzles}
+        titles = {KINDS[puzzle.kind] for puzzle in puzzles}
         heading = (self.title or (titles.pop() if len(titles) == 1 else "Sudoku")) + ": answers" * is_answers
         _letter(sheet, heading, _HEADING_FONT, _MARGIN, _MARGIN, width - 2 * _MARGIN)
         top = _MARGIN + _HEADING_ROOM
@@ -105,7 +105,7 @@ class Booklet:
         return cv2.cvtColor(sheet, cv2.COLOR_BGR2GRAY)
 
     def _print_label(self, sheet: Image, puzzle: Generated, index: int, left: int, top: int, side: int) -> None:
-        text = f"No. {index + 1}   {title_of(puzzle.rules)}, {puzzle.difficulty}   (seed {self.first_seed + index})"
+        text = f"No. {index + 1}   {KINDS[puzzle.kind]}, {puzzle.difficulty}   (seed {self.first_seed + index})"
         size = min(self._font, round(side * _LABEL_FONT))
         _letter(sheet, text, size, left, top - round(side * _LABEL_CLEARANCE + size * _LINE_PITCH), side)
 
@@ -131,7 +131,7 @@ class Booklet:
 
 def _rule_paragraphs(puzzles: Sequence[Generated]) -> list[str]:
     """What holds for all the puzzles, and then what each kind adds."""
-    by_title = {title_of(puzzle.rules): instructions(puzzle.rules) for puzzle in puzzles}
+    by_title = {KINDS[puzzle.kind]: instructions(puzzle.rules) for puzzle in puzzles}
     first = next(iter(by_title.values()))
     shared = [sentence for sentence in first if all(sentence in own for own in by_title.values())]
     added = {title: [sentence for sentence in own if sentence not in shared] for title, own in by_title.items()}

@@ -7,10 +7,12 @@ import numpy as np
 
 from edge.puzzle.layout import Digits, Layout
 from edge.puzzle.rules import Cage, Rules
-from edge.puzzle.variants import variant_for
+from edge.puzzle.variants import title_of
 from edge.render.handwriting import written_number
 from edge.render.lettering import Colour, digit_mask, stamp, text_mask
+from edge.render.rule_marks import draw_rules
 from edge.render.shapes import border
+from edge.vision.flatten import flat_crossings
 from edge.vision.types import Floats, Image
 
 PAPER: Colour = (255, 255, 255)
@@ -23,6 +25,7 @@ CELL = 80  # Pixels.
 _SIDE_MARGIN = 1
 _TOP_MARGIN = 1.6
 _BOTTOM_MARGIN = 1.4
+_OUTSIDE_CLEARANCE = 0.55  # The title and the caption give way so much to clues outside the grid.
 _THIN_LINE = 0.02
 _HEAVY_LINE = 0.075
 _CAGE_INSET = 0.1
@@ -48,9 +51,11 @@ def draw_page(
     printer.print_puzzle(givens)
     if entries:
         printer.write(entries, np.random.default_rng(seed))
-    title = text_mask(variant_for(rules.kind).title, round(cell * 0.55), round(cell / 100))
-    stamp(page, title, left, round(cell * 0.55), INK)
-    stamp(page, text_mask(caption, round(cell * 0.24)), left, top + round(cell * (layout.rows + 0.35)), INK)
+    title = text_mask(title_of(rules.kind), round(cell * 0.55), round(cell / 100))
+    has_clues_outside = any(not 0 <= y <= layout.rows for shape in rules.shapes() for _, y in shape.points)
+    clearance = _OUTSIDE_CLEARANCE * has_clues_outside
+    stamp(page, title, left, round(cell * (0.55 - clearance)), INK)
+    stamp(page, text_mask(caption, round(cell * 0.24)), left, top + round(cell * (layout.rows + 0.35 + clearance)), INK)
     return page
 
 
@@ -80,6 +85,15 @@ class GridPrinter:
             self._outline((cell,), max(1, round(self._cell * _THIN_LINE)))
         for house in self._rules.houses_of_role("region"):
             self._outline(house.cells, max(3, round(self._cell * _HEAVY_LINE)))
+        shapes = [
+            shape
+            for each in self._rules.constraints
+            if not isinstance(each, Cage)
+            for shape in each.shapes(self._rules)
+        ]
+        if shapes:
+            crossings = self._origin + flat_crossings(self._layout.rows, self._layout.columns) * self._cell - 0.5
+            draw_rules(self._page, shapes, crossings.astype(np.float32), INK, PAPER)
         for cage in self._rules.cages:
             self._print_cage(cage)
         self.typeset(givens, INK)

@@ -107,7 +107,7 @@ def test_a_spoilt_tag_gives_no_number_rather_than_a_wrong_one():
     side = right - left
     for place in (3, 9, 16):
         sheet = sheets[0].copy()
-        sheet[bottom + side // 22 : bottom + side // 16, left + side * place // 32 :][:, : side // 16] = 0
+        sheet[bottom + side // 13 : bottom + side // 11, left + side * place // 32 :][:, : side // 16] = 0
         assert [(row.number, row.status) for row in marked(sheet).rows] == [(None, "solved")]
 
 

@@ -2,10 +2,17 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
+import cv2
 import pypdfium2
 import pytest
 
+from edge.puzzle.generator import generate
+from edge.puzzle.instructions import instructions
+from edge.puzzle.setting import MARKED_KINDS
+from edge.puzzle.variants import Plan, rules_for
+from edge.render.booklet import Booklet
 from tests.cli.invoke import invoke
 from tests.support.puzzles import EVERY_SHAPE
 
@@ -21,6 +28,22 @@ def test_text_and_json_can_be_given_back_to_solve(kind, size):
         (solved,) = invoke("solve", *source, "--json").lines
         assert (solved["kind"], solved["difficulty"]) == (kind, made["difficulty"])
         assert (solved["solution"] or solved["grid"]["solution"]) == made["solution"]
+
+
+@pytest.mark.parametrize("kind", MARKED_KINDS)
+def test_a_kind_with_marks_is_given_back_to_solve_and_printed_with_its_marks_and_rules(tmp_path, kind):
+    words = ("generate", "--kind", kind, "--size", 6, "--seed", 5)
+    (made,) = invoke(*words, "--json").lines
+    for source in (json.dumps(made), invoke(*words).out):
+        assert invoke("solve", source, "--json").lines[0]["grid"]["solution"] == made["solution"]
+    puzzle = generate(kind, 5, plan=Plan(6))
+    assert made["constraints"][0]["words"] in instructions(puzzle.rules)
+    invoke(*words, "--out", tmp_path / "page.png")
+    page = cv2.imread(str(tmp_path / "page.png"), cv2.IMREAD_GRAYSCALE)
+    bare = next(Booklet([replace(puzzle, rules=rules_for(plan=Plan(6)))], 5).sheets())
+    half = len(page) // 2
+    assert (page != bare)[:half].sum() > 1000
+    assert (page != bare)[-half // 2 :].sum() > 1000
 
 
 def test_kinds_and_levels_take_turns():
@@ -84,8 +107,8 @@ def test_bad_requests_are_explained(tmp_path, name, count, cause):
 
 def test_a_booklet_that_does_not_fit_the_disk_is_an_error_and_leaves_no_file(tmp_path):
     room_for_one_page = ["prlimit", "--fsize=60000"]
-    generate = [sys.executable, "-m", "edge", "generate", "--count=6", "--out", tmp_path / "book.pdf"]
-    done = subprocess.run([*room_for_one_page, *generate], capture_output=True, text=True)
+    command = [sys.executable, "-m", "edge", "generate", "--count=6", "--out", tmp_path / "book.pdf"]
+    done = subprocess.run([*room_for_one_page, *command], capture_output=True, text=True)
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
     assert done.stderr.endswith("book.pdf: cannot save: File too large\n")
     assert "Traceback" not in done.stderr

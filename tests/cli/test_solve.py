@@ -1,5 +1,6 @@
 import io
 import sys
+import zipfile
 
 import pytest
 
@@ -101,3 +102,10 @@ def test_binary_and_huge_files_are_refused(tmp_path, monkeypatch):
     (tmp_path / "long").write_text(f"{BLANK}\n" * 2)
     assert "sudoku-edge scan" in invoke("solve", tmp_path / "photo").err
     assert "too large" in invoke("solve", tmp_path / "long").err
+
+
+def test_a_workbook_is_told_to_be_saved_as_csv(tmp_path):
+    with zipfile.ZipFile(tmp_path / "sheet.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    ran = invoke("solve", tmp_path / "sheet.xlsx")
+    assert (ran.code, "as CSV" in ran.err, "scan" in ran.err) == (2, True, False)

@@ -1,17 +1,24 @@
 """Puzzles as JSON: a grid's keys, or a result or an answer that holds grids. Other keys are ignored."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import cast
 
 import msgspec
 
+from edge.contract.grid import BLANK, MOST_SYMBOLS, USUAL_SIZE, GridConstraint, GridHouse
 from edge.puzzle.formats import nines
 from edge.puzzle.formats.cages import blank_around
 from edge.puzzle.formats.draft import Draft, Found, TextError
+from edge.puzzle.formats.other_json import puzzle_texts
 from edge.puzzle.formats.squares import marks_of
 from edge.puzzle.layout import Layout, PuzzleError
 
+_START = re.compile(r"\s*[\[{]")
+_CLOSING = {"{": "}", "[": "]", "[{": "}]"}
+_LIST_OF_GRIDS = re.compile(r'\s*\[\s*(?:\[\s*\[|"[^"]{16})')
 _Marks = str | list[str | list[int | str | None]] | None
 
 
@@ -33,26 +40,65 @@ class _Typed(msgspec.Struct):
     entries: _Marks = None
     regions: str | list[str | list[int | str | _Cell | None]] | None = None
     cages: list[_Cage] | None = None
+    constraints: list[GridConstraint] | None = None
+    houses: list[GridHouse] | None = None
+    unchecked_marks: list[str] | None = None
     grid: "_Typed | None" = None
     grids: "list[_Typed] | None" = None
     puzzles: "list[_Typed] | None" = None
 
 
-def read(lines: list[str]) -> Iterator[Found]:
-    """One object a line; or a whole text that is one object or a list of them, laid out in any way."""
-    first = next((index for index, line in enumerate(lines) if line.strip()), 0)
-    if lines and lines[first].strip() in ("{", "[", "[{") and any('":' in line for line in lines):
-        lines[first:] = [" ".join(lines[first:])]
-    for index, line in enumerate(lines):
-        if line.lstrip()[:1] in ("{", "[") and '":' in line and _names_our_keys(line):
-            lines[index] = ""
-            yield from _objects(line, index + 1)
+def read(lines: list[str], read_text: Callable[[str], list[Found]]) -> Iterator[Found]:
+    """`read_text` reads the puzzles in other programs' JSON. What has none is left for the plainer readers."""
+    for first, end in _values(lines):
+        if found := _value(" ".join(lines[first:end]), first + 1, read_text):
+            lines[first:end] = [""] * (end - first)
+            yield from found
 
 
-def _names_our_keys(line: str) -> bool:
-    """Other programs' JSON is left for the plainer readers, which may still find 81 cells in it."""
-    has_cells = any(f'"{key}"' in line for key in ("givens", "cages", "grids"))
-    return has_cells or ('"kind"' in line and not nines.has_one_liner(line))
+def _values(lines: list[str]) -> list[tuple[int, int]]:
+    """The lines of each value: the rest of the text, or from a bracket by itself to its mate, or one line."""
+    starts = [index for index, line in enumerate(lines) if _START.match(line)]
+    if starts and _is_json(" ".join(lines[starts[0] :])):
+        return [(starts[0], len(lines))]
+    values: list[tuple[int, int]] = []
+    for first in starts:
+        if values and first < values[-1][1]:
+            continue
+        if closing := _CLOSING.get(lines[first].rstrip()):
+            ends = (index + 1 for index in range(first, len(lines)) if lines[index].rstrip() == closing)
+            values.append((first, next(ends, len(lines))))
+        elif '":' in lines[first] or _LIST_OF_GRIDS.match(lines[first]):
+            values.append((first, first + 1))
+    return values
+
+
+def _is_json(text: str) -> bool:
+    try:
+        msgspec.json.decode(text, type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
+
+
+def _value(text: str, line: int, read_text: Callable[[str], list[Found]]) -> list[Found]:
+    if not any(f'"{key}"' in text for key in ("givens", "cages", "constraints")):
+        try:
+            texts = puzzle_texts(msgspec.json.decode(text))
+        except (msgspec.DecodeError, RecursionError):
+            texts = []
+        found = [_placed(each, line, count) for count, text in enumerate(texts, 1) for each in read_text(text)]
+        if found or ('"kind"' not in text and '"grids"' not in text) or nines.has_one_liner(text):
+            return found
+    return list(_objects(text, line))
+
+
+def _placed(found: Found, line: int, count: int) -> Found:
+    """Its lines were counted within one puzzle, where they are rows."""
+    if isinstance(found, Draft):
+        return replace(found, line=line)
+    fault = re.sub(r"\bline(?=s? \d)", "row", found.message)
+    return TextError(line, f"puzzle {count} of the JSON on line {line}: {fault}")
 
 
 def _objects(text: str, line: int) -> Iterator[Found]:
@@ -73,16 +119,18 @@ def _draft(typed: _Typed, line: int) -> Draft:
     cages = [(cage.sum, [(cell.row, cell.col) for cell in cage.cells]) for cage in typed.cages or []]
     givens = _square(typed.givens, "givens")
     if givens is None:
-        if not cages:
-            raise PuzzleError("it has neither `givens` nor `cages`")
-        givens = blank_around(cages)
+        if not cages and not typed.constraints:
+            raise PuzzleError("it has neither `givens` nor `cages` nor `constraints`")
+        size = len(typed.symbols or ()) or math.prod(typed.box or (USUAL_SIZE,))
+        givens = [BLANK] * min(size, MOST_SYMBOLS) ** 2 if typed.constraints else blank_around(cages)
     entries = _square(typed.entries, "entries")
     if entries and len(entries) != len(givens):
         raise PuzzleError(f"`entries` has {len(entries)} cells, and `givens` {len(givens)}")
     if odd := [symbol for symbol in typed.symbols or [] if not symbol.isalnum()]:
         raise PuzzleError(f"`symbols` has {odd[0][:8]!r}: use letters or numbers")
     regions = _regions(typed, math.isqrt(len(givens)))
-    return Draft(line, givens, entries, typed.kind, typed.box, typed.symbols, regions, cages)
+    rules = (cages, typed.constraints or [], typed.houses or [], typed.unchecked_marks or [])
+    return Draft(line, givens, entries, typed.kind, typed.box, typed.symbols, regions, *rules)
 
 
 def _regions(typed: _Typed, side: int) -> list[str] | None:

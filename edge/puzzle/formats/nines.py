@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from edge.contract.grid import USUAL_SIZE
-from edge.puzzle.formats.draft import BLANK_MARKS, DECORATION, RULED_LINE, Draft, Found, TextError
+from edge.puzzle.formats.draft import BLANK_MARKS, DECORATION, ENTRY_MARKS, RULED_LINE, Draft, Found, TextError
 
 _CELLS = USUAL_SIZE**2
 _BLANKS = BLANK_MARKS + "oO"
 _AS_ZERO = str.maketrans(dict.fromkeys(_BLANKS, "0"))
-_CELL = f"[1-9{re.escape(BLANK_MARKS)}]"
+_CELL = f"[1-9{ENTRY_MARKS}{re.escape(BLANK_MARKS)}]"
 _ONE_LINE = re.compile(f"(?<!{_CELL}){_CELL}{{{_CELLS}}}(?!{_CELL})")
 _WORD = re.compile(r"(?![xX]{3}|[oO]{3})[^\W\d_]{3}")
 _LONGEST_ROW = 40  # Cells. A longer line was meant as a whole puzzle.

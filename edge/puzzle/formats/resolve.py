@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from edge.contract.grid import BLANK, GAP, USUAL_SIZE
 from edge.puzzle.formats.draft import BLANK_MARKS, Draft
+from edge.puzzle.grids import constraints_of, rules_from_wire
 from edge.puzzle.layout import Digits, Layout, PuzzleError, Symbols, alphabets
-from edge.puzzle.rules import Box, Cage, Rules
+from edge.puzzle.rules import Box, Cage, Constraint, Rules
 from edge.puzzle.solver import solve
-from edge.puzzle.variants import VARIANTS, Plan, Variant, rules_for, variant_for
+from edge.puzzle.variants import MIXED, VARIANTS, Plan, Variant, rules_for, stated, variant_for, with_constraints
 from edge.puzzle.variants.base import Announcement, box_shapes
 
 BOX_TRIAL_S = 2.0  # For solving under each shape of box that the text leaves open.
@@ -20,6 +21,7 @@ class TypedPuzzle:
     rules: Rules
     givens: Digits
     entries: Digits
+    unchecked_marks: tuple[str, ...] = ()  # What it has of rules that are not known.
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Overrides:
     kind: str | None = None
     box: Box | None = None
     regions: str | None = None  # A label for each cell, laid out in any way.
+    rules: tuple[Constraint, ...] = ()  # These are added to the text's.
 
 
 def resolve(draft: Draft, overrides: Overrides) -> TypedPuzzle:
@@ -45,14 +48,18 @@ def resolve(draft: Draft, overrides: Overrides) -> TypedPuzzle:
     written = _digits(draft.entries, layout) if draft.entries else layout.blank
     entries = tuple(0 if given else entry for given, entry in zip(givens, written, strict=True))
     cages = tuple(Cage(total, tuple(layout.cell_at(*place) for place in places)) for total, places in draft.cages)
-    plan = Plan(size, overrides.box or draft.box, layout.symbols, tuple(regions) if regions else None, cages)
-    rules = _with_fitting_box(variant, plan, givens)
-    if cages and not rules.cages:
-        raise PuzzleError(f"it has cages, which a {variant.name} cannot have")
+    more = [*cages, *constraints_of(draft.constraints, layout), *overrides.rules]
+    if draft.houses and (overrides.kind, overrides.box, overrides.regions) == (None, None, None):
+        houses = rules_from_wire(layout, draft.houses, is_jigsaw=variant.announced_by == "borders")
+        of_kind = stated(rules_for(variant.name, Plan(size))) if variant.announced_by == "shading" else []
+        rules = with_constraints(houses, [*of_kind, *more])
+    else:
+        plan = Plan(size, overrides.box or draft.box, layout.symbols, tuple(regions) if regions else None, cages)
+        rules = _with_fitting_box(variant, plan, more, givens)
     are_regions_overruled = overrides.kind and overrides.regions is None
     if regions and not are_regions_overruled and not _are_regions_of(rules, regions):
         raise PuzzleError(f"it has regions that are not its boxes, which a {variant.name} cannot have")
-    return TypedPuzzle(rules, givens, entries)
+    return TypedPuzzle(rules, givens, entries, tuple(draft.unchecked_marks))
 
 
 def region_labels(text: str, side: int) -> list[str]:
@@ -71,13 +78,15 @@ def _are_regions_of(rules: Rules, labels: list[str]) -> bool:
 def _variant(draft: Draft, overrides: Overrides, side: int) -> Variant:
     """The kind that was named, or else the one that the draft's own parts announce."""
     shown: Announcement = "nothing"
+    is_mixed = draft.constraints or draft.houses or draft.kind == MIXED  # Its kind is then only a label.
+    named = (draft.kind or "").strip().lower()
     if overrides.kind:
         return variant_for(overrides.kind)
     if overrides.regions is not None:
         shown = "borders"
-    elif draft.kind:
-        return variant_for(draft.kind.strip().lower())
-    elif draft.cages:
+    elif named in VARIANTS or (named and not is_mixed):
+        return variant_for(named)
+    elif draft.cages and not is_mixed and not draft.regions:
         shown = "cages"
     elif draft.regions:
         shown = "borders"
@@ -116,15 +125,15 @@ def _digits(marks: list[str], layout: Layout) -> Digits:
     return tuple(digits)
 
 
-def _with_fitting_box(variant: Variant, plan: Plan, givens: Digits) -> Rules:
+def _with_fitting_box(variant: Variant, plan: Plan, more: list[Constraint], givens: Digits) -> Rules:
     """Where the text does not show the boxes, the shape under which there is one solution is taken.
 
     An unusual shape is taken only if the usual one is impossible, since a puzzle that lacks a digit may fit it by luck.
     """
-    usual = rules_for(variant.name, plan)
+    usual = with_constraints(rules_for(variant.name, plan), more)
     if plan.box or not usual.box or len(box_shapes(plan.size)) == 1:
         return usual
-    every = [rules_for(variant.name, replace(plan, box=box)) for box in box_shapes(plan.size)]
+    every = [with_constraints(rules_for(variant.name, replace(plan, box=box)), more) for box in box_shapes(plan.size)]
     outcomes = {rules: solve(givens, rules, seconds=BOX_TRIAL_S) for rules in every}
     solved = [rules for rules in every if outcomes[rules].solution]
     possible = [rules for rules in every if outcomes[rules].status != "invalid"]

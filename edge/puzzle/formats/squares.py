@@ -8,17 +8,18 @@ from dataclasses import dataclass
 
 from edge.contract.grid import GAP, MOST_SYMBOLS, USUAL_SIZE
 from edge.puzzle.formats import nines
-from edge.puzzle.formats.draft import BLANK_MARKS, DECORATION, RULED_LINE, Draft, Found, TextError
+from edge.puzzle.formats.draft import BAR, BLANK_MARKS, DECORATION, ENTRY_MARKS, RULED_LINE, Draft, Found, TextError
 from edge.puzzle.formats.resolve import outlined_layouts
 from edge.puzzle.formats.tables import is_counting
 from edge.puzzle.layout import FEWEST_SYMBOLS, Layout, alphabets
 from edge.puzzle.rules import Box
 
 _BLANK = f"[{re.escape(BLANK_MARKS)}]"
-_WIDE_MARK = re.compile(f"1[0-6]|0?[1-9]|{_BLANK}{{1,2}}")  # It is a cell of a puzzle that has numbers over 9.
-_ROW = re.compile(f"(?:[0-9A-Pa-p]|{_BLANK})+")
+_WIDE_MARK = re.compile(
+    f"1[0-6]|0?[1-9]|[{ENTRY_MARKS}]|{_BLANK}{{1,2}}"
+)  # It is a cell of a puzzle that has numbers over 9.
+_ROW = re.compile(f"(?:[0-9A-Pa-p{ENTRY_MARKS}]|{_BLANK})+")
 _TITLE = re.compile(r"\b[A-Z][a-z]{2}")
-_BAR = re.compile("[|!\u2502\u2503\u2551]")
 _SIDES = range(FEWEST_SYMBOLS, MOST_SYMBOLS + 1)
 
 
@@ -122,7 +123,7 @@ def _is_whole_puzzle(marks: list[str], outlines: dict[int, Layout]) -> bool:
     side = math.isqrt(len(marks))
     if side**2 != len(marks) or side == USUAL_SIZE or side not in _SIDES:
         return side**2 == len(marks) and side in outlines
-    used = {mark.upper() for mark in marks} - set(BLANK_MARKS)
+    used = {mark.upper() for mark in marks} - set(BLANK_MARKS + ENTRY_MARKS)
     symbols = [mark for mark in marks if mark not in BLANK_MARKS]
     has_repeats = len(set(symbols)) < len(symbols) or len(marks) > MOST_SYMBOLS
     return has_repeats and any(used <= set(alphabet) for alphabet in alphabets(side))
@@ -157,5 +158,5 @@ def _square(block: list[_Row], side: int, lines: list[str]) -> Found:
 
 def _barred_box(line: str, side: int) -> Box | None:
     """The box that the bars in a row show."""
-    boxes = sum(1 for part in _BAR.split(line) if part.strip())
+    boxes = sum(1 for part in BAR.split(line) if part.strip())
     return (boxes, side // boxes) if side in _SIDES and 1 < boxes < side and side % boxes == 0 else None

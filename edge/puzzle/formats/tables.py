@@ -12,10 +12,30 @@ from edge.puzzle.variants.base import box_shapes
 
 _SEPARATORS = ("\t", ",", ";", "[|\u2502\u2503\u2551]")
 _SPREADSHEET_SEPARATOR = re.compile("[\t,;]")
+_ERROR = re.compile(r'(?:^|[\t,;])"?(#[A-Z/0\u00a1\u00bf#]{2,12}[!?]?)"?(?=[\t,;]|$)')  # In any language.
 _SIDES = [*filter(box_shapes, range(FEWEST_SYMBOLS, MOST_SYMBOLS + 1)), LONGEST_SIDE]
 
 Table = dict[int, list[str]]
 """Each row's fields, by the index of its line."""
+
+
+def refuse_errors(lines: list[str]) -> Iterator[Found]:
+    """A spreadsheet's `#N/A` or `#REF!` in a field, which would otherwise pass for the start of a comment."""
+    for separators, indexes in _runs(lines):
+        side = separators + 1 if len(indexes) % (separators + 1) == 0 else len(indexes)
+        for start in range(0, len(indexes) if separators + 1 >= FEWEST_SYMBOLS else 0, side):
+            block = indexes[start : start + side]
+            errors = [(index + 1, match[1]) for index in block if (match := _ERROR.search(lines[index]))]
+            if errors and len(block) > 1:
+                lines[block[0] : block[-1] + 1] = [""] * len(block)
+                number, error = errors[0]
+                yield TextError(number, f"line {number} has the spreadsheet's error {error}: mend or empty that cell")
+
+
+def _runs(lines: list[str]) -> list[tuple[int, list[int]]]:
+    """The indexes of neighbouring lines that have the same number of separators, after that number."""
+    runs = groupby(range(len(lines)), lambda index: len(_SPREADSHEET_SEPARATOR.findall(lines[index])))
+    return [(separators, list(run)) for separators, run in runs]
 
 
 def rewrite(lines: list[str]) -> Iterator[Found]:
@@ -39,8 +59,7 @@ def rewrite(lines: list[str]) -> Iterator[Found]:
 
 def _spoiled(lines: list[str]) -> Iterator[TextError]:
     """A square of fields in which one holds something else, such as a spreadsheet's `NaN`."""
-    for separators, run in groupby(range(len(lines)), lambda index: len(_SPREADSHEET_SEPARATOR.findall(lines[index]))):
-        indexes = list(run)
+    for separators, indexes in _runs(lines):
         if len(indexes) != separators + 1 or len(indexes) not in _SIDES:
             continue
         spoiled = [index for index in indexes if not _fields(lines[index])]
