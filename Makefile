@@ -9,18 +9,26 @@ FONTS = $(shell grep -v '^\#' models/training/fonts.txt | cut -d' ' -f2-)
 FONT_PACKAGES = $(addprefix fonts-,$(filter-out @%,$(FONTS)))
 NPM_FONTS = $(patsubst @%,@fontsource/%,$(filter @%,$(FONTS)))
 
+# Each worker has a core, so the libraries start no threads of their own.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+# These start no other program, and take under a minute together.
+QUICK_TESTS := tests/config tests/contract tests/daemon/core
+
 # Training. DATA is a folder of labelled photos and mnist.npz: see models/README.md.
 TRAIN := TF_ENABLE_ONEDNN_OPTS=1 TF_CPP_MIN_LOG_LEVEL=2 $(VENV)-train/bin/python -m models.training
 WORK ?= build/training
 MODEL ?= edge/models/cells.tflite
 
-.PHONY: run test test-system test-packages lint locks bench bench-pages soak fonts model model-report markings-models
+.PHONY: run test test-quick test-system test-packages lint locks bench bench-pages soak fonts model model-report markings-models
 
 run: $(VENV)/.run
 	$(BIN)/sudoku-edge demo $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-quick: $(VENV)/.test
+	$(PYTEST) $(QUICK_TESTS) $(ARGS)
 
 test-system: $(VENV)/.dev
 	@scripts/need-packages.sh firefox-esr webkit2gtk-driver xvfb
@@ -79,6 +87,10 @@ endef
 $(VENV)/.run: setup.cfg
 	$(call environment,$(VENV),.)
 	$(BIN)/python -m compileall -q edge
+	touch $@
+
+$(VENV)/.test: $(VENV)/.run
+	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@
 
 # picamera2 comes without its dependencies, which need a Pi: the tests check our calls against its real class.
