@@ -1,14 +1,13 @@
 """The JSON payloads other than the result, and the limits on what a device accepts."""
 
 from datetime import datetime
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 from edge.contract.grid import Cell, Correction, Grid, GridCage, GridConstraint
 from edge.contract.hint import STAGES, Hint
 from edge.contract.result import Result, Status, Trigger
-from edge.contract.topics import AUTO_SET, REVEAL_SET
 
 MAX_UPLOAD_BYTES = 16 * 2**20  # It holds a phone's JPEG, and a Zero 2 W can hold a few copies of it.
 MAX_UPLOAD_PAGES = 20  # Each page of a PDF is a result, and a book would push out the history.
@@ -22,33 +21,6 @@ MAX_SEQ = 2**53 - 1  # JavaScript holds no larger whole number exactly.
 Index = Annotated[int, Meta(ge=0, le=MAX_SEQ)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Key = Annotated[str, Meta(max_length=MAX_REQUEST_CHARS)]
-
-
-class Limit(NamedTuple):
-    """A command may come `burst` times at once, and `per_second` times a second for ever."""
-
-    burst: int
-    per_second: float
-    max_bytes: int = MAX_COMMAND_BYTES
-
-    @property
-    def size_in_words(self) -> str:
-        return f"{self.max_bytes >> 20} MiB" if self.max_bytes >> 20 else f"{self.max_bytes >> 10} KiB"
-
-
-LIMITS = {
-    "capture": Limit(20, 5),
-    "scan": Limit(20, 5, MAX_UPLOAD_BYTES),
-    "correct": Limit(20, 5),
-    "hint": Limit(20, 5),
-    "history": Limit(20, 5),
-    "preview": Limit(20, 5),
-    "game": Limit(20, 5),
-    "move": Limit(400, 25),
-    "undo": Limit(400, 25),
-    REVEAL_SET: Limit(20, 2),
-    AUTO_SET: Limit(20, 2),
-}
 
 
 class Refusal(Exception):

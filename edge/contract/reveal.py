@@ -2,10 +2,10 @@
 
 from typing import Literal, get_args
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, Grid, join_rows, split_rows
-from edge.contract.puzzles import with_grids
+from edge.contract.puzzles import packed, with_grids
 from edge.contract.result import Cube, Result
 
 Reveal = Literal["solution", "check", "hint"]
@@ -37,7 +37,6 @@ def redact_grid(grid: Grid, reveal: Reveal) -> Grid:
 
 def _unsolved_cube(result: Result) -> Cube | None:
     """A cube's faces are solutions, so each gives way to the digits printed on it."""
-    printed = {puzzle.solution: puzzle.givens for puzzle in result.puzzles}
-    if result.cube is None or not printed.keys() >= set(astuple(result.cube)):
+    if result.cube_grids is None:
         return None
-    return Cube(*(printed[face] for face in astuple(result.cube)))
+    return Cube(*(packed(result.grids[index].givens) for index in result.cube_grids))

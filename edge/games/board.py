@@ -38,6 +38,7 @@ class Change(NamedTuple):
     words: Mapping[int, Word | None]
     notes: Mapping[int, list[str]] = {}
     puzzle: Grid | None = None
+    results: tuple[str, str] | None = None  # As its step has them.
 
 
 NO_INK = Ink()
@@ -74,6 +75,11 @@ class Board:
         if word := self.words.get(place):
             return word.symbol
         return ink.doubt.symbol if ink.doubt else ink.sure
+
+    def shown(self, place: int) -> str:
+        """The symbol as it goes on the wire, which has only the puzzle's own."""
+        symbol = self.symbol(place)
+        return symbol if symbol in self.puzzle.symbols else BLANK
 
     def is_doubtful(self, place: int) -> bool:
         ink = self.ink_at(place)
@@ -113,12 +119,14 @@ class Board:
         columns = self.puzzle.columns
         entries = split_rows(self.puzzle.entries)
         for place in self.open_places:
-            entries[place] = self.symbol(place)
+            entries[place] = self.shown(place)
+        mistakes = sorted(self.mistakes)
         return msgspec.structs.replace(
             self.puzzle,
             entries=join_rows(entries, columns),
             doubtful=[Cell.at(place, columns) for place in sorted(self.doubtful)],
-            mistakes=[Cell.at(place, columns) for place in sorted(self.mistakes)],
+            mistakes=[Cell.at(place, columns) for place in mistakes],
+            misfits=[Cell.at(place, columns) for place in mistakes if entries[place] == BLANK],
         )
 
     def after(self, step: Step) -> "Board":
@@ -133,7 +141,7 @@ class Board:
         if not (step.entries or step.notes or step.puzzle):
             return self
         words = {place: self._word(place, symbol) if symbol else None for place, symbol in step.entries.items()}
-        board, undo = self._with(Change(words, step.notes, step.puzzle))
+        board, undo = self._with(Change(words, step.notes, step.puzzle, step.results))
         return board if step.source == "upgrade" else replace(board, undos=(*self.undos, undo), redos=())
 
     def _word(self, place: int, symbol: str) -> Word:
@@ -146,6 +154,7 @@ class Board:
             {place: self.words.get(place) for place in change.words},
             {place: self.notes.get(place, []) for place in change.notes},
             self.puzzle if change.puzzle else None,
+            change.results,
         )
         words = {place: word for place, word in {**self.words, **change.words}.items() if word}
         notes = {place: symbols for place, symbols in {**self.notes, **change.notes}.items() if symbols}

@@ -77,7 +77,7 @@ class Game:
     def guess(self, place: int) -> str | None:
         """What the ink alone suggests for a doubtful cell. The player may be shown it in any reveal mode."""
         doubt = self.board.ink_at(place).doubt
-        return doubt.symbol if doubt and not doubt.is_aided and doubt.symbol != BLANK else None
+        return doubt.symbol if doubt and not doubt.is_aided and doubt.symbol in self.board.puzzle.symbols else None
 
     @property
     def id(self) -> str:

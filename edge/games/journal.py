@@ -11,6 +11,7 @@ from edge.contract.games import StepSource
 from edge.contract.grid import Grid, Point
 
 MOST_STEPS = 20_000  # A samurai with every note tapped in and struck again takes about 5,000.
+MISFIT = "?"  # Read in a cell that holds none of the puzzle's symbols, such as a 5 in a 4 x 4. It is a mistake.
 
 
 class Reading(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +40,7 @@ class Step(Struct, frozen=True, kw_only=True, omit_defaults=True):
     entries: dict[int, str | None] = {}  # The player's word on a cell. None leaves the cell to its ink again.
     notes: dict[int, list[str]] = {}
     hint: HintTaken | None = None
+    results: tuple[str, str] | None = None  # Of a correction: the id of the result before it, and of the one after.
     key: str | None = None  # The sender's name for the step, by which a repeat is known.
 
 

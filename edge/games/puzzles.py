@@ -14,12 +14,14 @@ def puzzle_of(seen: Grid) -> Grid:
     """The solved grid without the player's part, and without what belongs to one picture."""
     blank = [GAP if symbol == GAP else BLANK for symbol in split_rows(seen.givens)]
     entries = join_rows(blank, seen.columns)
-    return replace(seen, entries=entries, mistakes=[], unseen=[], confidence=[], corners=[], crossings=[])
+    return replace(seen, entries=entries, mistakes=[], misfits=[], unseen=[], confidence=[], corners=[], crossings=[])
 
 
 def is_playable(grid: Grid) -> bool:
-    """Whether it is solved and leaves something to do. A page of answers does not."""
-    return grid.solution is not None and BLANK in split_rows(grid.givens)
+    """Whether it is solved and leaves something to do. A page whose blanks are all filled in print does not."""
+    blanks = split_rows(grid.givens).count(BLANK)
+    is_answers = grid.typeset_entries and not grid.mistakes and len(filled_places(grid.entries)) == blanks
+    return grid.solution is not None and blanks > 0 and not is_answers
 
 
 def solution_key(grid: Grid) -> str:

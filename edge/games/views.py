@@ -121,5 +121,5 @@ def _changed_cells(before: Board, board: Board, reveal: Reveal) -> list[BoardCel
 def _cell(board: Board, place: int, reveal: Reveal) -> BoardCell:
     cell = Cell.at(place, board.puzzle.columns)
     is_doubtful = board.is_doubtful(place)
-    symbol = BLANK if is_doubtful and reveal != "solution" else board.symbol(place)
+    symbol = BLANK if is_doubtful and reveal != "solution" else board.shown(place)
     return BoardCell(cell.row, cell.col, symbol, board.notes.get(place, []), is_doubtful, board.is_mistake(place))

@@ -4,6 +4,7 @@ from edge.contract.games import GamesCommand
 from edge.contract.messages import HistoryCommand
 
 ANY_GRID = "EXISTS (SELECT 1 FROM json_each(all_results.json, '$.grids') WHERE {} = ?)"
+IS_CUBE = "json_type(json, '$.' || ?) = 'object'"
 
 
 def of_results(asked: HistoryCommand) -> tuple[str, list[object]]:
@@ -14,7 +15,7 @@ def of_results(asked: HistoryCommand) -> tuple[str, list[object]]:
             f"{time} >= julianday(?)": asked.since and asked.since.isoformat(),
             f"{time} < julianday(?)": asked.until and asked.until.isoformat(),
             "json_extract(json, '$.status') = ?": asked.status,
-            ANY_GRID.format("json_extract(value, '$.kind')"): asked.kind,
+            IS_CUBE if asked.kind == "cube" else ANY_GRID.format("json_extract(value, '$.kind')"): asked.kind,
             ANY_GRID.format("json_array_length(value, '$.symbols')"): asked.size,
             "(id IN (SELECT result FROM all_sheets)) = ?": asked.has_game,
         }

@@ -37,11 +37,10 @@ class OldFile:
 
     def rows(self, table: str) -> Iterator[Row]:
         """Those beyond a torn page are reached from the other end, so a row may come twice."""
-        key = "game {0}, number {0}" if table == "steps" else "result {0}" if table == "sheets" else "rowid {0}"
         for order in ("ASC", "DESC"):
             try:
                 with closing(self._open()) as sql:
-                    yield from sql.execute(f"SELECT * FROM {table} ORDER BY {key.format(order)}")
+                    yield from sql.execute(f"SELECT * FROM {table} ORDER BY rowid {order}")
                 return
             except UNREADABLE:
                 self.torn.add(table)

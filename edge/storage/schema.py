@@ -27,8 +27,8 @@ CREATE TABLE {0}.games (
 CREATE INDEX {0}.games_in_order ON games (seq);
 CREATE INDEX {0}.games_by_shelf ON games (shelf, seq);
 CREATE INDEX {0}.games_by_solution ON games (solution_key, seq);
-CREATE TABLE {0}.steps (game TEXT, number INTEGER, json TEXT NOT NULL, PRIMARY KEY (game, number)) WITHOUT ROWID;
-CREATE TABLE {0}.sheets (result TEXT, grid INTEGER, game TEXT NOT NULL, PRIMARY KEY (result, grid)) WITHOUT ROWID;
+CREATE TABLE {0}.steps (game TEXT, number INTEGER, json TEXT NOT NULL, PRIMARY KEY (game, number));
+CREATE TABLE {0}.sheets (result TEXT, grid INTEGER, game TEXT NOT NULL, PRIMARY KEY (result, grid));
 """
 KEYS = {
     "settings": ("key",),

@@ -16,7 +16,6 @@ from msgspec.structs import replace
 
 from edge.contract.games import RecordMessage
 from edge.contract.grid import BLANK, Grid, join_rows, split_rows
-from edge.contract.puzzles import with_grids
 from edge.contract.result import Puzzle, Result
 from edge.games.game import Game
 from edge.games.journal import Cover, HintTaken, Reading, Step
@@ -26,6 +25,7 @@ from edge.games.views import summary_of
 from edge.puzzle.grids import new_grid
 from edge.puzzle.layout import PuzzleError
 from edge.puzzle.variants import Plan, rules_for
+from edge.reading.results import holding
 from edge.storage.database import Database
 from edge.storage.schema import RECORD_KEY, Row, as_json, decode_result, game_rows
 
@@ -67,7 +67,7 @@ def result_json(text: str) -> str:
     actual = msgspec.convert(fields.get("actual", {}), dict[str, Any])
     # With grids, the status is derived afresh.
     result = msgspec.convert(fields | actual | {"status": fields.get("status")}, Result)
-    return as_json(with_grids(result, result.grids or [_grid_of(puzzle) for puzzle in result.puzzles]))
+    return as_json(holding(result, result.grids or [_grid_of(puzzle) for puzzle in result.puzzles]))
 
 
 def _grid_of(puzzle: Puzzle) -> Grid:

@@ -11,7 +11,7 @@ from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, known_resu
 @pytest.fixture(scope="module")
 def result():
     result = known_result(*(known_grid(generated(seed=seed), mistakes=[Cell(1, 2)]) for seed in range(3)))
-    return replace(result, cube=Cube(*(result.puzzles[face].solution for face in (2, 0, 1))))
+    return replace(result, cube=Cube(*(result.puzzles[face].solution for face in (2, 0, 1))), cube_grids=(2, 0, 1))
 
 
 def test_solution_mode_hides_nothing(result):

@@ -54,7 +54,7 @@ def test_a_photo_in_view_arrives_once_as_a_snapshot_and_then_its_solution(remote
 def test_what_is_retained(remote):
     remote.wait("game")
     retained = remote.daemon.broker.retained()
-    names = ["availability", "result", "snapshot", "status", "reveal/state", "auto/state", "game"]
+    names = ["availability", "result", "snapshot", "status", "reveal/state", "auto/state", "game", "record", "rules"]
     assert retained.keys() == {*map(remote.daemon.topic, names), "homeassistant/device/test/config"}
     assert retained["home/games/test/availability"].text == "online"
 
@@ -87,7 +87,7 @@ def test_a_correction_makes_a_new_result_and_can_be_taken_back(remote):
     broken = remote.ask("correct", {"id": original["id"], "cells": [cell(blank, int(puzzle.solution[blank]) % 9 + 1)]})
     assert (broken["status"], broken["trigger"], broken["corrects"]) == ("invalid", "correction", original["id"])
     assert remote.snapshot_of(broken)
-    assert remote.ask("hint")["reason_code"] == "not_solved"
+    assert remote.ask("hint", {"id": broken["id"]})["reason_code"] == "not_solved"
     mended = remote.ask("correct", {"id": broken["id"], "cells": [cell(blank, 0)]})
     assert mended["puzzles"][0]["solution"] == puzzle.solution
     assert original["seq"] < broken["seq"] < mended["seq"]
@@ -115,6 +115,7 @@ def test_history_pages_from_the_newest(remote):
     newest = [remote.ask("capture") for _ in range(3)][::-1]
     first = remote.ask("history", {"limit": 2})
     thumbnails = [Image.open(io.BytesIO(base64.b64decode(item.pop("thumbnail")))) for item in first["results"]]
+    assert all(item.pop("games") for item in first["results"])
     assert (first["results"], first["more"], thumbnails[0].width) == (newest[:2], True, 200)
     rest = remote.ask("history", {"before": newest[1]["seq"], "limit": 10**9})
     assert [item["seq"] for item in rest["results"]] == list(range(newest[2]["seq"], 0, -1))

@@ -10,9 +10,10 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 
 from edge.contract.result import Result
-from edge.storage.reserve import RESERVE_BYTES
-from edge.storage.schema import SCHEMA_VERSION
-from tests.storage.support import PICTURES, add, drain, filled, history, opened
+from edge.games.journal import Step
+from edge.storage.card import RESERVE_BYTES
+from edge.storage.schema import VERSION
+from tests.storage.support import PICTURES, add, drain, filled, game_after, game_ids, history, opened, written_by
 from tests.support.waiting import DEADLINE_S, wait_until
 
 LOCKS = {"a writer": "BEGIN IMMEDIATE", "an exclusive lock": "BEGIN EXCLUSIVE", "a backup": "BEGIN"}
@@ -74,7 +75,7 @@ def test_a_lock_that_outlasts_the_wait_costs_nothing(tmp_path, caplog, lock):
             made += add(store)
             store.mark_sent(1)
             assert not store.remember("auto", "OFF")
-            assert not store.save_game("game", b"moves")
+            assert not store.save_game(game_after(99))
             store.retry()
             assert store.health() == ("memory", 2, 0, "database is locked", None)
             assert history(store) == made
@@ -87,15 +88,14 @@ def test_a_lock_that_outlasts_the_wait_costs_nothing(tmp_path, caplog, lock):
         assert drain(store) == made[1:]
         assert store.pictures(3) == PICTURES
         assert store.setting("auto").value == "OFF"
-        assert store.games() == {"game": b"moves"}
+        assert (store.game("game").finished, store.record().finished) == (True, 1)
 
 
 def test_a_store_that_is_locked_at_the_start_is_still_read(tmp_path):
     made, path = filled(tmp_path, 2)
     with locked(path), opened(tmp_path) as store:
         assert store.storage == "memory"
-        assert store.setting("reveal") == ("check", True)
-        assert store.setting("auto") == (None, True)
+        assert store.setting("reveal") == ("check", False)
         assert drain(store) == made
         assert add(store)[0].seq == 3
 
@@ -107,14 +107,14 @@ def test_a_full_card_keeps_settings_and_numbers_and_takes_the_rest_later(card):
             made += add(store, 2)
             assert store.health() == ("memory", 4, 0, "database or disk is full", None)
             assert store.remember("reveal", "hint")
-            assert store.save_game("short", b"moves")
-            assert not store.save_game("long", bytes(2 * RESERVE_BYTES))
+            assert store.save_game(game_after(2, "short"))
+            assert not store.save_game(game_after(2, "long").after(Step(source="pause", key="x" * 2 * RESERVE_BYTES)))
             store.mark_sent(1)
         store.retry()
         assert store.storage == "disk"
     with opened(card) as store:
         assert drain(store) == made[1:]
-        assert list(store.games()) == ["short", "long"]
+        assert game_ids(store) == ["short", "long"]
 
 
 def test_a_restart_on_a_full_card_keeps_the_reveal_mode_and_repeats_no_number(card):
@@ -136,11 +136,11 @@ def test_a_restart_on_a_full_card_loses_no_result_and_no_move(card):
     for number in range(5):
         with full(card), opened(card) as store:
             made += add(store, 10)
-            assert store.save_game("game", bytes([number]) * 50_000)
+            assert store.save_game(game_after(number))
             assert store.storage == "memory"
     with opened(card) as store:
         assert drain(store) == made
-        assert store.games() == {"game": bytes([4]) * 50_000}
+        assert store.game("game").checked == 4
         assert store.pictures(made[-1].seq).thumbnail == PICTURES.thumbnail
 
 
@@ -173,7 +173,7 @@ def test_once_the_card_has_room_the_history_is_whole_and_the_reserve_is_held_aga
 
 def test_a_first_start_on_a_full_card_counts_from_one(card):
     with full(card), opened(card) as store:
-        assert store.setting("reveal") == (None, True)
+        assert store.setting("reveal") == (None, False)
         assert not store.remember("reveal", "hint")
         assert add(store)[0].seq == 1
 
@@ -182,7 +182,7 @@ def test_a_read_only_card_is_read_and_is_written_once_it_can_be(card):
     made, _ = filled(card, 1)
     subprocess.run(["mount", "-o", "remount,ro", card], check=True)
     with opened(card) as store:
-        assert store.setting("reveal") == ("check", True)
+        assert store.setting("reveal") == ("check", False)
         assert not store.remember("reveal", "hint")
         made += add(store)
         subprocess.run(["mount", "-o", "remount,rw", card], check=True)
@@ -255,7 +255,7 @@ def test_after_any_tear_it_works_on_and_never_forgets_the_reveal_mode_in_silence
     chance = random.Random(seed)
     _, path = filled(tmp_path, 2)
     data = bytearray(path.read_bytes())
-    start = chance.randrange(48_000 // 512) * 512
+    start = chance.randrange(80_000 // 512) * 512
     data[start : start + 2048] = chance.choice([bytes(2048), chance.randbytes(2048)])
     path.write_bytes(data[: chance.choice([None, None, start + 100])])
     with opened(tmp_path) as store:
@@ -268,10 +268,50 @@ def test_after_any_tear_it_works_on_and_never_forgets_the_reveal_mode_in_silence
 def test_a_later_version_s_store_is_read_and_left_untouched(tmp_path):
     _, path = filled(tmp_path, 1)
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION + 1}")
+        connection.execute(f"PRAGMA user_version = {VERSION + 1}")
     before = path.read_bytes()
     with opened(tmp_path) as store:
-        assert store.setting("reveal") == ("check", True)
+        assert store.setting("reveal") == ("check", False)
         add(store)
         assert [result.seq for result in drain(store)] == [1, 2]
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("missing_bytes", [1, 100, 4096, 3 * 4096])
+def test_a_file_that_is_cut_short_keeps_its_rows(tmp_path, missing_bytes):
+    with opened(tmp_path) as store:
+        store.save_game(game_after(3))
+    made, path = filled(tmp_path, 12)
+    path.write_bytes(path.read_bytes()[:-missing_bytes])
+    with opened(tmp_path) as store:
+        assert history(store)[:11] == made[:11]
+        assert (store.setting("reveal"), store.game("game").checked) == (("check", True), 3)
+        assert add(store)[0].seq == 13
+
+
+def test_an_emptied_file_leaves_the_settings_in_doubt(tmp_path):
+    _, path = filled(tmp_path, 1)
+    path.write_bytes(b"")
+    with opened(tmp_path) as store:
+        assert (store.setting("reveal"), store.storage) == ((None, False), "disk")
+
+
+def test_a_locked_history_is_read_where_it_lies_and_not_copied_into_memory(tmp_path):
+    made, path = filled(tmp_path, 60)
+    with locked(path), opened(tmp_path) as store:
+        made += add(store)
+        assert history(store) == made
+        held = store._database.value("PRAGMA main.page_count") * store._database.value("PRAGMA main.page_size")
+        assert held < 2 * len(PICTURES.photo)
+
+
+def test_an_old_store_on_a_read_only_card_is_read_and_is_upgraded_once_it_can_be(card):
+    written_by("second", card)
+    subprocess.run(["mount", "-o", "remount,ro", card], check=True)
+    with opened(card) as store:
+        old_ids = game_ids(store)
+        assert (store.setting("reveal").value, len(history(store)), len(old_ids)) == ("hint", 6, 4)
+        assert not store.save_game(game_after(1))
+        subprocess.run(["mount", "-o", "remount,rw", card], check=True)
+    with opened(card) as store:
+        assert game_ids(store) == [*old_ids, "game"]

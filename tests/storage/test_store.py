@@ -1,16 +1,18 @@
 """What the store keeps, and for how long, on a sound card."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
 from edge.storage.claim import StoreInUse
 from edge.storage.database import GAMES_KEPT, PHOTOS_KEPT
 from edge.storage.store import Store
-from tests.storage.support import PICTURES, add, drain, history, opened
+from tests.storage.support import PICTURES, add, drain, game_after, game_ids, history, opened
 
 # It prints each number once the store has returned it, until it is killed.
 WRITER = """
@@ -19,7 +21,7 @@ from tests.storage.support import add, opened
 with opened(pathlib.Path(sys.argv[1]), cap=5000) as store:
     while True:
         (result,) = add(store)
-        store.save_game("game", b"%d" % result.seq)
+        store.remember("auto", str(result.seq))
         print(result.seq, flush=True)
 """
 
@@ -30,14 +32,14 @@ def test_results_games_and_settings_survive_reopening(tmp_path):
         store.mark_sent(first.seq)
         assert store.setting("reveal") == (None, True)
         assert store.remember("reveal", "hint")
-        assert store.save_game("one", b"moves")
+        assert store.save_game(game_after(3), sheets=[(first.id, 0)])
     with opened(tmp_path) as store:
         assert store.health() == ("disk", 2, 0, None, None)
         assert drain(store) == rest
         assert add(store)[0].seq == 4
         assert store.setting("reveal") == ("hint", True)
         assert store.find(first.id) == first
-        assert store.games() == {"one": b"moves"}
+        assert store.game("game").journal == game_after(3).journal
 
 
 def test_the_cap_counts_only_unsent_results_as_dropped_and_bounds_the_file(tmp_path):
@@ -54,15 +56,27 @@ def test_the_cap_counts_only_unsent_results_as_dropped_and_bounds_the_file(tmp_p
         assert store.path.stat().st_size < 1.1 * size
 
 
-def test_the_games_that_were_touched_last_are_kept(tmp_path):
+def test_each_sort_of_game_makes_room_only_for_its_own_and_the_record_outlives_them(tmp_path, monkeypatch):
+    for shelf in GAMES_KEPT:
+        monkeypatch.setitem(GAMES_KEPT, shelf, 2)
     with opened(tmp_path) as store:
-        for number in range(GAMES_KEPT):
-            store.save_game(f"game {number}", b"new")
-        store.save_game("game 0", b"played")
-        store.save_game("one more", b"new")
-        games = store.games()
-    assert list(games) == [*(f"game {number}" for number in range(2, GAMES_KEPT)), "game 0", "one more"]
-    assert games["game 0"] == b"played"
+        for name, taps in (("played", 1), ("finished", 99), ("seen", 0)):
+            for number in range(4):
+                store.save_game(game_after(taps, f"{name} {number}"))
+        assert game_ids(store) == [f"{name} {number}" for name in ("played", "finished", "seen") for number in (2, 3)]
+        assert store.record().finished == 4
+    with closing(sqlite3.connect(store.path)) as database:
+        assert database.execute("SELECT count(DISTINCT game) FROM steps").fetchone() == (6,)
+
+
+def test_a_step_that_cannot_be_read_costs_only_its_own_game(tmp_path):
+    with opened(tmp_path) as store:
+        for game_id in ("torn", "sound"):
+            store.save_game(game_after(2, game_id))
+    with closing(sqlite3.connect(store.path)) as database, database:
+        database.execute("UPDATE steps SET json = '{' WHERE game = 'torn' AND number = 0")
+    with opened(tmp_path) as store:
+        assert (store.game("torn"), store.game("sound").checked) == (None, 2)
 
 
 def test_order_and_retention_ignore_the_clock(tmp_path, monkeypatch):
@@ -94,5 +108,5 @@ def test_what_it_has_confirmed_survives_a_kill(tmp_path):
         with opened(tmp_path, cap=5000) as store:
             numbers = [result.seq for result in history(store)]
             assert numbers == list(range(1, len(numbers) + 1))
-            assert store.waiting() == len(numbers) >= int(store.games()["game"]) >= confirmed
+            assert store.waiting() == len(numbers) >= int(store.setting("auto").value) >= confirmed
             assert store.health().damaged is None

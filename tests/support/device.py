@@ -8,12 +8,11 @@ from typing import NamedTuple
 import cv2
 from PIL import Image
 
+from edge.contract.commands import COMMANDS
 from edge.puzzle.generator import generate
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
 from tests.support.waiting import wait_until
-
-ANSWERS = {"move": "game", "undo": "game", "game": "game", "hint": "hint", "history": "history"}
 
 
 class Printed(NamedTuple):
@@ -68,10 +67,11 @@ class Remote:
     def ask(self, command, payload=b""):
         """Send a command, and return the JSON that answers it, a refusal included."""
         request, since = secrets.token_hex(4), self.recorder.mark()
+        topic = COMMANDS[command].answered_on if command in COMMANDS else "result"
         self.send(f"cmd/{command}/{request}", payload)
 
         def answer():
-            heard = self.heard(ANSWERS.get(command, "result"), since) + self.heard("error", since)
+            heard = self.heard(topic, since) + self.heard("error", since)
             return next((message.json for message in heard if message.json["request"] == request), None)
 
         return wait_until(answer, lambda: f"an answer to {command}:\n{self.daemon.log}")

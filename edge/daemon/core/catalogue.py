@@ -3,13 +3,13 @@
 from functools import cache
 
 from edge.contract.games import KindInfo, RulesMessage
-from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.constraints import catalogue
 from edge.puzzle.difficulty import DIFFICULTIES
 from edge.puzzle.generator import KINDS
 from edge.puzzle.variants import VARIANTS
 
 SIZES_WITH_BOXES = (4, 6, 8, 9, 10, 12, 16)
+SIZES_WITH_MARKS = [4, 6, 9]  # Of the kinds that are a classic with one more rule.
 
 
 @cache
@@ -19,4 +19,4 @@ def rules_message() -> RulesMessage:
 
 
 def _sizes_of(kind: str) -> list[int]:
-    return [size for size in SIZES_WITH_BOXES if size in VARIANTS[kind].sizes] if kind in VARIANTS else [USUAL_SIZE]
+    return [size for size in SIZES_WITH_BOXES if size in VARIANTS[kind].sizes] if kind in VARIANTS else SIZES_WITH_MARKS

@@ -11,6 +11,7 @@ from edge.contract.topics import HINT
 from edge.daemon.core.effects import Effects, FindHint, FindResult, Publish, refusal_of
 from edge.daemon.core.events import HintFound
 from edge.daemon.core.games import Games
+from edge.daemon.core.paper import seen_in_grid
 from edge.daemon.core.recent import put_last
 from edge.daemon.core.sheets import Sheets
 from edge.daemon.core.targets import found, playable_index, puzzle_index
@@ -25,12 +26,13 @@ MOST_WAITING = 20
 
 @dataclass(frozen=True)
 class _Request:
-    """It is about the game as that stands when the hint is ready."""
+    """It is about the game as that stands when the hint is ready, unless it has an `outdated` one."""
 
     command: Command
     game_id: str
     result: Result | None = None  # It is set if the game was named by a grid of this.
     index: int = 0
+    outdated: Game | None = None  # The grid as that result had it, if the sheet has been read otherwise since.
 
 
 class Hints:
@@ -55,7 +57,10 @@ class Hints:
         game = self._sheets.open(result, index)
         if game.cover.revision == 0:
             yield from self._games.touch(game, grid=(result.id or "", index))
-        yield from self._take(_Request(command, game.id, result, index), now)
+        seen = seen_in_grid(result.grids[index])
+        has_moved_on = seen.step_for(game.board) or any(step.source == "correction" for step in game.journal)
+        outdated = self._games.begun(seen.first_step()) if has_moved_on and game.cover.result != result.id else None
+        yield from self._take(_Request(command, game.id, result, index, outdated), now)
 
     def found(self, event: HintFound, now: float) -> Effects:
         self._is_searching = False
@@ -82,7 +87,7 @@ class Hints:
         return hint and at_stage(hint, stage)
 
     def _take(self, request: _Request, now: float) -> Effects:
-        game = self._games.named(request.game_id)
+        game = request.outdated or self._games.named(request.game_id)
         if game.finished:
             raise Refusal("complete", "The puzzle is complete, with no mistakes. Well done")
         if _board(game) in self._found:
@@ -105,10 +110,11 @@ class Hints:
             del self._found[_board(game)]  # The next request tries again.
             raise FAILED
         hint = at_stage(whole, game.hint_stage + 1 if isinstance(stage, str) else stage)
-        if hint.stage > game.hint_stage:
+        if hint.stage > game.hint_stage and not request.outdated:
             step = Step(source="hint", hint=HintTaken(whole.technique, hint.stage, is_new=game.hint_stage == 0))
             yield from self._games.touch(self._games.played(game, step, now))
-        yield Publish(HINT, _message(hint, request, self._games.named(game.id)))
+            game = self._games.named(game.id)
+        yield Publish(HINT, _message(hint, request, game))
 
 
 def _message(hint: Hint, request: _Request, game: Game) -> HintMessage:
@@ -118,7 +124,7 @@ def _message(hint: Hint, request: _Request, game: Game) -> HintMessage:
         result=result.id if result else game.cover.result,
         puzzle=puzzle_index(result, request.index) if result else game.cover.result_puzzle,
         grid=request.index if result else game.cover.result_grid,
-        game=game.id,
+        game=None if request.outdated else game.id,
         revision=game.cover.revision,
         request=request.command.request,
     )

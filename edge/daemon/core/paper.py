@@ -9,7 +9,7 @@ from edge.contract.grid import BLANK, GAP, Cell, Grid, join_rows, split_rows
 from edge.daemon.core.look import Look
 from edge.games.board import Board
 from edge.games.game import Game
-from edge.games.journal import MOST_STEPS, Reading, Step
+from edge.games.journal import MISFIT, MOST_STEPS, Reading, Step
 from edge.games.puzzles import doubtful_places, is_same_puzzle, puzzle_of, same_answer
 
 __all__ = ["same_answer"]
@@ -60,12 +60,11 @@ class Seen:
 
 def seen_in_grid(grid: Grid) -> Seen:
     """What a result's grid says. A doubtful cell in which nothing was read counts as unseen too."""
-    doubtful = doubtful_places(grid)
     hidden = {cell.index_in(grid.columns) for cell in grid.unseen}
     readings = _plain_givens(grid)
-    for place, (given, entry) in enumerate(zip(split_rows(grid.givens), split_rows(grid.entries), strict=True)):
-        if given == BLANK and place not in hidden and not (place in doubtful and entry == BLANK):
-            readings[place] = Reading(entry, is_unsure=place in doubtful, is_aided=place in doubtful)
+    for place, (entry, is_doubtful) in _entries_and_doubts(grid).items():
+        if place not in hidden and not (is_doubtful and entry == BLANK):
+            readings[place] = Reading(entry, is_unsure=is_doubtful, is_aided=is_doubtful)
     return Seen(grid, readings)
 
 
@@ -140,7 +139,7 @@ def _fit(game: Game, seen: Seen) -> int | None:
     return kept - KEPT_PER_RUBBED_OUT * lost
 
 
-def correction_step(board: Board, before: Grid, after: Grid, named: Iterable[int], key: str | None) -> Step | None:
+def correction_step(board: Board, before: Grid, after: Grid, named: Iterable[int]) -> Step | None:
     """What a correction of one of the game's results does to the game. `named` are the cells that it spoke of."""
     is_new_puzzle = after.solution is not None and not (before.givens == after.givens and same_answer(before, after))
     puzzle = puzzle_of(after) if is_new_puzzle else None
@@ -153,10 +152,13 @@ def correction_step(board: Board, before: Grid, after: Grid, named: Iterable[int
             entries[place] = None
         elif not is_doubtful and (board.symbol(place) != symbol or board.is_doubtful(place)):
             entries[place] = symbol
-    return Step(source="correction", puzzle=puzzle, entries=entries, key=key) if puzzle or entries else None
+    return Step(source="correction", puzzle=puzzle, entries=entries) if puzzle or entries else None
 
 
 def _entries_and_doubts(grid: Grid) -> dict[int, tuple[str, bool]]:
     doubtful = doubtful_places(grid)
-    cells = enumerate(zip(split_rows(grid.givens), split_rows(grid.entries), strict=True))
+    entries = split_rows(grid.entries)
+    for cell in grid.misfits:
+        entries[cell.index_in(grid.columns)] = MISFIT
+    cells = enumerate(zip(split_rows(grid.givens), entries, strict=True))
     return {place: (entry, place in doubtful) for place, (given, entry) in cells if given == BLANK}

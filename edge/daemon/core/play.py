@@ -9,6 +9,7 @@ from edge.contract.grid import Grid
 from edge.contract.messages import GameCommand, Mark, MoveCommand, Refusal, UndoCommand
 from edge.contract.result import Result
 from edge.contract.topics import JOURNAL
+from edge.daemon.core.corrections import Corrections
 from edge.daemon.core.effects import Effects, FindGame, FindResult, Publish
 from edge.daemon.core.games import Games
 from edge.daemon.core.modes import Modes
@@ -22,6 +23,8 @@ from edge.games.views import journal_of
 from edge.mqtt.commands import Command
 
 MOST_WAITING = 400
+NOTHING_TO_UNDO = ("nothing_to_undo", "There is no move to take back. Pencil on the paper must be rubbed out")
+NOTHING_TO_REDO = ("nothing_to_redo", "No move has been taken back since the last one was made")
 
 
 class _NamesGame(msgspec.Struct):
@@ -29,9 +32,10 @@ class _NamesGame(msgspec.Struct):
 
 
 class Play:
-    def __init__(self, games: Games, sheets: Sheets, modes: Modes) -> None:
+    def __init__(self, games: Games, sheets: Sheets, corrections: Corrections, modes: Modes) -> None:
         self._games = games
         self._sheets = sheets
+        self._corrections = corrections
         self._modes = modes
         self._waiting: dict[str, list[Command]] = {}  # By the id of the game that the store is fetching for them.
 
@@ -88,17 +92,18 @@ class Play:
     def undo_or_redo(self, command: Command, now: float) -> Effects:
         asked = command.decode(UndoCommand)
         game = self._games.named(asked.game)
+        is_undo = command.name == "undo"
+        changes = game.board.undos if is_undo else game.board.redos
         if _has_had(game, asked.key):
-            step = None
-        elif command.name == "undo" and game.board.undos:
-            step = Step(source="undo", key=asked.key)
-        elif command.name == "redo" and game.board.redos:
-            step = Step(source="redo", key=asked.key)
-        elif command.name == "undo":
-            raise Refusal("nothing_to_undo", "There is no move to take back. Pencil on the paper must be rubbed out")
-        else:
-            raise Refusal("nothing_to_redo", "No move has been taken back since the last one was made")
+            yield from self._games.touch(game, command)
+            return
+        if not changes:
+            raise Refusal(*(NOTHING_TO_UNDO if is_undo else NOTHING_TO_REDO))
+        step = Step(source="undo" if is_undo else "redo", key=asked.key)
         yield from self._games.touch(self._games.played(game, step, now), command)
+        if changes[-1].results:
+            before_id, after_id = changes[-1].results
+            yield from self._corrections.follow(command.name, game, before_id if is_undo else after_id)
 
     def journal(self, command: Command, _now: float) -> Effects:
         asked = command.decode(JournalCommand)

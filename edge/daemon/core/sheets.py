@@ -1,9 +1,11 @@
 """Brings pictures to games: each solved grid goes to the game of its sheet, or starts one."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from edge.contract.grid import Grid
 from edge.contract.result import Result
 from edge.daemon.core.effects import Effects, FindGamesOfPuzzle
 from edge.daemon.core.games import RESULT_GRIDS_KEPT, SHEETS_KEPT, Games, ResultGrid
@@ -11,9 +13,18 @@ from edge.daemon.core.look import Look
 from edge.daemon.core.paper import Seen, correction_step, game_of_sheet, has_puzzle_of, seen_in_grid, seen_in_look
 from edge.daemon.core.recent import put_last
 from edge.daemon.core.targets import puzzle_index
+from edge.games.board import Board
 from edge.games.game import Game
 from edge.games.journal import Step
 from edge.games.puzzles import is_playable, solution_key
+
+
+class Correction(NamedTuple):
+    old: Result
+    new: Result
+    # `follow` brings a result into line with a game in which a correction was undone or redone.
+    way: Literal["correct", "undo", "redo", "follow"]
+    places: dict[int, set[int]]  # Those that the person spoke of, by grid.
 
 
 class Sheets:
@@ -94,32 +105,26 @@ class Sheets:
         seen = seen_in_grid(result.grids[index])
         return _seen_in(self._games.begun(seen.first_step()).with_cover(unseen=seen.unseen()), result, index)
 
-    def corrected(
-        self, old: Result, new: Result, named: dict[int, set[int]], stored: list[Game], now: float
-    ) -> Effects:
-        """Each sheet keeps its game, and a grid that has changed is one step in it.
-
-        `named` has the places that the person spoke of, by grid.
-        """
+    def corrected(self, correction: Correction, stored: list[Game], now: float) -> Effects:
+        """Each sheet keeps its game, and a grid that has changed is one step in it."""
+        old, new = correction.old, correction.new
         for index, (before, after) in enumerate(zip(old.grids, new.grids, strict=True)):
+            is_concerned = after != before or index in correction.places
             if (sheet := self.sheet_of(old, index)) is not None:
                 put_last(self._sheet_of_grid, _named(new, index), sheet, RESULT_GRIDS_KEPT)
             game = self._games.of_result(old.id, index)
-            if game is None and is_playable(after):
+            if game is None and is_concerned and is_playable(after):
                 # The ink is as the picture had it, so that the same picture again does not outrank the correction.
                 seen = Seen(after, seen_in_grid(before).readings)
                 game = self._updated(self._match(seen, stored), seen, now)
                 before = replace(after, entries=before.entries, doubtful=before.doubtful)
             if game is None:
                 continue
-            step = correction_step(game.board, before, after, named.get(index, ()), new.id)
-            if new.redo_to == old.id and game.journal[-1].key == old.id:  # It takes back the game's last step.
-                step = Step(source="undo")
+            step = _step_of(correction, game.board, before, index) if is_concerned else None
             game = self._games.played(game, step, now)
             if sheet is not None:
                 self._games.follow(sheet, game)
-            is_touched = bool(step) or (after.solution is not None and (index in named or after != old.grids[index]))
-            yield from self._link(game, new, index, is_touched)
+            yield from self._link(game, new, index, bool(step) or (is_concerned and after.solution is not None))
 
     def _match(self, seen: Seen, stored: Iterable[Game], taken: Iterable[str] = ()) -> Game | None:
         if not seen.grid.corners:  # A typed puzzle is on no sheet.
@@ -138,6 +143,18 @@ class Sheets:
             yield from self._games.touch(game, grid=_named(result, index))
         else:
             yield from self._games.keep(game, _named(result, index))
+
+
+def _step_of(correction: Correction, board: Board, before: Grid, index: int) -> Step | None:
+    """If the game's next undo or redo is of this very correction, it makes that, which is exact."""
+    old, new, way, places = correction
+    if way == "follow":
+        return None
+    stack, earlier_id = (board.undos, old.undo_to) if way == "undo" else (board.redos, new.undo_to)
+    if way != "correct" and stack and stack[-1].results and stack[-1].results[0] == earlier_id:
+        return Step(source=way)
+    step = correction_step(board, before, new.grids[index], places.get(index, ()))
+    return step and replace(step, results=(old.id or "", new.id or ""))
 
 
 def _named(result: Result, index: int) -> ResultGrid:

@@ -19,13 +19,14 @@ def found(result: Result | None, result_id: str | None) -> Result:
 
 
 def grid_index(result: Result, asked: CorrectCommand | AboutGame) -> int | None:
-    """The place in `grids`, if there is such a grid. By default it is the main one."""
+    """The place in `grids`, if there is such a grid. By default it is the first of `puzzles`, else the main one."""
     if asked.grid is not None:
         return asked.grid if asked.grid < len(result.grids) else None
-    if asked.puzzle is None:
-        return result.main_index
     indexes = puzzle_indexes(result.grids, result.in_play)
-    return indexes[asked.puzzle] if asked.puzzle < len(indexes) else None
+    if asked.puzzle is None and not indexes:
+        return result.main_index
+    puzzle = asked.puzzle or 0
+    return indexes[puzzle] if puzzle < len(indexes) else None
 
 
 def puzzle_index(result: Result, index: int) -> int | None:

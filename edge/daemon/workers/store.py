@@ -2,9 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import msgspec
 
 from edge.contract import topics
 from edge.contract.games import GamesCommand
+from edge.contract.grid import Grid
 from edge.contract.messages import PhotoMessage
 from edge.contract.result import Result
 from edge.contract.reveal import redact, redact_grid
@@ -125,10 +129,16 @@ class StoreJobs:
 def _links(game: Game) -> dict[str, str]:
     """They are made without the solution, whatever the reveal mode."""
     try:
-        return exports(redact_grid(game.grid, "check"))
+        return _exports(msgspec.json.encode(redact_grid(game.board.grid, "check")))
     except Exception:  # Otherwise no move would be answered again.
         log.exception("Cannot make the links of game %s", game.id)
         return {}
+
+
+@lru_cache(maxsize=8)
+def _exports(grid_json: bytes) -> dict[str, str]:
+    """They are most of the cost of a step, and notes and hints leave them as they are."""
+    return exports(msgspec.json.decode(grid_json, type=Grid))
 
 
 class StoreWorker(JobWorker):

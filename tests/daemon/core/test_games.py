@@ -1,23 +1,11 @@
 import pytest
 
-from edge.contract.grid import Cell, split_rows
-from edge.daemon.core.effects import SaveGame
-from edge.puzzle.layout import with_digits
-from tests.support.live import FIRST, SECOND, look_of
+from edge.contract.commands import COMMANDS
+from edge.contract.grid import Cell
+from edge.daemon.core.effects import FindGame, SaveGame
+from tests.daemon.core.sheets import FIRST, GIVEN, SECOND, A, B, C, filled, on_wire, pencilled
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid
 from tests.support.simulation import cell_at, open_places
-
-A, B, C = open_places(FIRST)[:3]
-GIVEN = next(place for place, digit in enumerate(FIRST.givens) if digit)
-
-
-def pencilled(*places, **changes):
-    entries = with_digits(FIRST.rules.layout.blank, [(place, FIRST.solution[place]) for place in places])
-    return known_grid(FIRST, entries=entries, **changes)
-
-
-def filled(game):
-    return {place for place, symbol in enumerate(split_rows(game["grid"]["entries"])) if symbol not in ".-"}
 
 
 @pytest.fixture
@@ -61,59 +49,6 @@ def test_quick_moves_on_a_slow_card_are_all_kept_and_answered_only_once_stored(d
     assert filled(device.last("game")) == {A, B, C}
 
 
-def test_pencil_and_taps_are_moves_in_one_game(device, game):
-    device.ask("move", game | cell_at(FIRST, A))
-    device.see(pencilled(B))
-    assert filled(device.last("game")) == {A, B}
-    device.see(pencilled(C))
-    assert (device.last("game")["id"], filled(device.last("game"))) == (game["game"], {A, C})
-
-
-def test_a_tap_over_pencil_outlasts_the_next_look(device, game):
-    device.see(pencilled(A))
-    device.ask("move", game | cell_at(FIRST, A) | {"symbol": "."})
-    device.see(pencilled(A, B))
-    assert filled(device.last("game")) == {B}
-
-
-def test_a_doubtful_look_takes_nothing_away_and_finishes_nothing(device, game):
-    device.see(pencilled(A))
-    device.see(pencilled(*open_places(FIRST)[1:], doubtful=[Cell.at(A), Cell.at(B)]))
-    assert (device.last("game")["left"], device.last("game")["grid"]["doubtful"]) == (1, [on_wire(Cell.at(B))])
-    assert device.ask("move", game | cell_at(FIRST, B))["finished"]
-
-
-def on_wire(cell):
-    return {"row": cell.row, "col": cell.col}
-
-
-def test_a_given_under_a_thumb_stays_a_given(device):
-    fewer = with_digits(FIRST.solution, [(place, 0) for place in (A, B)])
-    device.see(look_of(givens=fewer).grid)
-    whole = device.last("game")
-    device.see(look_of(givens=with_digits(fewer, [(GIVEN, 0)]), doubtful=[Cell.at(GIVEN)]).grid)
-    assert (device.last("game")["id"], device.last("game")["grid"]["givens"]) == (whole["id"], whole["grid"]["givens"])
-
-
-def test_pen_that_is_first_taken_for_print_costs_no_move(device, game):
-    device.ask("move", game | cell_at(FIRST, A))
-    device.see(look_of(givens=with_digits(FIRST.givens, [(B, FIRST.solution[B])])).grid)
-    device.see(pencilled(B))
-    assert (device.last("game")["id"], filled(device.last("game"))) == (game["game"], {A, B})
-
-
-def test_the_page_of_answers_is_not_my_game(device, game):
-    device.ask("move", game | cell_at(FIRST, A))
-    device.see(look_of(givens=FIRST.solution).grid)
-    assert (filled(device.ask("game", game)), device.last("game")["finished"]) == ({A}, False)
-
-
-def test_another_puzzle_with_the_solution_of_a_finished_one_is_a_new_game(device, game):
-    device.see(pencilled(*open_places(FIRST)))
-    device.see(look_of(givens=with_digits(FIRST.solution, [(GIVEN, 0)])).grid)
-    assert (device.last("game")["id"] == game["game"], device.last("game")["left"]) == (False, 1)
-
-
 def test_another_puzzle_leaves_my_game_alone_and_it_can_be_resumed_in_three_ways(device, game):
     first = device.store.latest()
     device.see(known_grid(SECOND))
@@ -127,15 +62,6 @@ def test_another_puzzle_leaves_my_game_alone_and_it_can_be_resumed_in_three_ways
         device.see(known_grid(SECOND))
         resume()
         assert (device.last("game")["id"], filled(device.last("game"))) == (game["game"], {A})
-
-
-def test_the_second_grid_of_a_page_becomes_a_game_when_asked_for_or_written_in(device):
-    small = {"corners": [(0, 0), (9, 0), (9, 9), (0, 9)]}
-    page = device.see(known_grid(FIRST, **small), known_grid(SECOND))
-    assert [game["result_grid"] for game in device.heard("game")] == [1]
-    asked = device.ask("game", {"id": page.id, "grid": 0})
-    device.see(pencilled(A, **small), known_grid(SECOND))
-    assert (device.last("game")["id"], filled(device.last("game"))) == (asked["id"], {A})
 
 
 def test_notes_toggle_and_undo_takes_back_one_tap_at_a_time(device, game):
@@ -167,31 +93,80 @@ def test_a_bad_move_is_explained_and_changes_nothing(device, game, change, code)
     assert len(device.heard("game")) == 1
 
 
-def test_the_clock_leaves_out_long_pauses_and_stops_at_the_finish(device, game):
-    for seconds, place in ((30, A), (86400, B)):
-        device.now += seconds
-        device.send("move", game | cell_at(FIRST, place))
-    device.now += 5
-    device.see(pencilled(*open_places(FIRST)))
-    device.now += 100
-    device.send("game")
-    assert [each["elapsed_s"] for each in device.heard("game")] == [0, 30, 630, 635, 635]
-
-
-def test_games_that_were_only_seen_make_room_before_one_in_play(device, game, monkeypatch):
-    for module in ("edge.daemon.core.games", "edge.storage.database"):
-        monkeypatch.setattr(f"{module}.GAMES_KEPT", 4)
-    device.ask("move", game | cell_at(FIRST, A))
-    for seed in range(9):
-        device.see(known_grid(generated(seed=seed, size=6)), trigger="upload")
-    seen = [each["id"] for each in device.heard("game")[2:]]
+def test_a_group_of_marks_is_one_step_and_a_bad_one_spoils_it_all(device, game):
+    marks = [cell_at(FIRST, A), on_wire(Cell.at(B)) | {"symbols": ["7", "2"]}]
+    assert device.ask("move", game | {"cells": [*marks, cell_at(FIRST, GIVEN)]})["reason_code"] == "bad_move"
+    made = device.ask("move", game | {"cells": marks})
+    assert (filled(made), made["notes"]) == ({A}, [on_wire(Cell.at(B)) | {"symbols": ["2", "7"]}])
+    assert [[cell["symbol"], cell["notes"]] for cell in made["undos"][0]] == [[".", []]] * 2
+    undone = device.ask("undo", game)
+    assert (filled(undone), undone["notes"], undone["can_undo"], undone["can_redo"]) == (set(), [], False, True)
     device.restart()
-    assert (len(seen), device.last("game")["id"]) == (9, seen[-1])
-    assert device.ask("game", {"game": seen[0]})["reason_code"] == "unknown_game"
+    assert device.ask("redo", game)["notes"] == made["notes"]
+    assert device.ask("redo", game)["reason_code"] == "nothing_to_redo"
+
+
+def test_a_step_that_is_sent_again_with_its_key_is_answered_and_not_made_again(device, game):
+    note = game | cell_at(FIRST, A) | {"as": "note", "key": "one"}
+    assert device.ask("move", note)["notes"] == device.ask("move", note)["notes"] != []
+    device.send("move", game | cell_at(FIRST, B))
+    device.send("undo", game | {"key": "two"})
+    device.restart()
+    assert device.ask("undo", game | {"key": "two"})["notes"] != []
+
+
+def test_the_clock_starts_with_play_runs_while_one_thinks_and_leaves_out_pauses(device, game):
+    def clock_after(seconds, command, payload):
+        device.now += seconds
+        answer = device.ask(command, game | payload)
+        return answer["elapsed_s"], answer["clock_stops_in_s"]
+
+    assert clock_after(720, "game", {}) == (0, 0)
+    assert clock_after(5, "move", cell_at(FIRST, A)) == (0, 600)
+    assert clock_after(90, "game", {}) == (90, 510)
+    assert clock_after(86400, "move", cell_at(FIRST, B)) == (600, 600)
+    assert clock_after(10, "game", {"pause": True}) == (610, 0)
+    assert clock_after(300, "move", cell_at(FIRST, C)) == (610, 600)
+    assert clock_after(5, "move", {"cells": [cell_at(FIRST, place) for place in open_places(FIRST)]}) == (615, 0)
+    assert clock_after(100, "game", {}) == (615, 0)
+
+
+def test_starting_again_is_a_new_game_and_the_old_one_stays(device, game):
+    device.ask("move", game | cell_at(FIRST, A))
+    again = device.ask("game", game | {"restart": True})
+    assert (again["id"] != game["game"], filled(again), again["can_undo"]) == (True, set(), False)
+    device.see(known_grid(FIRST))
+    assert device.last("game")["id"] == again["id"]
     assert filled(device.ask("game", game)) == {A}
 
 
-def test_a_record_that_cannot_be_read_costs_only_its_own_game(device, game):
-    device.store.save_game("torn", b'{"id": ')
+def test_a_game_that_has_left_memory_is_fetched_and_its_moves_keep_their_order(device, game):
+    device.see(known_grid(SECOND))
     device.restart()
-    assert device.ask("game")["id"] == game["game"]
+    device.held = (FindGame,)
+    device.send("move", game | cell_at(FIRST, A))
+    device.send("move", game | cell_at(FIRST, B))
+    device.send("undo", game)
+    device.send("move", {"game": "none"} | cell_at(FIRST, A))
+    device.release()
+    assert (filled(device.last("game")), device.last("error")["reason_code"]) == ({A}, "unknown_game")
+
+
+def test_a_new_puzzle_is_a_game_on_no_sheet(device):
+    made = device.ask("new", {"kind": "killer", "difficulty": "easy", "size": 4, "seed": 0})
+    assert (made["grid"]["kind"], made["result"], device.heard("result")) == ("killer", None, [])
+    assert device.ask("hint")["game"] == made["id"]
+    device.see(known_grid(generated("killer", size=4)))
+    assert (device.last("game")["id"] != made["id"], device.last("game")["grid"]["cages"]) == (
+        True,
+        made["grid"]["cages"],
+    )
+
+
+@pytest.mark.parametrize("asked", [{"kind": "chess"}, {"difficulty": "evil"}, {"kind": "samurai", "size": 4}, {"x": 1}])
+def test_a_puzzle_that_cannot_be_made_is_refused(device, asked):
+    assert device.ask("new", asked)["reason_code"] == "bad_payload"
+
+
+def test_every_command_has_its_handler(device):
+    assert device.machine.handlers.keys() == COMMANDS.keys()
