@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 
 from edge.render.marks import draw_grid
 from edge.render.placed import Placed
@@ -49,7 +50,8 @@ class View:
             # Only a solution's digits would be painted on a hand, and a new cover means making the marks anew.
             covered = item.covered if item.grid.solution else frozenset()
             in_view = (points + 0.5 - (crop.left, crop.top)) * scale - 0.5
-            draw_grid(shown, item.grid, in_view, halo=False, covered=covered)
+            # The board shows the rules, and tinting them here would cost more than all the rest.
+            draw_grid(shown, replace(item.grid, houses=[], constraints=[]), in_view, halo=False, covered=covered)
 
     def _cropped(self, crossings: list[Floats], width: int, height: int, aspect: float) -> Crop:
         corners = np.concatenate([corners_of(points) for points in crossings]).clip(0, (width, height))
