@@ -5,7 +5,11 @@ import pytest
 from PIL import Image
 
 from edge.contract.result import Result
+from edge.contract.reveal import redact
 from edge.daemon import pictures
+from edge.reading.typed import typed_results
+from edge.render.palette import GREEN
+from tests.support.puzzles import generated, packed
 
 
 @pytest.mark.parametrize(
@@ -22,3 +26,15 @@ def test_a_snapshot_carries_the_id_even_without_a_photo(photo):
     snapshot = Image.open(io.BytesIO(pictures.snapshot(photo, Result(status="error", reason="No camera", id="abc"))))
     snapshot.load()
     assert snapshot.info["comment"] == b"abc"
+
+
+def green_pixels(data):
+    return (np.abs(np.asarray(Image.open(io.BytesIO(data)), int)[:840, :, ::-1] - GREEN) < 40).all(axis=2).sum()
+
+
+def test_a_typed_puzzle_is_drawn_and_its_answer_only_as_the_mode_allows():
+    (result,) = typed_results(packed(generated().givens).encode())
+    kept = pictures.keep_typed(result)
+    assert np.asarray(Image.open(io.BytesIO(kept.thumbnail))).mean() > 128
+    assert green_pixels(kept.photo) == green_pixels(pictures.snapshot(kept.photo, redact(result, "check"))) == 0
+    assert green_pixels(pictures.snapshot(kept.photo, result)) > 2000
