@@ -8,6 +8,7 @@ code of its libraries too, must stay under the same cap.
 
 import base64
 import io
+import json
 import re
 import sys
 import tempfile
@@ -17,8 +18,9 @@ from pathlib import Path
 
 import PIL.Image
 
-from edge.contract.commands import COMMANDS
-from edge.contract.messages import MAX_COMMAND_BYTES, MAX_UPLOAD_BYTES
+from edge.contract.commands import COMMANDS, MAX_MOVE_BYTES
+from edge.contract.messages import MAX_UPLOAD_BYTES
+from scripts.service import service_environment
 from tests.support.broker import Broker
 from tests.support.daemon import Daemon
 from tests.support.device import Remote, photo, photo_file
@@ -28,7 +30,8 @@ TIMES = 10
 FLOOD_S = 4
 CAP_MB = 400
 STACK_BYTES = 2**20  # The cap counts each thread's whole stack, which is 8 MiB otherwise and hardly touched.
-ANSWER_TOPICS = ("result", "hint", "history", "game", "error")
+UNANSWERED = {"preview", "reveal/set", "auto/set"}  # Their answers name no request.
+ANSWER_TOPICS = {"error", *(terms.answered_on for name, terms in COMMANDS.items() if name not in UNANSWERED)}
 PHOTO_SIDES = range(5000, 3000, -200)  # The first that is accepted is about the costliest.
 
 
@@ -54,7 +57,14 @@ def flood(remote: Remote, upload: bytes) -> set[str]:
     game = remote.wait("game").json["id"]
     cell = photo()[1].givens.index("0")
     move = f'{{"game": "{game}", "row": {cell // 9 + 1}, "col": {cell % 9 + 1}, "symbol": "1", "as": "note"}}'
-    payloads = {"scan": photo()[0], "move": move.encode(), "undo": f'{{"game": "{game}"}}'.encode()}
+    payloads = {
+        **dict.fromkeys(("scan", "mark"), photo()[0]),
+        **dict.fromkeys(("undo", "redo", "journal"), json.dumps({"game": game}).encode()),
+        "move": move.encode(),
+        "new": b'{"kind": "classic", "difficulty": "medium"}',
+        "booklet": b'{"count": 2}',
+        "photo": json.dumps({"id": remote.wait("result").json["id"]}).encode(),
+    }
     requests: set[str] = set()
 
     def send(name: str, payload: bytes) -> None:
@@ -63,10 +73,10 @@ def flood(remote: Remote, upload: bytes) -> set[str]:
         remote.recorder.client.publish(remote.daemon.topic(f"cmd/{name}/{request}"), payload, qos=1)
 
     for second in range(FLOOD_S):
-        for name in COMMANDS.keys() - {"preview", "reveal/set", "auto/set"}:
+        for name in COMMANDS.keys() - UNANSWERED:
             for _ in range(round(TIMES * (COMMANDS[name].per_second + COMMANDS[name].burst * (second == 0)))):
                 send(name, payloads.get(name, b""))
-            send(name, bytes(TIMES * MAX_COMMAND_BYTES))
+            send(name, bytes(TIMES * min(COMMANDS[name].max_bytes, MAX_MOVE_BYTES)))
         for payload in (upload, upload, bytes(2 * MAX_UPLOAD_BYTES)):
             send("scan", payload)
         time.sleep(1)
@@ -77,7 +87,7 @@ def flood(remote: Remote, upload: bytes) -> set[str]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as name, Broker(Path(name, "broker")) as broker:
         cap = ("prlimit", f"--data={CAP_MB * 2**20}", f"--stack={STACK_BYTES}")
-        daemon = Daemon(broker, Path(name), photo_file(Path(name)), wrapper=cap)
+        daemon = Daemon(broker, Path(name), photo_file(Path(name)), wrapper=cap, env=service_environment())
         remote = Remote(daemon, broker.record(*map(daemon.topic, ANSWER_TOPICS)))
         with daemon:
             remote.wait("game")

@@ -25,9 +25,11 @@ import numpy as np
 from edge.config.hardware import CameraSettings
 from edge.config.settings import Config, DeviceSettings, HistorySettings
 from edge.contract.commands import COMMANDS
+from edge.contract.grid import BLANK, split_rows
 from edge.contract.topics import Topics
 from edge.daemon.daemon import Daemon
 from edge.hardware.frames import CameraError, Frame
+from scripts.service import service_environment
 from tests.support.broker import Broker
 from tests.support.device import Remote, photo, photo_file
 from tests.support.waiting import wait_until
@@ -89,7 +91,7 @@ class Soak:
         self._log = folder / "daemon.log"
         self._log.touch()
         self.topic = Topics("sudoku", "soak").of
-        heard = map(self.topic, ("result", "status", "error", "hint", "history", "+/state"))
+        heard = map(self.topic, ("result", "status", "error", "hint", "history", "game", "games", "journal", "+/state"))
         self._remote = Remote(self, broker.record(*heard, durable=True))
         device = DeviceSettings("soak", state_dir=str(folder))
         config = Config(device, broker.settings, history=HistorySettings(max_results=100))
@@ -117,8 +119,20 @@ class Soak:
             time.sleep(max(0, began + 0.6 / COMMANDS[command].per_second - time.monotonic()))  # within burst and rate
         for command, payload in (("hint", b""), ("history", b""), ("correct", {"id": result["id"], "kind": "classic"})):
             assert "command" not in (answer := self._remote.ask(command, payload)), answer
+        self._play()
         for mode in ("hint", "solution"):
             self._remote.set("reveal", mode)
+
+    def _play(self) -> None:
+        """A new game to its end, with one step taken back and made again."""
+        game = self._remote.ask("new", {"kind": "classic", "difficulty": "gentle", "size": 6})
+        named = {"game": game["id"]}
+        cells = zip(split_rows(game["grid"]["givens"]), split_rows(game["grid"]["solution"]), strict=True)
+        for place, (given, symbol) in enumerate(cells):
+            if given == BLANK:
+                self._remote.ask("move", {**named, "row": place // 6 + 1, "col": place % 6 + 1, "symbol": symbol})
+        assert [self._remote.ask(command, named)["finished"] for command in ("undo", "redo")] == [False, True]
+        assert self._remote.ask("journal", named)["steps"] and self._remote.ask("games")["games"]
 
     def _flood(self, chance: random.Random) -> None:
         expected = len(self._remote.heard("error")) + BAD_COMMANDS
@@ -169,9 +183,8 @@ class Soak:
 
 def _is_wrong(result: dict[str, Any]) -> bool:
     truths = {(photo(seed)[1].givens, photo(seed)[1].solution) for seed in range(PUZZLES)}
-    return any(
-        (puzzle["givens"], puzzle["solution"]) not in truths for puzzle in result["puzzles"] if puzzle["solution"]
-    )
+    solved = [(grid["givens"], grid["solution"]) for grid in result["grids"] if grid["solution"]]
+    return any(tuple("".join(split_rows(rows)).replace(BLANK, "0") for rows in each) not in truths for each in solved)
 
 
 def run_rounds(soak: Soak, rounds: int) -> list[float]:
@@ -194,6 +207,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=20, help="each has 5,000 frames and 50 scans (default: 20)")
     rounds = max(parser.parse_args().rounds, WARM_ROUNDS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the child, as the command line does
+    os.environ.update(service_environment())
     with tempfile.TemporaryDirectory() as folder, Broker(Path(folder, "broker"), persistent=True) as broker:
         soak = Soak(Path(folder), broker)
         *memory, peak = run_rounds(soak, rounds)

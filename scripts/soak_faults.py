@@ -66,7 +66,8 @@ class FaultSoak:
         said = self._strike(fault, since)
         game = self._remote.ask("game", {"game": self._game})
         answers = [message.json for message in self._remote.heard("game", since) if message.payload]
-        if any(answer["request"] == str(number) for answer in answers):
+        # A move that the card could not take says so, and may be lost to a kill.
+        if any(answer["request"] == str(number) and answer["kept"] for answer in answers):
             self.counts["moves answered"] += 1
             self.counts["moves lost"] += split_rows(game["grid"]["entries"])[place] != move["symbol"]
         if mode in said:
@@ -81,7 +82,10 @@ class FaultSoak:
         elif fault == "kill":
             self.daemon.kill()
         self._remote.recorder.sync()
-        is_unkept = any(message.json["reason_code"] == "not_kept" for message in self._remote.heard("error", since))
+        is_unkept = any(
+            (message.json["command"], message.json["reason_code"]) == ("reveal/set", "not_kept")
+            for message in self._remote.heard("error", since)
+        )
         said = [] if is_unkept else [message.text for message in self._remote.heard("reveal/state", since)]
         since = self._remote.recorder.mark()
         if fault == "kill":
