@@ -7,6 +7,7 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
+from edge.contract.classroom import MarkedPage, csv_table
 from edge.contract.commands import COMMANDS, Terms
 from edge.contract.messages import MAX_COMMAND_BYTES
 from edge.contract.topics import Topics
@@ -17,6 +18,7 @@ from edge.mqtt.connection import TooLarge
 MAX_PAGES = 64
 HEARTBEAT_S = 20.0
 UPLOAD_S = 120.0  # A stalled upload gives up its turn after this.
+MAX_TABLE_BYTES = 8 * 2**20  # It holds thousands of empty sheets.
 REQUEST_ID = r"[A-Za-z0-9_-]{1,64}"
 
 
@@ -30,6 +32,7 @@ class Api:
         return [
             web.get("/api/events", self._events),
             web.get("/api/devices", self._devices),
+            web.post("/api/table", _table),
             web.post(f"/api/devices/{{device}}/{{name:{'|'.join(COMMANDS)}}}", self._command),
         ]
 
@@ -92,6 +95,16 @@ class Api:
             raise web.HTTPServiceUnavailable(text="The device is offline.")
         names = Topics(self._relay.prefix, device)
         return names.of(name) if name.endswith("/set") else names.command(name, request_id)
+
+
+async def _table(request: web.Request) -> web.Response:
+    """The CSV of a class's pile, from each marked page with the name of its file."""
+    body = await request.clone(client_max_size=MAX_TABLE_BYTES).read()
+    try:
+        pages = msgspec.json.decode(body, type=list[tuple[str, MarkedPage]])
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise web.HTTPBadRequest(text=f"These are not marked pages: {error}") from None
+    return web.Response(text=csv_table(pages), content_type="text/csv")
 
 
 async def _send(page: Page, socket: web.WebSocketResponse) -> None:

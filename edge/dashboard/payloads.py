@@ -17,7 +17,6 @@ from edge.contract import topics
 from edge.contract.commands import PAYLOADS
 from edge.contract.grid import LONGEST_SIDE, MOST_SYMBOLS, Grid
 from edge.contract.messages import MAX_REQUEST_CHARS
-from edge.contract.result import Result
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +56,7 @@ def _default_of(field: msgspec.structs.FieldInfo) -> Any:
 
 
 def _completed(sent: Any, checked: Any) -> Any:
-    """All that was `sent`, with the contract's defaults for the keys that it left out, and each result's main grid."""
+    """All that was `sent`, with the contract's defaults for the keys that it left out."""
     if isinstance(checked, list) and checked and isinstance(checked[0], Struct):
         return [_completed(*pair) for pair in zip(sent, checked, strict=True)]
     if not isinstance(checked, Struct):
@@ -68,8 +67,6 @@ def _completed(sent: Any, checked: Any) -> Any:
         value = getattr(checked, name)
         if value is not msgspec.UNSET:
             sent[key] = _completed(sent[key], value) if key in sent else value
-    if isinstance(checked, Result):
-        sent["main"] = checked.main_index or 0
     return sent
 
 

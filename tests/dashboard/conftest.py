@@ -1,12 +1,15 @@
 import cv2
 import pytest
 
+from edge.puzzle.layout import with_digits
 from edge.storage.database import Pictures
 from edge.storage.store import Store
 from tests.support.browser import chromium, new_page
 from tests.support.daemon import Daemon
 from tests.support.dashboard import Dashboard, PretendDevice, jpeg
 from tests.support.puzzles import known_scene
+
+OWN_ADDRESSES = "http://127.0.0.1:", "data:", "blob:"
 
 
 @pytest.fixture(scope="package")
@@ -25,7 +28,10 @@ def open_page(browser):
         page = new_page(browser, **options)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url))
+        page.on(
+            "request",
+            lambda sent: sent.url.startswith(OWN_ADDRESSES) or faults.append(sent.url),
+        )
         pages.append(page)
         page.goto(address)
         return page
@@ -70,8 +76,9 @@ def start_daemon(broker, tmp_path):
 
 @pytest.fixture
 def photo_of(tmp_path):
-    def save(puzzle, name="photo.jpg"):
-        cv2.imwrite(str(tmp_path / name), known_scene(puzzle)[0])
+    def save(puzzle, name="photo.jpg", written=()):
+        entries = with_digits(puzzle.rules.layout.blank, written)
+        cv2.imwrite(str(tmp_path / name), known_scene(puzzle, entries=entries)[0])
         return tmp_path / name
 
     return save

@@ -1,5 +1,6 @@
 """Ways to look at the page, and to touch it."""
 
+import mimetypes
 import re
 
 from playwright.sync_api import expect
@@ -59,3 +60,35 @@ def expect_in_view(page, *selectors):
     for selector in selectors:
         expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def upload(page, *files):
+    """Each is a path, or a name with its bytes."""
+    expect(button(page, "Upload")).to_be_enabled()
+    page.set_input_files("#upload-file", [_as_file(file) for file in files])
+
+
+def add_sheets(page, *files):
+    expect(button(page, "Add sheets")).to_be_enabled()
+    page.set_input_files("#sheets-file", [_as_file(file) for file in files])
+
+
+def _as_file(file):
+    name, content = file if isinstance(file, tuple) else (file.name, file.read_bytes())
+    return {"name": name, "mimeType": mimetypes.guess_type(name)[0] or "", "buffer": content}
+
+
+def right(puzzle, indexes):
+    """Moves, each a cell and a digit."""
+    return [(index, puzzle.solution[index]) for index in indexes]
+
+
+def wrong(puzzle, indexes):
+    return [(index, digit % len(puzzle.rules.layout.symbols) + 1) for index, digit in right(puzzle, indexes)]
+
+
+def downloaded(page, name):
+    """The file that the button of this name saves."""
+    with page.expect_download() as download:
+        button(page, name).click()
+    return download.value.path()

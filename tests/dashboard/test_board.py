@@ -2,10 +2,11 @@
 
 import base64
 
+import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from edge.contract.grid import Repair
+from edge.contract.grid import GridConstraint, Repair, Shape
 from edge.contract.result import Result
 from edge.contract.reveal import redact
 from edge.puzzle.layout import with_digits
@@ -53,7 +54,7 @@ def test_every_shape_is_drawn_from_its_rules_and_fits_a_phone(open_page, dashboa
         device.show(made_up_result(f"r{number}", puzzle, kind="never heard of"))
         expect_grid(page, puzzle, puzzle.solution)
         expect(page.locator("#keypad button")).to_have_count(size)
-        expect(page.locator("#lines text")).to_have_text([str(cage.total) for cage in rules.cages])
+        expect(page.locator("#lines .sum")).to_have_text([str(cage.total) for cage in rules.cages])
         shaded = {index for house in rules.houses if house.role == "extra" for index in house.cells}
         expect(page.locator("#grid .shaded")).to_have_count(len(shaded))
         expect_in_view(page, "#grid", "#keypad", "#panel")
@@ -62,10 +63,13 @@ def test_every_shape_is_drawn_from_its_rules_and_fits_a_phone(open_page, dashboa
         expect_in_view(page, "#grid", "#keypad", "#panel")
 
 
-def test_a_touch_zooms_in_on_a_samurai_and_arrows_cross_its_gaps(open_page, dashboard, device):
+@pytest.mark.parametrize("width", [360, 430])
+def test_a_touch_zooms_in_on_a_samurai_and_arrows_cross_its_gaps(open_page, dashboard, device, width):
     samurai = generated("samurai")
     device.show(made_up_result(generated=samurai))
-    page = open_page(dashboard.url, **PHONE)
+    page = open_page(dashboard.url, **PHONE | {"viewport": {"width": width, "height": 2 * width}})
+    expect(page.locator("#lines .number")).to_have_count(2 * (4 * 9 + 3 - 3 * 2))
+    assert set(page.locator("#lines .number").all_text_contents()) == set("123456789")  # Each grid counts from 1.
     last = samurai.rules.layout.cells[-1]
     cell(page, last).tap()
     expect(button(page, "Zoom")).to_have_attribute("aria-pressed", "true")
@@ -118,6 +122,31 @@ def test_a_page_of_several_grids_opens_on_the_largest(open_page, dashboard, devi
     expect_in_view(page, "#chooser", "#grid", "#keypad", "#panel")
     page.reload()
     expect_grid(page, small, small.solution)
+
+
+def test_twelve_puzzles_of_a_page_all_have_a_button_in_view(open_page, dashboard, device):
+    device.show(replace(known_result(*[known_grid(PUZZLE)] * 12), id="first", seq=1))
+    page = open_page(dashboard.url, **PHONE)
+    expect_in_view(page, "#chooser button:first-child", "#chooser button:nth-child(12)", "#headline", "#keypad")
+
+
+def test_a_rule_that_the_page_has_never_heard_of_is_drawn_from_its_shapes(open_page, dashboard, device):
+    shapes = [
+        Shape("line", [(0.5, 0.5), (2.5, 0.5)], 0.2, "#ff0000"),
+        Shape("disc", [(0.5, 0.5)], 0.8, "ink", fill="paper"),
+        Shape("outline", [(0.5, 1.5), (1.5, 1.5)], 0.1, "ink"),
+        Shape("text", [(9.5, -0.5)], 0.4, "ink", text="<b>"),
+    ]
+    rule = GridConstraint("moon-beam", places(PUZZLE, 0, 1, 2), words="Digits <i>glow</i>", shapes=shapes)
+    device.show(redact(made_up_result(constraints=[rule]), "check"))
+    page = open_page(dashboard.url, **PHONE)
+    expect(page.locator("#lines .rules > *")).to_have_count(len(shapes))
+    disc, first = (each.bounding_box() for each in (page.locator("#lines circle"), cell(page, 0)))
+    assert disc["x"] + disc["width"] / 2 == pytest.approx(first["x"] + first["width"] / 2, abs=1)
+    expect(page.locator("#lines .rules text")).to_have_text("<b>")
+    expect_in_view(page, "#lines .rules text", "#grid", "#keypad")
+    expect(page.locator("#panel")).to_contain_text("Digits <i>glow</i>")
+    expect_words(page, 1, "cell 2 of 3 of moon beam")
 
 
 def test_a_solution_goes_as_soon_as_the_mode_changes(open_page, dashboard, device):

@@ -78,6 +78,18 @@ def test_a_full_list_makes_room_only_by_forgetting_an_offline_device():
     assert ("d7" in fleet.devices, "new" in fleet.devices, len(fleet.devices)) == (False, True, MAX_DEVICES)
 
 
+def test_a_device_is_online_only_while_it_speaks(monkeypatch):
+    monkeypatch.setattr("edge.dashboard.fleet.SILENT_AFTER_S", 0)
+    fleet = Fleet()
+    fleet.hear("dead", "availability", "online", is_live=False)
+    assert fleet.notice_silence()
+    assert (fleet.devices["dead"].online, fleet.devices["dead"].silent) == (False, True)
+    fleet.hear("dead", "game", {}, is_live=False)
+    assert not fleet.devices["dead"].online
+    fleet.hear("dead", "game", {})
+    assert (fleet.devices["dead"].online, fleet.devices["dead"].heard) == (True, True)
+
+
 def test_a_slow_page_gets_the_newest_messages_only():
     async def first_batch(page, count):
         messages = page.messages()

@@ -1,17 +1,15 @@
-"""The list of devices, outages, Aim, History, Health and signing in, in Chromium."""
+"""The list of devices, outages, Aim and Health, in Chromium."""
 
+import json
 import re
 import signal
 
-from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from edge.contract.messages import HistoryItem, HistoryMessage
 from edge.contract.result import Result
-from tests.dashboard.looks import button, expect_in_view
+from tests.dashboard.looks import button, expect_grid, expect_in_view
 from tests.support.browser import PHONE
-from tests.support.dashboard import PretendDevice, jpeg, made_up_result
-from tests.support.puzzles import generated, known_grid
+from tests.support.dashboard import PUZZLE, Dashboard, PretendDevice, jpeg, made_up_result
 
 
 def test_aim_finds_no_trouble_only_in_a_live_sharp_picture(open_page, dashboard, device):
@@ -46,8 +44,7 @@ def test_no_dot_is_green_in_an_outage_and_the_banner_stays_in_view(open_page, da
         expect(page.locator(".dot.on")).to_have_count(2)
 
 
-def test_a_server_or_a_device_that_falls_silent_is_noticed(open_page, dashboard, device):
-    device.report(camera="ok")
+def test_a_server_that_falls_silent_is_noticed(open_page, dashboard, device):
     page = open_page(dashboard.url)
     page.clock.install()
     page.reload()
@@ -59,11 +56,43 @@ def test_a_server_or_a_device_that_falls_silent_is_noticed(open_page, dashboard,
     finally:
         dashboard.process.send_signal(signal.SIGCONT)
     expect(button(page, "Capture")).to_be_enabled()
-    for number in range(5):  # The server goes on talking, but not of this device.
-        PretendDevice(device.recorder, f"other-{number}")
-        expect(page.locator(".device")).to_have_count(2 + number)
-        page.clock.fast_forward(18_000)
-    expect(page.get_by_role("alert")).to_contain_text("sent nothing")
+
+
+def test_a_device_that_only_the_broker_calls_online_is_not_green(open_page, broker, tmp_path):
+    recorder = broker.record()
+    recorder.publish("sudoku/pretend/availability", "online", retain=True)
+    with Dashboard(broker, tmp_path) as dashboard:
+        page = open_page(dashboard.url + "#view=health")
+        expect(page.locator("#vitals div", has_text="Connection")).to_contain_text("Not heard yet")
+        expect(page.locator(".dot.on")).to_have_count(0)
+        PretendDevice(recorder).report(camera="down", advice="The camera answered 500")
+        expect(page.locator("#vitals div", has_text="Connection")).to_contain_text("Online")
+        expect(page.locator("#vitals .poor")).to_have_text("CameraDownThe camera answered 500.")
+
+
+def test_devices_with_like_names_are_told_apart_on_a_phone(open_page, dashboard, broker):
+    for device_id in ("raspberrypi-1a2b3c", "raspberrypi-9f8e7d"):
+        PretendDevice(broker.record(), device_id).report(name=f"Sudoku {device_id}")
+    page = open_page(dashboard.url + "#device=raspberrypi-9f8e7d", **PHONE)
+    own_part = page.locator("#device-name span").last
+    expect(own_part).to_have_text("9f8e7d")
+    assert own_part.evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
+def test_what_the_broker_retains_goes_only_to_the_page_that_opens(open_page, dashboard, device):
+    device.show(made_up_result())
+    first = open_page("data:,")
+    heard = []
+    first.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(json.loads(text)["type"]))
+    )
+    first.goto(dashboard.url)
+    expect_grid(first, PUZZLE, PUZZLE.solution)
+    before = heard.count("snapshot"), heard.count("result")
+    expect_grid(open_page(dashboard.url), PUZZLE, PUZZLE.solution)
+    device.refuse(None, "The last word")
+    expect(first.locator("#toast")).to_have_text("The last word")
+    assert (heard.count("snapshot"), heard.count("result")) == before
 
 
 def test_a_sick_store_shows_in_health_and_in_the_list(open_page, dashboard, device):
@@ -79,33 +108,6 @@ def test_a_sick_store_shows_in_health_and_in_the_list(open_page, dashboard, devi
         expect(page.locator(".device small")).to_have_text("Storage trouble")
     device.report(storage="disk")
     expect(tile).to_have_class("card")
-
-
-def test_history_owns_up_to_a_failure_and_is_searched_to_its_end(open_page, dashboard, device):
-    def answer(seqs, more):
-        asked, request = device.next_command("history")
-        items = [HistoryItem(status="no_grid", id=f"r{seq}", seq=seq, thumbnail=jpeg("")) for seq in seqs]
-        if not more:
-            items[-1] = replace(items[-1], status="solved", grids=[known_grid(generated("killer"))])
-        device.say("history", HistoryMessage(request=request, results=items, more=more), retain=False)
-        return asked.json.get("before")
-
-    page = open_page(dashboard.url + "#view=history")
-    device.refuse(device.next_command("history")[1], "The card is slow")
-    expect(page.locator("#history-note")).to_have_text("Could not fetch the history. The card is slow")
-    button(page, "Try again").click()
-    answer(range(45, 25, -1), more=True)
-    button(page, "Show older").click()
-    assert answer(range(25, 5, -1), more=True) == 26
-    expect(page.locator(".past")).to_have_count(40)
-
-    page.get_by_role("searchbox", name="Search").fill("KILLER easy")
-    assert answer(range(5, 0, -1), more=False) == 6
-    expect(page.locator(".past b")).to_have_text(["Solved · Killer"])
-    button(page, "Not solved").click()
-    expect(page.locator("#history-note")).to_have_text("None of the latest 45 results")
-    page.get_by_role("searchbox", name="Search").clear()
-    expect(page.locator(".past")).to_have_count(44)
 
 
 def test_a_failed_command_says_what_failed_and_why(open_page, dashboard, device):

@@ -20,7 +20,9 @@ from tests.dashboard.looks import (
     expect_saved,
     expect_words,
     key,
+    right,
     tap_in,
+    wrong,
 )
 from tests.support.browser import PHONE
 from tests.support.dashboard import PUZZLE
@@ -33,10 +35,6 @@ OTHER = generated("classic", 2)
 
 def result_of(puzzle, entries=None):
     return known_result(known_grid(puzzle, entries=entries))
-
-
-def right(puzzle, indexes):
-    return [(index, puzzle.solution[index]) for index in indexes]
 
 
 def type_in(page, puzzle, moves):
@@ -76,7 +74,7 @@ def test_a_game_of_every_shape_is_finished_on_a_phone_across_a_restart(
 
     addresses = []
     for puzzle, result in zip(puzzles, daemon.results, strict=True):
-        page.goto(f"{dashboard.url}#device=test&result={result.seq}")
+        page.goto(f"{dashboard.url}#device=test&scan={result.id}")
         expect_grid(page, puzzle, merged(puzzle.givens, on_paper[puzzle]))
         play(puzzle, to_play[puzzle][::2])
         addresses.append(page.url)
@@ -127,7 +125,8 @@ def test_my_puzzle_stays_through_a_new_scan_a_reload_and_a_change_of_reveal(
     page.goto(dashboard.url)
     page.get_by_role("button", name="My game").tap()
     expect_grid(page, PUZZLE, mine)
-    button(page, "History").tap()
+    button(page, "Games").tap()
+    button(page, "Scans").tap()
     expect(page.locator(".past")).to_have_count(2)  # Moves are no results.
 
 
@@ -145,7 +144,7 @@ def test_quick_digits_from_two_browsers_are_all_kept(open_page, dashboard, start
         expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, right(PUZZLE, BLANKS[:20])))
 
 
-def test_moves_made_in_an_outage_outlast_a_reload_and_are_made_once(open_page, dashboard, start_daemon):
+def test_moves_made_in_an_outage_outlast_the_tab_and_are_made_once(open_page, dashboard, start_daemon):
     daemon = start_daemon(result_of(PUZZLE))
     page = open_page(dashboard.url, **PHONE)
     written, pencilled, late = right(PUZZLE, BLANKS[:3])
@@ -154,7 +153,10 @@ def test_moves_made_in_an_outage_outlast_a_reload_and_are_made_once(open_page, d
     daemon.kill()
     expect(page.get_by_role("alert")).to_contain_text("offline")
     tap_in(page, *late)
-    page.reload()
+    closed, page = page, page.context.new_page()
+    address = closed.url
+    closed.close()
+    page.goto(address)
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"1\smove will be sent"))
     daemon.start()
     expect_saved(page)
@@ -170,6 +172,44 @@ def test_moves_made_in_an_outage_outlast_a_reload_and_are_made_once(open_page, d
     other = open_page(page.url)
     expect_grid(other, PUZZLE, with_digits(PUZZLE.givens, [written, late]))
     expect_words(other, pencilled[0], f"pencilled {pencilled[1]}$")
+
+
+def test_in_an_outage_nothing_is_called_checked_and_each_undo_and_redo_shows(open_page, dashboard, start_daemon):
+    daemon = start_daemon(result_of(PUZZLE))
+    page = open_page(dashboard.url, **PHONE)
+    moves = right(PUZZLE, BLANKS[:2]) + wrong(PUZZLE, BLANKS[2:3])
+    for move in moves[:2]:
+        tap_in(page, *move)
+    expect(page.locator("#headline")).to_have_text("No mistakes so far")
+    expect_saved(page)
+    daemon.kill()
+    expect(page.get_by_role("alert")).to_contain_text("offline")
+    tap_in(page, *moves[2])
+    expect(page.locator("#headline")).to_have_text("Not checked yet")
+    for name, made in [("Undo", 2), ("Undo", 1), ("Undo", 0), ("Redo", 1), ("Redo", 2), ("Redo", 3)]:
+        button(page, name).tap()
+        expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, moves[:made]))
+    expect(page.locator("#headline")).to_have_text("Not checked yet")
+    button(page, "Undo").tap()
+    daemon.start()
+    expect_saved(page)
+    other = open_page(page.url)
+    expect_grid(other, PUZZLE, with_digits(PUZZLE.givens, moves[:2]))
+    button(other, "Redo").click()
+    expect(page.locator("#headline")).to_have_text("1 mistake")
+
+
+def test_the_clock_counts_only_play(open_page, dashboard, start_daemon):
+    start_daemon(result_of(PUZZLE))
+    page = open_page(dashboard.url)
+    page.clock.install()
+    page.reload()
+    cell(page, BLANKS[0]).click()
+    expect(page.locator("#clock")).to_have_text("0:00")
+    page.clock.run_for(5000)
+    expect(page.locator("#clock")).to_have_text("0:00")
+    key(page, PUZZLE.solution[BLANKS[0]]).click()
+    expect(page.locator("#clock")).not_to_have_text("0:00")
 
 
 def test_givens_are_safe_and_notes_mistakes_and_digits_are_undone(open_page, dashboard, start_daemon):
@@ -213,6 +253,12 @@ def test_a_struck_candidate_is_one_step_and_two_keys_make_a_number(open_page, da
     key(page, before[0]).click()
     expect_saved(page)
     expect(marks).to_have_text(before[1:])
+    page.keyboard.press("z")
+    page.reload()
+    for tool in ("Notes", "Zoom"):
+        expect(button(page, tool)).to_have_attribute("aria-pressed", "true")
+    expect(marks).to_have_text(before[1:])
+    cell(page, index).click()
     page.keyboard.press("Control+z")
     expect_saved(page)
     expect(marks).to_have_text(before)
@@ -223,35 +269,34 @@ def test_a_struck_candidate_is_one_step_and_two_keys_make_a_number(open_page, da
         expect_words(page, index, rf"written {written}\b")
 
 
-def test_a_hint_comes_in_stages_draws_its_candidates_and_goes_with_a_move(open_page, dashboard, start_daemon):
+def test_a_hint_comes_in_stages_draws_its_candidates_and_its_digit_goes_in_its_cell(open_page, dashboard, start_daemon):
     puzzle = generated("classic", 2, "expert")
     grid = known_grid(puzzle)
     entries = puzzle.rules.layout.blank
     while len((hint := next_hint(grid)).steps) == 1:  # Play on until a single will no longer do.
-        entries = with_digits(entries, [(hint.place.index, hint.place.digit)])
+        entries = with_digits(entries, [(hint.place.index_in(9), hint.place.digit)])
         grid = known_grid(puzzle, entries=entries)
     start_daemon(known_result(grid))
     page = open_page(dashboard.url, **PHONE)
     before = merged(puzzle.givens, entries)
+    target = hint.place.index_in(9)
 
-    button(page, "Hint").tap()
-    for stage in (1, 2):
-        expect(page.locator("#panel-text")).to_have_text(at_stage(hint, stage).text)
-        button(page, "More").tap()
-    steps = at_stage(hint, 3).steps
-    assert any(step.removes for step in steps)
-    for step in steps:
-        expect(page.locator("#panel-text")).to_contain_text(step.text)
-        expect(page.locator("#grid .removes")).to_have_count(len(step.removes))
+    slides = [slide for stage in (1, 2, 3, 4) for slide in at_stage(hint, stage).slides]
+    assert any(slide.removes for slide in slides)
+    cell(page, next(index for index in blanks(puzzle) if not entries[index] and index != target)).tap()
+    for slide in slides:
+        expect_grid(page, puzzle, before)
+        page.locator("#ask-hint").tap()
+        expect(page.locator("#panel-words")).to_have_text(f"{slide.title}. {slide.text}")
+        drawn = {"#grid .removes": slide.removes, "#grid .hinted": slide.cells}
+        drawn |= {"#overlay .house": slide.houses, "#overlay .ring": slide.ringed, "#overlay .arrow": slide.arrows}
+        for selector, marks in drawn.items():
+            expect(page.locator(selector)).to_have_count(len(set(map(str, marks))))
         expect_in_view(page, "#grid", "#keypad", "#panel.hint")
-        if step is not steps[-1]:
-            button(page, "Next step").tap()
-    expect_grid(page, puzzle, before)
-    button(page, "More").tap()
-    expect(cell(page, hint.place.index)).to_have_class(re.compile("place"))
-    button(page, "Write it").tap()
+    key(page, hint.place.digit).tap()
     expect(page.locator("#panel")).to_be_hidden()
-    expect_words(page, hint.place.index, f"written {hint.place.digit}$")
+    expect_words(page, target, f"written {hint.place.digit}$")
+    expect_grid(page, puzzle, with_digits(before, [(target, hint.place.digit)]))
 
 
 def test_a_puzzle_is_taken_away_without_its_solution(open_page, dashboard, start_daemon):

@@ -1,26 +1,47 @@
 // The device, the view and the held puzzle are kept in the address, so that reloading, Back and links work.
 import { $, setAttribute } from "./dom.js";
-import { restoreMoves } from "./puzzle/moves.js";
-import { placeOf, showPlace } from "./puzzle/shown.js";
+import { placeOf, showPlace } from "./show.js";
 import { addView, changed, newDevice, state } from "./state.js";
 
-const WRITTEN_HERE = "written by the page"; // It marks an entry of the browser's history.
 const MAX_VISITED = 16; // The server lets a page watch so many devices.
-const tabs = [...$("tabs").children];
+// Each view is the section with that id, and belongs to a tab.
+const TAB_OF = new Map([
+  ["puzzle", "puzzle"],
+  ["games", "games"],
+  ["scans", "games"],
+  ["record", "games"],
+  ["class", "class"],
+  ["aim", "aim"],
+  ["health", "health"],
+]);
 
-export function go(id, view) {
-  const isElsewhere = id !== state.device.id || view !== state.view;
-  turnTo(id, view);
-  if (!isElsewhere) return;
-  history.pushState(WRITTEN_HERE, "", address());
-  scrollTo(0, 0);
+/** Does something that leads elsewhere, and makes it a step that Back undoes. */
+export function navigate(action) {
+  const before = address();
+  const outcome = action();
+  if (address() !== before) {
+    history.replaceState(null, "", before);
+    history.pushState(null, "", address());
+    scrollTo(0, 0);
+  }
+  return outcome;
+}
+
+export const go = (id, view) => navigate(() => turnTo(id, view));
+
+/** `choose` puts a puzzle on the board. */
+export function goToPuzzle(choose) {
+  navigate(() => {
+    choose(state.device);
+    turnTo(state.device.id, "puzzle");
+  });
 }
 
 function turnTo(id, view) {
-  state.view = tabs.some((tab) => tab.value === view) ? view : "puzzle";
+  state.view = TAB_OF.has(view) ? view : "puzzle";
   if (id !== state.device.id) {
     if (!hasWork(state.device)) state.visited.delete(state.device.id);
-    state.device = state.visited.get(id) ?? restoreMoves(newDevice(id));
+    state.device = state.visited.get(id) ?? newDevice(id);
     state.visited.delete(id); // It goes to the end, where the most recent are.
     if (id) state.visited.set(id, state.device);
     if (state.visited.size > MAX_VISITED) state.visited.delete([...state.visited.keys()][0]);
@@ -28,21 +49,18 @@ function turnTo(id, view) {
   changed();
 }
 
-function hasWork({ shown, moves, uploads, requests }) {
-  return shown.held || moves.length || uploads.length || requests.size;
-}
+const hasWork = ({ choices, requests }) => choices > 0 || requests.size > 0;
 
 function address() {
   const { id, shown } = state.device;
-  return `#${new URLSearchParams({ device: id, view: state.view, ...(shown.held && placeOf(shown)) })}`;
+  return `#${new URLSearchParams({ device: id, view: state.view, ...placeOf(shown) })}`;
 }
 
-/** Back and Forward leave a held puzzle alone: the address that they bring back may be from before a correction. */
 function follow() {
-  const wanted = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  turnTo(wanted.device ?? null, wanted.view);
-  const keepsHeld = state.device.shown.held && history.state === WRITTEN_HERE;
-  if ((wanted.result || wanted.game) && !keepsHeld) showPlace(state.device, wanted);
+  const { device = null, view, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  turnTo(device, view);
+  const asText = (some) => String(new URLSearchParams(some));
+  if (asText(place) !== asText(placeOf(state.device.shown))) showPlace(state.device, place);
 }
 
 function draw() {
@@ -51,17 +69,18 @@ function draw() {
     const summaries = [...state.summaries.values()];
     return turnTo((summaries.find((summary) => summary.online) ?? summaries[0]).id, state.view);
   }
-  if (id && address() !== location.hash) history.replaceState(WRITTEN_HERE, "", address());
+  if (id && address() !== location.hash) history.replaceState(null, "", address());
   $("nobody").hidden = Boolean(id) || !state.broker;
   $("tabs").hidden = !id;
-  for (const tab of tabs) {
-    const current = tab.value === state.view;
-    setAttribute(tab, "aria-current", current ? "page" : null);
-    $(tab.value).hidden = !(current && id);
-  }
+  $("shelves").hidden = !id || TAB_OF.get(state.view) !== "games";
+  for (const view of TAB_OF.keys()) $(view).hidden = !id || view !== state.view;
+  for (const tab of $("tabs").children) markCurrent(tab, TAB_OF.get(state.view));
+  for (const tab of $("shelves").children) markCurrent(tab, state.view);
 }
 
-for (const tab of tabs) tab.onclick = () => go(state.device.id, tab.value);
+const markCurrent = (tab, view) => setAttribute(tab, "aria-current", tab.value === view ? "page" : null);
+
+for (const tab of [...$("tabs").children, ...$("shelves").children]) tab.onclick = () => go(state.device.id, tab.value);
 addEventListener("popstate", follow);
 addView(draw);
 follow();

@@ -40,9 +40,11 @@ addEventListener(
   { capture: true },
 );
 
+export const jpegUrl = (base64) => `data:image/jpeg;base64,${base64}`;
+
 export function setPicture(image, base64Jpeg) {
   image.hidden = !base64Jpeg;
-  setAttribute(image, "src", base64Jpeg ? `data:image/jpeg;base64,${base64Jpeg}` : null);
+  setAttribute(image, "src", base64Jpeg ? jpegUrl(base64Jpeg) : null);
 }
 
 /** Shows `value` as the chosen one of a row of buttons. */
@@ -73,6 +75,23 @@ export function setButtons(parent, keys, create) {
     return button;
   });
 }
+
+/** Gives a `select` these pairs of a value and a label. What was chosen stays so, if it is still there. */
+export function setOptions(select, pairs) {
+  const values = pairs.map(([value]) => String(value));
+  const options = setButtons(select, values, () => make("option"));
+  options.forEach((option, place) => setText(option, pairs[place][1]));
+}
+
+const DOWNLOAD_MS = 60_000; // A browser may ask where to save before it reads the file.
+
+export function download(name, parts, type) {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 const TOAST_MS = 5000;
 const TOAST_MS_PER_LETTER = 40;

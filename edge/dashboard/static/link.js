@@ -8,6 +8,7 @@ const PROBE_MS = 5000;
 const SILENCE_MS = 25_000; // The server says something at least every 10 s.
 const ANSWER_MS = 45_000; // This allows for a large photo on the slowest Pi, behind other work.
 const PASSING_REFUSALS = ["rate_limited", "busy", "stopping"];
+const MOST_FAILURES = 4; // A file may itself be what makes the broker hang up, or the device restart.
 
 /** Why a command has no answer. One that is `passing` may succeed if it is sent again. */
 export class Failure extends Error {
@@ -45,13 +46,13 @@ function hear(news, receive) {
   else receive(news);
   const request = state.visited.get(news.device)?.requests.get(news.data?.request);
   if (news.type === "error") request?.reject(refusal(news.data));
-  else request?.resolve(news.data);
+  else if (news.type === request?.answeredOn) request.take(news.data);
   if (news.type === "fleet") giveUpOnAbsent();
   changed();
 }
 
 function refusal({ reason, reason_code: code }) {
-  return new Failure(reason, { code, passing: PASSING_REFUSALS.includes(code) });
+  return new Failure(reason, { code, passing: PASSING_REFUSALS.includes(code) || code === "interrupted" });
 }
 
 async function reconnect(receive) {
@@ -74,7 +75,7 @@ function outage() {
 function giveUpOnAbsent() {
   for (const device of state.visited.values()) {
     if (online(device)) continue;
-    device.openedGames.clear();
+    device.era += 1;
     for (const request of device.requests.values()) request.reject(outage());
   }
 }
@@ -92,12 +93,12 @@ function watch() {
 async function post(device, command, body, query = "") {
   if (!online(device)) throw outage();
   const url = `api/devices/${encodeURIComponent(device.id)}/${command}${query}`;
-  const response = await fetch(url, { method: "POST", body }).catch(() => null);
+  const response = await fetch(url, { method: "POST", body, keepalive: document.hidden && !query }).catch(() => null);
   if (!response) throw new Failure("The dashboard cannot be reached.", { passing: true });
   if (response.status === 401) location.reload(); // That shows the sign-in form, at the same address.
   if (response.ok) return;
   const passing = response.status === 401 || response.status >= 500;
-  throw new Failure(await explain(response, body), { passing });
+  throw new Failure(await explain(response, body), { passing, code: response.status === 413 ? "too_large" : null });
 }
 
 /** The dashboard refuses in plain text. Anything else is the error page of a proxy in between. */
@@ -112,16 +113,22 @@ export function newRequestId() {
   return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
-/** Sends a file, or any other value as JSON, and gives the device's answer. Throws a Failure. */
-export async function ask(device, command, payload = {}, id = newRequestId()) {
+/**
+ * Sends a file, or any other value as JSON, and gives the device's answer. Throws a Failure.
+ * An answer in several messages goes to `takePart`, until that says that it has had the last.
+ */
+export async function ask(device, command, payload = {}, options = {}) {
+  const { id = newRequestId(), answeredOn = command, takePart = () => true } = options;
   let timer;
-  const request = { command };
+  const request = { command, answeredOn };
   const answered = new Promise((resolve, reject) => Object.assign(request, { resolve, reject }));
   const body = payload instanceof Blob ? payload : JSON.stringify(payload);
   const awaitAnswer = () => {
     const silence = new Failure(`The device did not answer in ${ANSWER_MS / 1000} s.`, { passing: true });
+    clearTimeout(timer);
     timer = setTimeout(request.reject, ANSWER_MS, silence);
   };
+  request.take = (data) => (takePart(data) ? request.resolve(data) : awaitAnswer());
   request.send = () => post(device, command, body, `?request=${id}`).then(awaitAnswer, request.reject);
   device.requests.set(id, request);
   changed();
@@ -157,5 +164,19 @@ export function report(action) {
 }
 
 export const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+
+/** Waits out any outage, and tries again after a failure that may pass. `attempt` is told whether it is a retry. */
+export async function persist(device, attempt) {
+  for (let failures = 0, isRetry = false; ; isRetry = true) {
+    while (!online(device)) await pause();
+    try {
+      return await attempt(isRetry);
+    } catch (error) {
+      if (!PASSING_REFUSALS.includes(error.code)) failures += 1;
+      if (!error.passing || failures === MOST_FAILURES) throw error;
+      await pause();
+    }
+  }
+}
 
 addView(watch, sendRequests);

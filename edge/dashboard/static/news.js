@@ -1,31 +1,36 @@
 // What each message from the server does to the state. A retained topic that was cleared comes as null.
 import { toast } from "./dom.js";
-import { holdsSolution, takeGame, takeResult } from "./puzzle/shown.js";
+import { takeLateRefusal, takeUploadedPage } from "./files/uploads.js";
 import { takeHint } from "./puzzle/hints.js";
-import { takeLateRefusal, takeUploadedPage } from "./puzzle/uploads.js";
-import { newHistory, state } from "./state.js";
+import { forgetStep } from "./puzzle/moves.js";
+import { takeGame, takeNewReveal, takeResult, takeSnapshot } from "./show.js";
+import { state } from "./state.js";
 
 const handlers = {
   result(device, result) {
-    if (result?.id !== device.result?.id) device.history.fresh = false;
     takeResult(device, result);
     if (result) takeUploadedPage(device, result);
   },
-  snapshot(device, picture) {
-    device.snapshot = picture;
-    const cleared = !picture && device.shown.result === device.result;
-    if (cleared || picture?.result === device.shown.result?.id) device.shown.snapshot = picture;
+  game(device, game) {
+    if (!game) return;
+    takeGame(device, game);
+    forgetStep(device, game.request);
   },
   reveal(device, mode) {
-    if (device.reveal !== null && mode !== device.reveal) forgetOldMode(device, mode);
+    if (device.reveal !== null && mode !== device.reveal) {
+      device.era += 1;
+      device.tools.hint = null;
+      takeNewReveal(device, mode);
+    }
     device.reveal = mode;
   },
   status(device, status) {
-    device.status = status && { ...status, at: performance.now() };
-    device.bestFocus = Math.max(device.bestFocus, status?.focus ?? 0);
+    device.status = { ...status, at: performance.now() };
+    device.bestFocus = Math.max(device.bestFocus, status.focus ?? 0);
   },
   error(device, error) {
-    if (error.request) takeLateRefusal(device, error); // Any other with a request is told to whoever asked.
+    if (error.request)
+      takeLateRefusal(device, error); // Any other with a request is told to whoever asked.
     else if (device === state.device) toast(error.reason);
   },
   preview(device, picture) {
@@ -34,21 +39,15 @@ const handlers = {
   auto(device, setting) {
     device.auto = setting === "ON";
   },
-  game: takeGame,
+  record(device, record) {
+    device.record = record;
+  },
+  rules(device, catalogue) {
+    device.catalogue = catalogue;
+  },
+  snapshot: takeSnapshot,
   hint: takeHint,
 };
-
-/** The device rewrites its latest result. Whatever else was sent under the old mode is asked for again. */
-function forgetOldMode(device, mode) {
-  const { shown } = device;
-  device.history = newHistory();
-  device.openedGames.clear();
-  shown.hint = null;
-  shown.outdated = shown.result !== device.result;
-  const spoils = mode !== "solution" && holdsSolution(device.result);
-  if (spoils) device.snapshot = null;
-  if (spoils || shown.outdated) shown.snapshot = null;
-}
 
 function takeFleet({ broker, devices, gone, complete }) {
   if (complete) state.summaries.clear();

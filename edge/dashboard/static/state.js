@@ -19,44 +19,48 @@ export function newDevice(id) {
     auto: null,
     preview: null,
     bestFocus: 0,
-    history: newHistory(),
-    shown: newShown(),
-    offered: false, // The latest result came while another puzzle was held.
-    games: new Map(), // By id.
-    openedGames: new Map(), // A promise of each game's id, by puzzle key. An outage empties it.
-    moves: [], // Those that the device has not yet confirmed, oldest first.
-    corrections: [], // Likewise.
+    record: null,
+    catalogue: { rules: [], kinds: [], difficulties: [] }, // What it can check and make.
+    games: new Map(), // By id, the latest last.
+    era: 0, // It grows at an outage and at a change of reveal mode. What was fetched before is then fetched again.
+    shown: newShown(), // Only show.js sets this.
+    tools: newTools(),
+    choices: 0, // How often the person has chosen or touched a puzzle.
+    corrections: [], // Those that the device has not yet answered, oldest first.
     uploads: [],
     requests: new Map(), // The commands that await an answer, by request id.
   };
 }
 
-export function newHistory() {
-  return { results: [], fresh: false, more: false, loading: false, failure: null };
+/** What is on the board: a scan, a game, or a game with the scan of its sheet. */
+export function newShown(fields = {}) {
+  return Object.freeze({
+    visit: Symbol(), // It stays the same through corrections and new photos of one sheet.
+    held: false, // Somebody chose it, so a new scan does not replace it.
+    resultId: null, // An address gives this before the result is there.
+    result: null,
+    index: 0, // The puzzle's place among the result's grids.
+    earlierIds: [], // The results that it has been through.
+    snapshot: null, // The photo with the reading drawn on it, in base64.
+    photo: null, // The same with nothing drawn.
+    gameId: null,
+    laterGameId: null, // The game of this scan's sheet, if that has gone on to a later photo.
+    replays: false,
+    ...fields,
+  });
 }
 
-/** One puzzle on the board. It lasts through corrections and new photos of the same puzzle. */
-export function newShown(fields = {}) {
+/** How the person is working on what is shown. */
+export function newTools() {
   return {
-    result: null,
-    seq: null, // The result's number, which is known before the result when it comes from the address.
-    index: 0, // The puzzle's place among the result's grids.
-    outdated: false, // The result was sent under another reveal mode.
-    snapshot: null,
-    gameId: null,
-    waitsToOpen: false, // Asking for the game failed a moment ago.
-    held: false, // Somebody works on it, so a new result does not replace it.
-    followed: new Set(), // The ids of the results that it has been through.
     selected: null, // A cell's index.
     correcting: false,
     role: null, // Whether a corrected symbol is a "given" or an "entry", once the person has said.
-    cage: null, // The cage that is being corrected.
-    noting: false,
-    zoomed: false,
+    draft: null, // The cage or rule that is being added or mended.
     hint: null,
-    inverses: [], // The corrections that would undo this page's, newest last.
-    moveGroups: [], // How many moves each of this page's taps made, newest last.
-    ...fields,
+    replay: null,
+    hasPlayed: false,
+    wantsAnswer: false, // A puzzle that was made to be played hides its answer until this is said.
   };
 }
 

@@ -1,10 +1,11 @@
-// What this browser remembers. Where storage is forbidden or full, the page works without it.
+// What this browser remembers. Where storage is forbidden or full, it is remembered until the page closes.
 
 function shelf(open) {
+  const unsaved = new Map();
   return {
     get(key) {
       try {
-        return JSON.parse(open().getItem(`sudoku-edge ${key}`));
+        return unsaved.has(key) ? unsaved.get(key) : JSON.parse(open().getItem(`sudoku-edge ${key}`));
       } catch {
         return null;
       }
@@ -12,8 +13,9 @@ function shelf(open) {
     set(key, value) {
       try {
         open().setItem(`sudoku-edge ${key}`, JSON.stringify(value));
+        unsaved.delete(key);
       } catch {
-        // It is then remembered only until the page closes.
+        unsaved.set(key, value);
       }
     },
   };

@@ -1,6 +1,8 @@
 // The words for what a device reports. A value that this page has never heard of is shown as it came.
 
 const USUAL_SIZE = 9;
+// What a reading can be corrected to. The device says why, if the puzzle cannot be that.
+export const KINDS = ["classic", "diagonal", "windoku", "jigsaw", "killer", "samurai"];
 const STATUSES = new Map([
   ["solved", "Solved"],
   ["ambiguous", "More than one solution"],
@@ -19,6 +21,8 @@ const TRIGGERS = new Map([
 
 export const sentence = (word) => word.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 export const statusName = (status) => STATUSES.get(status) ?? sentence(status);
+export const gridStatusName = (grid) =>
+  grid.reason_code === "unknown_rules" ? "Rules not known" : statusName(grid.status);
 export const triggerName = (trigger) => trigger && (TRIGGERS.get(trigger) ?? sentence(trigger));
 export const count = (number, noun) => `${number}\u00a0${noun}${number === 1 ? "" : "s"}`;
 export const list = (...parts) => parts.filter(Boolean).join(" · ");
@@ -26,20 +30,33 @@ export const percent = (fraction) => `${Math.round(fraction * 100)}%`;
 export const fullStop = (text) => (/[.!?…]$/.test(text) ? text : `${text}.`);
 export const fileSize = (bytes) => `${bytes.toLocaleString("en")} bytes`;
 
-export function kindName({ kind, symbols }) {
-  const size = symbols.length;
-  return sentence(kind) + (size === USUAL_SIZE ? "" : ` ${size}\u00a0×\u00a0${size}`);
+export const sizeName = (size) => `${size}\u00a0×\u00a0${size}`;
+
+/** As players write it: "Hidden single", and "XY-chain". */
+export function techniqueName(technique) {
+  return sentence(technique.replace(/^([v-z]+)_/, (_, letters) => `${letters.toUpperCase()}-`));
+}
+
+export function kindName({ kind, symbols, size = symbols.length }) {
+  return sentence(kind) + (size === USUAL_SIZE ? "" : ` ${sizeName(size)}`);
 }
 
 /** A result in a few words, such as "Solved · Killer · 2 mistakes". */
-export function outcome({ status, grids, main }) {
+export function outcome({ status, grids, main, cube }) {
+  if (cube) return list(statusName(status), "Cube");
   if (grids.length > 1) {
     const solved = grids.filter((grid) => grid.status === "solved");
     return `${solved.length} of ${grids.length} puzzles solved`;
   }
-  const grid = grids[main];
+  const grid = grids[main ?? 0];
   const mistakes = grid?.mistakes.length;
-  return list(statusName(status), grid && kindName(grid), mistakes && count(mistakes, "mistake"));
+  const unchecked = status === "solved" && grid?.doubtful.length && `${grid.doubtful.length}\u00a0not\u00a0checked`;
+  return list(
+    grid ? gridStatusName(grid) : statusName(status),
+    grid && kindName(grid),
+    mistakes && count(mistakes, "mistake"),
+    unchecked,
+  );
 }
 
 const TODAY = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });

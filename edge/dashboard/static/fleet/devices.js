@@ -16,7 +16,8 @@ function newRow() {
 /** The class of the device's dot, and its condition in words. */
 function condition(summary) {
   if (!connected() || !summary) return UNKNOWN;
-  if (!summary.online) return ["off", "Offline"];
+  if (!summary.online) return ["off", summary.silent ? "Silent" : "Offline"];
+  if (!summary.heard) return ["unknown", "Not heard yet"];
   if (summary.camera === "down") return ["sick", "Camera down"];
   if (summary.storage_trouble) return ["sick", "Storage trouble"];
   return ["on", summary.status ? list(statusName(summary.status), when(summary.time)) : "Ready"];
@@ -32,7 +33,7 @@ function fill(row, summary) {
   row.title = summary.id;
   dot.className = `dot ${look}`;
   setText(title, nameOf(summary.id));
-  setText(detail, words);
+  setText(detail, list(words, !nameOf(summary.id).includes(summary.id) && summary.id));
 }
 
 function drawList() {
@@ -51,13 +52,29 @@ function drawList() {
   document.body.classList.toggle("several", all.length > 1);
 }
 
+/** The words that another device's name also begins with, which give way where room is short, and the rest. */
+function nameInTwoParts(id) {
+  const name = fullName(id);
+  const others = [...state.summaries.keys()].filter((other) => other !== id).map(nameOf);
+  const starts = [...name.matchAll(/[ _-]/g)].map(({ index }) => name.slice(0, index + 1));
+  const shared = starts.findLast((start) => others.some((other) => `${other} `.startsWith(start))) ?? "";
+  return [shared, name.slice(shared.length)];
+}
+
+function fullName(id) {
+  const hasTwin = [...state.summaries.keys()].some((other) => other !== id && nameOf(other) === nameOf(id));
+  return hasTwin ? `${nameOf(id)} ${id}` : nameOf(id);
+}
+
 function drawSwitcher() {
   const { id } = state.device;
   const [look, words] = condition(state.summaries.get(id));
   $("switcher").hidden = !id;
   $("switcher").title = `${words}. Choose a device`;
   $("device-dot").className = `dot ${look}`;
-  setText($("device-name"), nameOf(id) ?? "");
+  const [shared, own] = id ? nameInTwoParts(id) : ["", ""];
+  setText($("device-name").firstElementChild, shared);
+  setText($("device-name").lastElementChild, own);
   document.title = list(nameOf(id), "Sudoku Edge");
 }
 

@@ -2,7 +2,6 @@
 import { $, make, setText } from "../dom.js";
 import { addView, connected, online, state } from "../state.js";
 import { duration, fullStop, percent, sentence } from "../words.js";
-import { isSilent } from "./outage.js";
 
 const HOT_C = 80; // Here a Raspberry Pi starts to slow itself down.
 
@@ -22,7 +21,7 @@ const VITALS = [
     key: "camera",
     name: "Camera",
     write: (value) => (value === "ok" ? "Working" : sentence(value)),
-    worry: ({ camera }) => camera === "down" && "Check the cable, or run sudoku-edge doctor.",
+    worry: ({ camera, advice }) => camera === "down" && fullStop(advice ?? "Run sudoku-edge doctor to find out why"),
   },
   {
     key: "storage",
@@ -56,8 +55,9 @@ const tiles = VITALS.map(({ name }) => {
 
 function connection() {
   if (!connected()) return "Not known";
-  if (!online()) return "Offline";
-  return isSilent(state.device) ? "Silent" : "Online";
+  const { silent, heard } = state.summaries.get(state.device.id) ?? {};
+  if (!online()) return silent ? "Silent" : "Offline";
+  return heard ? "Online" : "Not heard yet";
 }
 
 function draw() {

@@ -1,56 +1,55 @@
-// Hints come a stage at a time, and go when the board changes.
+// A hint is a row of slides. The device sends them a stage at a time, and they go when the board changes.
 import { ask, report } from "../link.js";
-import { awaits, online, state } from "../state.js";
-import { nameOfGame, sendMoves } from "./moves.js";
+import { hold, isOfScan, showLaterGame } from "../show.js";
+import { awaits, changed, online, state } from "../state.js";
+import { nameOfGame, sendSteps } from "./moves.js";
 import { position } from "./position.js";
-import { hold, isCorrecting } from "./shown.js";
+import { playsGame } from "./writing.js";
 
-const boardOf = (seen) => seen?.filled.join(" ");
+const boardOf = (seen) => JSON.stringify([seen?.filled, seen && [...seen.doubtful]]);
 
-export function shownHint(seen, { shown } = state.device) {
-  if (shown.hint && shown.hint.board !== boardOf(seen)) shown.hint = null;
-  return shown.hint;
+/** `slides` are by their numbers, and `number` is that of the one on the board. */
+export function shownHint(seen, { tools } = state.device) {
+  if (tools.hint && tools.hint.board !== boardOf(seen)) tools.hint = null;
+  return tools.hint;
+}
+
+export const slideOf = (hint) => hint?.slides.get(hint.number) ?? null;
+export const hasMore = (hint) => Boolean(hint) && hint.number < slideOf(hint).count;
+
+/** The digit's cell is chosen with its slide, so that pressing that digit writes it there. */
+export function turnToSlide(device, number) {
+  const { tools } = device;
+  tools.hint.number = number;
+  const { place } = slideOf(tools.hint);
+  if (place) tools.selected = position(device).layout.index(place);
+  changed();
 }
 
 /** Hints that the device's button or another browser asked for are shown too. */
-export function takeHint(device, hint) {
-  const { shown } = device;
-  const isForReading = hint.result === shown.result?.id && hint.grid === shown.index;
-  if (hint.game ? hint.game !== shown.gameId : !isForReading) return;
-  const seen = position(device);
-  if (!seen || seen.pending.size) return;
-  // Whoever has been through the steps and asks for the digit is not sent back to the first.
-  const wasExplained = shownHint(seen, device)?.steps.length > 0;
-  shown.hint = { ...hint, board: boardOf(seen), step: wasExplained ? Math.max(0, hint.steps.length - 1) : 0 };
+export function takeHint(device, { game, result, grid, stage, slides }) {
+  const { shown, tools } = device;
+  const isOfShown = shown.gameId ? game === shown.gameId : isOfScan(shown, result) && grid === shown.index;
+  const seen = isOfShown && playsGame(device) && position(device);
+  if (!seen || seen.pending.size || !slides.length) return;
+  const earlier = shownHint(seen, device);
+  const known = earlier && slideOf(earlier).count === slides[0].count ? earlier.slides : new Map();
+  for (const slide of slides) known.set(slide.number, { ...slide, stage });
+  tools.hint = { board: boardOf(seen), slides: known };
+  turnToSlide(device, slides[0].number);
 }
 
-export function canHint(seen) {
-  return online() && seen.grid.status === "solved" && !isCorrecting(state.device) && !seen.game?.finished;
-}
-
-export const hasMore = (hint) => Boolean(hint) && hint.stage < hint.stages;
+export const canHint = (seen) => online() && playsGame(state.device) && !seen.game?.finished;
 
 export async function askHint() {
   const { device } = state;
-  const { shown } = device;
+  const { visit } = device.shown;
   hold();
-  await sendMoves(device);
+  showLaterGame(device);
+  await sendSteps(device);
   const hint = shownHint(position(device), device);
-  if (device.shown !== shown || awaits("hint", device) || (hint && !hasMore(hint))) return;
-  const stage = (hint?.stage ?? 0) + 1;
-  const command = { ...nameOfGame(shown), stage };
-  await ask(device, "hint", command).catch(report("get a hint"));
-}
-
-/** What is drawn for a hint: one step at a time, and the digit only with the last. */
-export function drawnHint(hint) {
-  const step = hint.steps[hint.step];
-  const isLast = hint.step >= hint.steps.length - 1;
-  return {
-    cells: step?.cells ?? hint.cells,
-    pattern: step?.pattern ?? [],
-    removes: step?.removes ?? [],
-    removed: hint.steps.slice(0, hint.step).flatMap((earlier) => earlier.removes),
-    place: isLast ? hint.place : null,
-  };
+  if (device.shown.visit !== visit || awaits("hint", device) || (hint && !hasMore(hint))) return;
+  if (hint?.slides.has(hint.number + 1)) return turnToSlide(device, hint.number + 1);
+  const stage = (slideOf(hint)?.stage ?? 0) + 1;
+  await ask(device, "hint", { ...nameOfGame(device.shown), stage }).catch(report("get a hint"));
 }

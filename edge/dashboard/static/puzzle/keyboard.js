@@ -3,8 +3,9 @@ import { $ } from "../dom.js";
 import { state, update } from "../state.js";
 import { cellElement, choose } from "./board.js";
 import { BLANK } from "./layout.js";
+import { options } from "./options.js";
 import { position } from "./position.js";
-import { enter, playsGame, select, selectedCell, undo } from "./writing.js";
+import { enter, playsGame, select, selectedCell, undoOrRedo } from "./writing.js";
 
 const SECOND_KEY_MS = 900; // After a 1, this is the time in which a 2 makes it 12.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -14,10 +15,10 @@ let started = null; // The first key of a symbol that may have two.
 
 function finishSymbol() {
   if (!started) return;
-  const { symbol, asNote, timer, shown } = started;
+  const { symbol, asNote, timer, visit } = started;
   clearTimeout(timer);
   started = null;
-  if (shown === state.device.shown) enter(symbol, asNote);
+  if (visit === state.device.shown.visit) enter(symbol, asNote);
 }
 
 function typeSymbol(symbols, key, asNote) {
@@ -29,7 +30,7 @@ function typeSymbol(symbols, key, asNote) {
   if (!symbols.includes(key)) return enter(BLANK);
   if (!symbols.some((symbol) => symbol !== key && symbol.startsWith(key))) return enter(key, asNote);
   const timer = setTimeout(finishSymbol, SECOND_KEY_MS);
-  started = { symbol: key, asNote, timer, shown: state.device.shown };
+  started = { symbol: key, asNote, timer, visit: state.device.shown.visit };
 }
 
 /** Shift makes a pencil mark, except on keyboards that need Shift for their digits. */
@@ -38,7 +39,7 @@ function typed(event) {
   const isNote = Boolean(shiftedDigit) || (event.shiftKey && /^[a-z]$/i.test(event.key));
   return {
     key: shiftedDigit ? shiftedDigit[1] : event.key.toUpperCase(),
-    asNote: playsGame(state.device) && (isNote || state.device.shown.noting),
+    asNote: playsGame(state.device) && (isNote || options.noting),
   };
 }
 
@@ -51,7 +52,6 @@ function destination(layout, index, key) {
 
 /** True if the key was the board's. */
 function pressOnBoard(event, seen) {
-  const { shown } = state.device;
   const { symbols, cells } = seen.layout;
   const { key, asNote } = typed(event);
   const isInGrid = Boolean(event.target.closest("#grid"));
@@ -68,19 +68,20 @@ function pressOnBoard(event, seen) {
     select(next);
     cellElement(next).focus();
   } else if (["Backspace", "Delete"].includes(event.key)) enter(BLANK);
-  else if (event.key === "Escape") update(shown, { hint: null, cage: null });
+  else if (event.key === "Escape") update(state.device.tools, { hint: null, draft: null });
   else if (isInGrid && [" ", "Enter"].includes(event.key)) choose(index);
   else return false;
   return true;
 }
 
 function press(event) {
-  if (state.view !== "puzzle" || event.altKey || event.target.closest("input, select, [popover]")) return;
+  if (state.view !== "puzzle" || event.altKey || event.target.closest("input, select, dialog, [popover]")) return;
   const seen = position();
   if (event.ctrlKey || event.metaKey) {
-    if (!seen || event.key !== "z") return;
+    const key = event.key.toLowerCase();
+    if (!seen || !["z", "y"].includes(key)) return;
     finishSymbol();
-    undo();
+    undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
   } else if (!(seen && !event.target.closest("#panel-words") && pressOnBoard(event, seen))) {
     const button = $(SHORTCUTS[event.key.toUpperCase()]);
     if (!button || event.repeat || !button.offsetParent) return;

@@ -1,13 +1,14 @@
 // The keypad and the row of tools under it.
 import { $, make, onChoice, setAttribute, setButtons, setChoice, setEnabled, setText } from "../dom.js";
+import { hold, isCorrecting, readingOf } from "../show.js";
 import { addView, awaits, online, state, update } from "../state.js";
 import { canZoom } from "./board.js";
 import { askHint, canHint, hasMore, shownHint } from "./hints.js";
 import { BLANK } from "./layout.js";
 import { shownNotes } from "./notes.js";
+import { options, setOption } from "./options.js";
 import { position } from "./position.js";
-import { hold, isCorrecting, readingOf } from "./shown.js";
-import { canUndo, chosenRole, enter, playsGame, selectedCell, undo } from "./writing.js";
+import { chosenRole, enter, playsGame, retraceable, selectedCell, undoOrRedo } from "./writing.js";
 
 const MOST_KEYS_IN_A_ROW = 10;
 
@@ -17,7 +18,7 @@ function drawKeys(seen) {
   const { device } = state;
   const { symbols, cells } = seen.layout;
   const index = selectedCell(seen);
-  const noting = device.shown.noting && playsGame(device);
+  const noting = options.noting && playsGame(device);
   const notes = noting && index !== null && seen.filled[index] === BLANK ? shownNotes(seen, index) : [];
   const rows = Math.ceil(symbols.length / MOST_KEYS_IN_A_ROW);
   $("puzzle").style.setProperty("--key-rows", rows);
@@ -38,17 +39,18 @@ function drawTools(seen) {
   const { shown } = device;
   const correcting = isCorrecting(device);
   const hint = shownHint(seen);
-  setEnabled($("undo"), canUndo(device) && (online() || playsGame(device)));
+  $("inputs").hidden = Boolean(device.tools.draft) || shown.replays;
+  for (const command of ["undo", "redo"]) setEnabled($(command), retraceable(seen, command));
   setEnabled($("erase"), online() || playsGame(device));
   $("note").hidden = !playsGame(device);
-  setAttribute($("note"), "aria-pressed", shown.noting);
+  setAttribute($("note"), "aria-pressed", options.noting);
   $("ask-hint").hidden = correcting;
   setEnabled($("ask-hint"), canHint(seen) && (!hint || hasMore(hint)));
   setAttribute($("ask-hint"), "aria-busy", awaits("hint"));
   setText($("ask-hint").lastChild, hasMore(hint) ? "More" : "Hint");
   $("zoom").hidden = !canZoom(seen.layout);
-  setAttribute($("zoom"), "aria-pressed", shown.zoomed);
-  $("edit-cage").hidden = !correcting || !seen.layout.cages.length;
+  setAttribute($("zoom"), "aria-pressed", options.zoomed);
+  $("edit-rules").hidden = !correcting;
   $("correct").hidden = readingOf(shown)?.status !== "solved";
   setText($("correct").lastChild, correcting ? "Done" : "Correct");
   $("correct").classList.toggle("primary", correcting);
@@ -63,19 +65,20 @@ function draw() {
   drawTools(seen);
 }
 
-function toggle(field) {
-  const { shown } = state.device;
+function toggleCorrecting() {
+  const { tools } = state.device;
   hold();
-  update(shown, { [field]: !shown[field], hint: field === "correcting" ? null : shown.hint });
+  update(tools, { correcting: !tools.correcting, hint: null });
 }
 
 onChoice($("keypad"), (symbol) => enter(symbol));
-onChoice($("role"), (role) => update(state.device.shown, { role }));
+onChoice($("role"), (role) => update(state.device.tools, { role }));
 $("inputs").onpointerdown = () => hold();
-$("undo").onclick = undo;
+$("undo").onclick = () => undoOrRedo("undo");
+$("redo").onclick = () => undoOrRedo("redo");
 $("erase").onclick = () => enter(BLANK);
-$("note").onclick = () => toggle("noting");
+$("note").onclick = () => setOption("noting");
 $("ask-hint").onclick = askHint;
-$("zoom").onclick = () => toggle("zoomed");
-$("correct").onclick = () => toggle("correcting");
+$("zoom").onclick = () => setOption("zoomed");
+$("correct").onclick = toggleCorrecting;
 addView(draw);

@@ -1,4 +1,4 @@
-// A puzzle's shape, worked out from its houses and cages. Nothing here knows a kind's name, or the page.
+// A puzzle's shape, worked out from its houses, cages and constraints. Nothing here knows a kind, or the page.
 
 export const BLANK = ".";
 export const GAP = "-";
@@ -15,31 +15,34 @@ export const symbolsOf = (rows) => rows.join(" ").split(" ");
 
 const keys = new WeakMap();
 
-/** Equal for two readings of one puzzle, whatever has been written in it. */
-export function keyOf(grid) {
-  if (!keys.has(grid)) keys.set(grid, JSON.stringify([grid.kind, grid.givens, grid.regions, grid.cages]));
+/** Equal for two grids that are drawn alike, whatever has been written in them. */
+function keyOf(grid) {
+  const { givens, symbols, houses, cages, constraints } = grid;
+  if (!keys.has(grid)) keys.set(grid, JSON.stringify([givens, symbols, houses, cages, constraints]));
   return keys.get(grid);
 }
 
 let latest = { key: null };
 
 export function layoutOf(grid) {
-  const key = keyOf(grid) + grid.symbols;
+  const key = keyOf(grid);
   if (latest.key !== key) latest = { key, layout: new Layout(grid) };
   return latest.layout;
 }
 
 class Layout {
-  constructor({ givens, symbols, houses, cages }) {
+  constructor({ givens, symbols, houses, cages, constraints }) {
     this.symbols = symbols;
     this.givens = symbolsOf(givens);
     this.rows = givens.length;
     this.columns = this.givens.length / this.rows;
     this.cells = [...this.givens.keys()].filter((index) => this.givens[index] !== GAP);
     this.cages = cages.map(({ sum, cells }) => ({ sum, cells: this.indexes(cells) }));
-    const withRole = (role) => houses.filter((house) => house.role === role).map((house) => house.cells);
-    this.regions = withRole("region");
-    this.extras = withRole("extra");
+    this.constraints = constraints.map(({ rule, cells, values }) => ({ rule, values, cells: this.indexes(cells) }));
+    this.shapes = constraints.flatMap((constraint) => constraint.shapes);
+    this.houses = houses;
+    this.regions = this.withRole("region");
+    this.extras = this.withRole("extra");
     this.shaded = new Set(this.extras.flat());
     this.peers = this.givens.map(() => new Set()); // The cells that may not hold the same symbol.
     for (const { cells } of [...houses, ...this.cages]) {
@@ -58,6 +61,20 @@ class Layout {
 
   place(index) {
     return { row: Math.floor(index / this.columns) + 1, col: (index % this.columns) + 1 };
+  }
+
+  /** As x and y, in cells from the top left corner. */
+  middle(index) {
+    const { row, col } = this.place(index);
+    return [col - 0.5, row - 0.5];
+  }
+
+  withRole(role) {
+    return this.houses.filter((house) => house.role === role).map((house) => house.cells);
+  }
+
+  constraintsOf(index) {
+    return this.constraints.filter((constraint) => constraint.cells.includes(index));
   }
 
   cageOf(index) {
@@ -100,11 +117,11 @@ class Layout {
     return path;
   }
 
-  /** SVG paths for all that is printed besides the symbols. */
+  /** SVG paths for the lines and the cages. */
   paths() {
     const join = (groups, draw) => groups.map(draw).join("");
     const isScattered = (cells) => cells.every((cell) => !cells.includes(this.beside(cell, 1, 0)));
-    const centre = (index) => `${this.place(index).col - 0.5} ${this.place(index).row - 0.5}`;
+    const centre = (index) => this.middle(index);
     return {
       thin: join(this.cells, (index) => `M${this.place(index).col} ${this.place(index).row - 1}v1h-1`),
       heavy: join([this.cells, ...this.regions], (cells) => this.outline(cells)),

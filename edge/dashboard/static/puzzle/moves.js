@@ -1,111 +1,68 @@
-// Moves show at once, and go to the device one by one. They wait out an outage, and a reload of the page.
-import { Failure, ask, pause, report } from "../link.js";
+// A move, an undo and a redo are each one step. Steps show at once, and go to the device one by one.
+//
+// They wait in the browser's storage, so they outlive an outage and the tab, and any tab may send them. Each has a key,
+// and the device makes a step only once however often that key comes.
+import { Failure, ask, newRequestId, pause, report, tell } from "../link.js";
+import { isOfScan, showLaterGame } from "../show.js";
 import { addView, changed, online, state } from "../state.js";
-import { forTab } from "../storage.js";
-import { BLANK, keyOf } from "./layout.js";
-import { gameOf, puzzleOf, showLatest, takesMoves } from "./shown.js";
+import { forBrowser } from "../storage.js";
 
-const sending = new WeakMap(); // For each device, a promise that ends when its moves have all been answered.
+const sending = new WeakMap(); // For each device, a promise that ends when its steps have all been answered.
 
-export function restoreMoves(device) {
-  device.moves = forTab.get(`moves ${device.id}`) ?? [];
-  return device;
-}
+export const waitingSteps = (device) => forBrowser.get(`steps ${device.id}`) ?? [];
 
-function save(device) {
-  forTab.set(`moves ${device.id}`, device.moves);
+function keep(device, steps) {
+  forBrowser.set(`steps ${device.id}`, steps);
   changed();
 }
 
-/** How a command names the shown puzzle: by its game if that is known, and else by its result. */
-export function nameOfGame({ gameId, result, index }) {
-  return gameId ? { game: gameId } : { id: result?.id, grid: index };
+export function forgetStep(device, key) {
+  const steps = waitingSteps(device);
+  const others = steps.filter((step) => step.key !== key);
+  if (others.length < steps.length) keep(device, others);
 }
 
-function targetOf(device) {
-  const puzzle = puzzleOf(device);
-  return { key: puzzle ? keyOf(puzzle) : device.shown.gameId, name: nameOfGame(device.shown) };
+/** How a command names the shown puzzle: by its game if that is known, and else by its scan. */
+export const nameOfGame = ({ gameId, resultId, index }) => (gameId ? { game: gameId } : { id: resultId, grid: index });
+
+/** The steps on the shown puzzle that the device has not confirmed. */
+export function pendingSteps(device) {
+  const { shown } = device;
+  const isShown = ({ game, id, grid }) => (game ? game === shown.gameId : isOfScan(shown, id) && grid === shown.index);
+  return waitingSteps(device).filter((step) => isShown(step.of));
 }
 
-/** The moves on the shown puzzle that the device has not confirmed. */
-export function pendingMoves(device) {
-  const { key } = targetOf(device);
-  return device.moves.filter((move) => move.key === key);
+/** `command` is "undo", "redo", or "move" with its `cells`. */
+export function takeStep(device, command, cells) {
+  showLaterGame(device);
+  device.tools.hasPlayed = true;
+  keep(device, [...waitingSteps(device), { key: newRequestId(), of: nameOfGame(device.shown), command, cells }]);
 }
 
-/** Makes moves, each a {row, col, symbol} and for a pencil mark `on`. One undo takes them all back. */
-export function play(device, moves) {
-  device.shown.moveGroups.push(moves.length);
-  device.moves.push(...moves.map((move) => ({ ...move, ...targetOf(device) })));
-  save(device);
-}
-
-export function canUndoMove(device) {
-  return Boolean(gameOf(device)?.can_undo) || pendingMoves(device).some((move) => !move.undo);
-}
-
-export function undoMove(device) {
-  const target = targetOf(device);
-  for (let left = device.shown.moveGroups.pop() ?? 1; left > 0; left -= 1) {
-    const last = device.moves.at(-1);
-    if (last?.key === target.key && !last.undo && !last.begun) device.moves.pop();
-    else device.moves.push({ undo: true, ...target });
-  }
-  save(device);
-}
-
-/** Gives the game's id once its state is known to be current. The device is asked once, and again after an outage. */
-function openGame(device, { key, name }) {
-  if (!device.openedGames.has(key)) {
-    const opening = ask(device, "game", name).then((game) => game.id);
-    device.openedGames.set(key, opening);
-    opening.catch((error) => error.passing && device.openedGames.delete(key));
-  }
-  return device.openedGames.get(key);
-}
-
-const workIn = (game) => JSON.stringify([game.grid.entries, game.notes]);
-
-/** A move whose answer was lost may have been made. Sent again, it would undo twice or turn a pencil mark back off. */
-function isMade(game, move) {
-  if (move.undo) return Boolean(move.before) && move.before !== workIn(game);
-  if (move.on === undefined) return false;
-  const notes = game.notes.find(({ row, col }) => row === move.row && col === move.col)?.symbols ?? [];
-  return move.symbol === BLANK ? !notes.length : notes.includes(move.symbol) === move.on;
-}
-
-async function deliver(device, move) {
-  move.begun = true;
-  const game = device.games.get(await openGame(device, move));
-  if (isMade(game, move)) return;
-  if (move.undo) move.before = workIn(game);
-  save(device);
-  const { row, col, symbol } = move;
-  if (move.undo) await ask(device, "undo", { game: game.id });
-  else await ask(device, "move", { game: game.id, row, col, symbol, as: move.on === undefined ? "entry" : "note" });
+async function deliver(device, { key, of, command, cells }) {
+  const game = of.game ?? (await ask(device, "game", of)).id;
+  await ask(device, command, { game, key, cells }, { id: key, answeredOn: "game" });
 }
 
 async function sendAll(device) {
-  while (device.moves.length && online(device)) {
-    const [move] = device.moves;
+  while (waitingSteps(device).length && online(device)) {
+    const [step] = waitingSteps(device);
     try {
-      await deliver(device, move);
+      await deliver(device, step);
     } catch (error) {
-      device.openedGames.delete(move.key);
       if (error instanceof Failure && error.passing) {
         await pause();
         continue;
       }
-      if (error.code !== "nothing_to_undo") report(move.undo ? "undo" : "make that move")(error);
+      report(step.command === "move" ? "make that move" : step.command)(error);
     }
-    device.moves.shift();
-    save(device);
+    forgetStep(device, step.key);
   }
 }
 
 /** Starts sending if there is anything to send, and ends when it has been answered or the device has gone. */
-export function sendMoves(device) {
-  if (!sending.has(device) && device.moves.length && online(device)) {
+export function sendSteps(device) {
+  if (!sending.has(device) && online(device) && waitingSteps(device).length) {
     const done = sendAll(device).finally(() => {
       sending.delete(device);
       changed();
@@ -115,42 +72,13 @@ export function sendMoves(device) {
   return sending.get(device);
 }
 
-const opened = new WeakMap(); // For each shown puzzle, the last promise of its game.
-
-/** Opening a game makes it the device's current one, so that is done only for a puzzle that somebody holds. */
-function openHeldGame() {
-  const { device } = state;
-  const { shown } = device;
-  const puzzle = puzzleOf(device);
-  const isGame = puzzle ? takesMoves(device) && puzzle.status === "solved" : shown.gameId;
-  if (!shown.held || !isGame || !online() || document.hidden || device.corrections.length) return;
-  const target = targetOf(device);
-  if (device.openedGames.has(target.key) && opened.get(shown) === device.openedGames.get(target.key)) return;
-  if (shown.waitsToOpen) return;
-  opened.set(shown, openGame(device, target));
-  opened.get(shown).then(
-    (id) => {
-      if (targetOf(device).key === target.key) shown.gameId = id;
-      changed();
-    },
-    (error) => failedToOpen(device, shown, error),
-  );
+/** Only the tab in which the game is played stops its clock: another may be watching somebody at the desk. */
+function stopClock() {
+  const { shown, tools } = state.device;
+  if (!document.hidden || !tools.hasPlayed || !shown.gameId) return;
+  tell("game", JSON.stringify({ game: shown.gameId, pause: true })).catch(() => {});
 }
 
-async function failedToOpen(device, shown, error) {
-  if (error.passing) {
-    shown.waitsToOpen = true;
-    await pause();
-    shown.waitsToOpen = false;
-  } else if (error.code === "unknown_game" && shown.seq !== null) {
-    device.openedGames.clear();
-    shown.gameId = null; // The result may still be there to start it from.
-  } else {
-    report("open the game")(error);
-    if (device.shown === shown && !puzzleOf(device)) showLatest(device);
-  }
-  changed();
-}
-
-addEventListener("visibilitychange", changed);
-addView(openHeldGame, () => state.visited.forEach(sendMoves));
+addEventListener("visibilitychange", stopClock);
+addEventListener("storage", changed);
+addView(() => state.visited.forEach(sendSteps));

@@ -1,8 +1,6 @@
 // Pencil marks: the player's own, and the automatic candidates of a cell that has none.
-import { forBrowser } from "../storage.js";
 import { BLANK } from "./layout.js";
-
-export const options = { candidates: Boolean(forBrowser.get("candidates")) };
+import { options } from "./options.js";
 
 /** A wrong or doubtful entry rules out nothing. */
 function trusted({ filled, mistakes, doubtful }, index) {

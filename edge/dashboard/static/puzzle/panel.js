@@ -1,56 +1,53 @@
 // The panel under the keypad. It has one thing to say at a time, and buttons for what can be done about it.
+import { navigate } from "../address.js";
 import { $, make, onChoice, setAttribute, setButtons, setText } from "../dom.js";
+import { startAgain } from "../games/starting.js";
 import { report, tell } from "../link.js";
+import { hold, isCorrecting, showLaterGame } from "../show.js";
 import { addView, online, state, update } from "../state.js";
-import { count, fullStop, kindName, percent, sentence, stopwatch } from "../words.js";
+import { count, fullStop, percent, sentence, stopwatch } from "../words.js";
 import { correct } from "./corrections.js";
-import { drawnHint, shownHint } from "./hints.js";
+import { shownHint, slideOf, turnToSlide } from "./hints.js";
 import { position } from "./position.js";
-import { hold, isCorrecting } from "./shown.js";
+import { openRules } from "./rules.js";
 import { cellAsRead, enter, select, selectedCell } from "./writing.js";
 
 let actions = {}; // What each of the panel's buttons does, by its label.
 
-/** Until the last stage, X stands for the digit. The hint says so before its first step. */
-function withOpening({ text, steps }, step) {
-  const [firstLine] = steps[0].text.split("\n");
-  const opening = text.slice(0, Math.max(0, text.indexOf(firstLine)));
-  return (/\bX\b(?!-)/.test(step.text) ? opening : "") + step.text;
-}
-
 function hintMessage(seen, hint) {
-  const step = hint.steps.length > 1 ? hint.steps[hint.step] : null;
-  const { place } = drawnHint(hint);
-  const technique = (step ?? hint).technique;
+  const { title, text, place, number } = slideOf(hint);
   const buttons = {};
-  if (hint.step > 0) buttons.Back = () => update(hint, { step: hint.step - 1 });
-  if (step && hint.step < hint.steps.length - 1) buttons["Next step"] = () => update(hint, { step: hint.step + 1 });
+  if (hint.slides.has(number - 1)) buttons.Back = () => turnToSlide(state.device, number - 1);
   if (place) {
     buttons["Write it"] = () => {
       select(seen.layout.index(place));
       enter(seen.layout.symbols[place.digit - 1], false);
     };
   }
-  const counter = step ? `Step ${hint.step + 1} of ${hint.steps.length}. ` : "";
-  const title = counter + (technique ? `${sentence(technique)}.` : "");
-  return { look: "hint", title, text: step ? withOpening(hint, step) : hint.text, buttons };
+  return { look: "hint", title: title && fullStop(title), text, buttons };
 }
 
-/** The device believes a reading when a person has vouched for every cell that it doubted. */
+function knownRules() {
+  const titles = state.device.catalogue.rules.map(({ title }) => title.toLowerCase());
+  return `The device can check these, if you add them: ${titles.join(", ")}.`;
+}
+
+/** A button is there only if the device has said that it helps, or if the person has something to tell the device. */
 function refusalMessage(seen) {
   const { grid, doubtful } = seen;
   const { device } = state;
+  const mend = (change) => () => correct(device, change);
   const buttons = {};
-  if (grid.offered_kind) {
-    const label = `Solve as ${sentence(grid.offered_kind)}`;
-    buttons[label] = () => correct(device, { kind: grid.offered_kind }, { kind: grid.kind });
-  }
+  let text = fullStop(grid.reason ?? "Choose a cell that was misread, then its symbol");
+  if (grid.offered_kind) buttons[`Solve as ${sentence(grid.offered_kind)}`] = mend({ kind: grid.offered_kind });
+  if (grid.offered_rule) buttons[`Add ${grid.offered_rule}`] = mend({ constraints: [{ rule: grid.offered_rule }] });
   if (grid.reason_code === "unknown_rules") {
-    buttons[`Solve as ${kindName(grid)}`] = () => correct(device, { kind: grid.kind });
+    buttons["Add its rules"] = openRules;
+    text += ` ${knownRules()}`;
   } else if (grid.status === "unreadable" && doubtful.size) {
-    buttons["It is read rightly"] = () => correct(device, { cells: [...doubtful].map((at) => cellAsRead(seen, at)) });
+    // The device believes a reading when a person has vouched for every cell that it doubted.
+    buttons["It is read rightly"] = mend({ cells: [...doubtful].map((index) => cellAsRead(seen, index)) });
   }
-  const text = fullStop(grid.reason ?? "Choose a cell that was misread, then its symbol");
   return { look: "poor", text, buttons: online() ? buttons : {} };
 }
 
@@ -60,18 +57,23 @@ function correctingMessage(seen) {
   return { look: "calm", title: "Correcting the reading.", text: `Make the board match the page.${sure}` };
 }
 
-function finishMessage({ elapsed_s: seconds, hints_used: hints }) {
+function laterMessage() {
+  const buttons = { "Open its game": () => navigate(() => showLaterGame(state.device)) };
+  return { look: "calm", text: "This is the sheet as this photo showed it. Its game has gone on since.", buttons };
+}
+
+function finishMessage({ id, elapsed_s: seconds, hints_used: hints }) {
   const help = hints ? `with ${count(hints, "hint")}` : "without a hint";
-  return { look: "good", title: "Well done!", text: `You finished in ${stopwatch(seconds)}, ${help}.` };
+  const text = seconds ? `You finished in ${stopwatch(seconds)}, ${help}.` : "Every digit is right.";
+  return { look: "good", title: "Well done!", text, buttons: online() ? { "Start again": () => startAgain(id) } : {} };
 }
 
 function uncheckedMessage({ doubtful, reading }) {
-  if (doubtful.size) {
-    const text = "What is in a dashed frame was not read for sure, so it may be wrong. Type it in to have it checked.";
-    return { look: "poor", text };
-  }
+  if (doubtful.size)
+    return { look: "poor", text: "A dashed cell was not read for sure. Type it in to have it checked." };
   const marks = reading.unchecked_marks.map((mark) => mark.replaceAll("_", " ")).join(", ");
-  return marks ? { look: "poor", text: `The digits give one solution, but these were not checked: ${marks}.` } : null;
+  const text = `The digits give one solution, but these were not checked: ${marks}.`;
+  return marks ? { look: "poor", text } : null;
 }
 
 function answerMessage() {
@@ -83,15 +85,21 @@ function answerMessage() {
   return { look: "calm", text: "The answer is showing.", buttons: canHide ? { "Hide it and play": hide } : {} };
 }
 
+function rulesMessage({ grid }) {
+  const sentences = new Set(grid.constraints.map(({ words }) => words).filter(Boolean));
+  return sentences.size ? { look: "calm", title: "Rules.", text: [...sentences].map(fullStop).join(" ") } : null;
+}
+
 function message(seen) {
   const { device } = state;
-  if (device.shown.cage) return null;
+  if (device.tools.draft || device.shown.replays) return null;
   if (seen.grid.status !== "solved") return refusalMessage(seen);
   if (isCorrecting(device)) return correctingMessage(seen);
+  if (device.shown.laterGameId) return laterMessage();
   const hint = shownHint(seen);
   if (hint) return hintMessage(seen, hint);
-  if (seen.game?.finished && !seen.pending.size) return finishMessage(seen.game);
-  return uncheckedMessage(seen) ?? (seen.solution && seen.left ? answerMessage() : null);
+  if (seen.game?.finished && seen.isSettled) return finishMessage(seen.game);
+  return uncheckedMessage(seen) ?? (seen.solution && seen.left ? answerMessage() : rulesMessage(seen));
 }
 
 function draw() {
@@ -108,5 +116,5 @@ function draw() {
 }
 
 onChoice($("panel-actions"), (label) => actions[label]());
-$("hint-close").onclick = () => update(state.device.shown, { hint: null });
+$("hint-close").onclick = () => update(state.device.tools, { hint: null });
 addView(draw);

@@ -1,44 +1,24 @@
-// What stands beside the board: the photo, and the settings.
-import { $, make, onChoice, setAttribute, setButtons, setChoice, setEnabled, setPicture, setText } from "../dom.js";
+// The settings beside the board.
+import { $, onChoice, setAttribute, setChoice, setEnabled, setOptions, setText } from "../dom.js";
 import { report, tell } from "../link.js";
-import { addView, online, state, update } from "../state.js";
-import { forBrowser } from "../storage.js";
-import { list, sentence, triggerName, when } from "../words.js";
+import { hold, readingOf } from "../show.js";
+import { addView, online, state } from "../state.js";
+import { KINDS, sentence } from "../words.js";
 import { correct } from "./corrections.js";
-import { options } from "./notes.js";
-import { hidesSolution } from "./position.js";
-import { hold, holdsSolution, readingOf } from "./shown.js";
+import { options, setOption } from "./options.js";
 
 const REVEALS = {
   solution: "Show the whole answer",
   check: "Mark mistakes, hide the answer",
   hint: "One step at a time, when you ask",
 };
-// A person may ask for any of these. The device says why, if the puzzle cannot be one.
-const KINDS = ["classic", "diagonal", "windoku", "jigsaw", "killer", "samurai"];
-
-function drawPicture() {
-  const { device } = state;
-  const { result, snapshot } = device.shown;
-  const spoils = hidesSolution(device) && holdsSolution(result);
-  setPicture($("snapshot"), (!spoils && snapshot?.jpeg) || result?.thumbnail);
-  $("no-snapshot").hidden = !$("snapshot").hidden;
-  const total = result?.timing_ms.total;
-  const facts = result && [
-    triggerName(result.trigger),
-    result.page && `page ${result.page}`,
-    when(result.time),
-    total >= 1 && `read in ${Math.round(total)} ms`,
-    result.more_grids && "The page has more puzzles: show the rest by themselves",
-  ];
-  setText($("caption"), list(...(facts ?? [])));
-}
 
 function drawKinds() {
   const reading = readingOf(state.device.shown);
   $("kind-row").hidden = !reading;
   if (!reading) return;
-  setButtons($("kind"), [...KINDS, reading.kind], (kind) => make("option", {}, sentence(kind)));
+  const kinds = [...new Set([...KINDS, reading.kind])].map((kind) => [kind, sentence(kind)]);
+  setOptions($("kind"), kinds);
   if (!state.device.corrections.length && $("kind").value !== reading.kind) $("kind").value = reading.kind;
 }
 
@@ -54,15 +34,11 @@ function drawSettings() {
 
 onChoice($("reveal"), (mode) => {
   hold();
+  state.device.tools.wantsAnswer = mode === "solution";
   tell("reveal/set", mode).catch(report("change what is revealed"));
 });
 $("kind").onfocus = () => hold();
-$("kind").onchange = () => {
-  correct(state.device, { kind: $("kind").value }, { kind: readingOf(state.device.shown).kind });
-};
-$("candidates").onclick = () => {
-  update(options, { candidates: !options.candidates });
-  forBrowser.set("candidates", options.candidates);
-};
+$("kind").onchange = () => correct(state.device, { kind: $("kind").value });
+$("candidates").onclick = () => setOption("candidates");
 $("auto").onclick = () => tell("auto/set", state.device.auto ? "OFF" : "ON").catch(report("change auto scan"));
-addView(drawPicture, drawKinds, drawSettings);
+addView(drawKinds, drawSettings);

@@ -1,7 +1,7 @@
 // Taking a puzzle away: as text, as a file, or to another site. None of them holds the solution.
 import { $, setAttribute, setEnabled, toast } from "../dom.js";
+import { gameOf, hold, puzzleOf } from "../show.js";
 import { addView, state } from "../state.js";
-import { gameOf, hold, puzzleOf } from "./shown.js";
 
 // The broker may carry anybody's messages, so a link is offered only if it leads where it says.
 const SITES = { sudokupad: "https://sudokupad.app/", sudokuwiki: "https://www.sudokuwiki.org/" };

@@ -1,47 +1,56 @@
 // The line above the board: how the puzzle stands, the clock, a page's grids, and what else is on offer.
+import { goToPuzzle } from "../address.js";
 import { $, make, onChoice, setAttribute, setButtons, setChoice, setText } from "../dom.js";
-import { addView, state } from "../state.js";
+import { followLatest, gameOf, isOfScan, placeOf, showPlace, showScan } from "../show.js";
+import { addView, online, state } from "../state.js";
 import { forBrowser } from "../storage.js";
-import { count, kindName, list, outcome, sentence, statusName, stopwatch } from "../words.js";
+import { count, gridStatusName, kindName, list, outcome, sentence, statusName, stopwatch } from "../words.js";
+import { pendingCorrections } from "./corrections.js";
 import { BLANK } from "./layout.js";
 import { position } from "./position.js";
-import { gameOf, placeOf, showLatest, showPlace, showResult } from "./shown.js";
 
-const LONGEST_PAUSE_S = 600; // The device counts a longer pause as this long.
 const ICONS = { good: "check", poor: "alert", calm: "grid" };
+const MOST_NAMED_GRIDS = 3; // More are only numbered, so that all fit a phone.
 
+const uncheckedCells = ({ doubtful, unseen, pending }) => new Set([...doubtful, ...unseen, ...pending]).size;
+
+/** It is good news only when the device has checked all that is on the board. */
 function solvedVerdict(seen) {
-  const { layout, entries, mistakes, doubtful, reading, left } = seen;
+  const { layout, entries, mistakes, doubtful, pending, reading, left, game } = seen;
   if (mistakes.size) return ["poor", count(mistakes.size, "mistake")];
-  if (doubtful.size) return ["poor", `${count(doubtful.size, "cell")} not checked`];
+  if (pending.size || pendingCorrections(state.device).length) return ["calm", "Not checked yet"];
+  if (uncheckedCells(seen))
+    return [doubtful.size ? "poor" : "calm", `${count(uncheckedCells(seen), "cell")} not checked`];
   if (reading.unchecked_marks.length) return ["poor", "Some rules not checked"];
-  if (!left && seen.pending.size) return ["calm", "Checking…"];
+  if (!left && game && !(game.finished && seen.isSettled)) return ["calm", "Not checked yet"];
   if (!left) return ["good", "Finished, and all correct"];
-  const hasBegun = layout.cells.some((index) => entries[index] !== BLANK && !seen.pending.has(index));
-  if (hasBegun) return ["good", "No mistakes so far"];
+  if (layout.cells.some((index) => entries[index] !== BLANK)) return ["good", "No mistakes so far"];
   return ["good", seen.solution ? "Solved" : "Ready to play"];
 }
 
-function details({ grid, reading, left, mistakes, doubtful }) {
+function details(seen) {
+  const { grid, reading, left, mistakes, game } = seen;
   const repairs = reading.repairs.length + reading.sum_repairs.length;
   return list(
+    game?.kept === false && "Not saved",
+    mistakes.size && uncheckedCells(seen) && `${uncheckedCells(seen)}\u00a0not\u00a0checked`,
     state.device.shown.result?.cube ? "Face of a cube" : kindName(grid),
     grid.difficulty && sentence(grid.difficulty),
     grid.status === "solved" && left && `${left}\u00a0left`,
-    mistakes.size && doubtful.size && `${doubtful.size}\u00a0not\u00a0checked`,
     repairs && count(repairs, "repair"),
   );
 }
 
 /** The mood, the headline and the line under it. */
 function verdict(seen) {
-  const { result, held } = state.device.shown;
+  const { result, held, replays } = state.device.shown;
+  const { replay } = state.device.tools;
+  if (seen && replays) return ["calm", `Replay: ${replay.at} of ${replay.steps.length}`, details(seen)];
   if (seen?.grid.status === "solved") return [...solvedVerdict(seen), details(seen)];
-  if (seen?.grid.reason_code === "unknown_rules") return ["poor", "Rules not known", details(seen)];
-  if (seen) return ["poor", statusName(seen.grid.status), details(seen)];
-  if (result) return ["poor", statusName(result.status), result.reason ?? ""];
+  if (seen) return ["poor", gridStatusName(seen.grid), details(seen)];
+  if (result && !replays) return ["poor", statusName(result.status), result.reason ?? ""];
   if (held) return ["calm", "Fetching your puzzle…", "It is kept on the device."];
-  return ["calm", "Show me a Sudoku", "Hold one in front of the camera, or upload a photo."];
+  return ["calm", "Show me a Sudoku", "Hold one in front of the camera, upload a photo, or start a new one."];
 }
 
 function drawVerdict() {
@@ -53,52 +62,56 @@ function drawVerdict() {
   setText($("summary"), summary);
 }
 
+/** The device says for how long the clock runs on. The broker's copy of a game may be old, but a held one is fresh. */
 function drawClock() {
-  const game = state.device.shown.held && gameOf(state.device);
+  const { held, replays } = state.device.shown;
+  const game = held && !replays && gameOf(state.device);
   $("clock").hidden = !game;
   if (!game) return;
-  const since = game.finished ? 0 : Math.min(LONGEST_PAUSE_S, (performance.now() - game.at) / 1000);
+  const since = online() ? Math.min(game.clock_stops_in_s, (performance.now() - game.at) / 1000) : 0;
   setText($("clock"), stopwatch(game.elapsed_s + since));
 }
 
 function drawChooser() {
-  const { result, index } = state.device.shown;
+  const { result, index, replays } = state.device.shown;
   const grids = result?.grids ?? [];
   const buttons = setButtons($("chooser"), [...grids.keys()].map(String), () => make("button"));
   buttons.forEach((button, place) => {
-    const warning = grids[place].status === "solved" ? "" : " (!)";
-    setText(button, `${place + 1}. ${kindName(grids[place])}${warning}`);
+    const isSolved = grids[place].status === "solved";
+    const name = `${place + 1}. ${kindName(grids[place])}`;
+    setText(button, (grids.length > MOST_NAMED_GRIDS ? place + 1 : name) + (isSolved ? "" : "!"));
+    setAttribute(button, "aria-label", isSolved ? name : `${name}, not solved`);
+    button.classList.toggle("poor", !isSolved);
   });
   setChoice($("chooser"), index);
-  $("chooser").hidden = grids.length < 2;
+  $("chooser").hidden = grids.length < 2 || replays;
 }
 
-const lastPlayed = new Map(); // For each device, where the unfinished game is that this browser last played.
-
-function rememberGame(device) {
-  const key = `game ${device.id}`;
-  if (!lastPlayed.has(device.id)) lastPlayed.set(device.id, forBrowser.get(key));
-  const game = gameOf(device);
-  if (!game || !device.shown.moveGroups.length) return;
-  const place = game.finished ? null : placeOf(device.shown);
-  if (JSON.stringify(place) !== JSON.stringify(lastPlayed.get(device.id))) forBrowser.set(key, place);
-  lastPlayed.set(device.id, place);
+/** Where the unfinished game is that this browser last played. */
+function lastPlayed(device) {
+  const key = `last game ${device.id}`;
+  const game = device.tools.hasPlayed && gameOf(device);
+  if (game) forBrowser.set(key, game.finished ? null : placeOf(device.shown));
+  return forBrowser.get(key);
 }
 
-/** The label, the full description and the action of the one button that leads to another puzzle. */
+const latestAtChoice = new WeakMap(); // By the tools of a visit, the id of the latest scan when it began.
+
+/** The button that leads to another puzzle. No news turns one of its actions into the other. */
 function offer(device) {
-  const { shown, result, offered } = device;
-  if (shown.held && result && shown.result?.id !== result.id) {
-    const label = offered ? "New scan" : "Latest";
-    return { label, about: outcome(result), isNew: offered, take: () => showLatest(device) };
+  const { shown, result, tools } = device;
+  const played = lastPlayed(device);
+  if (result && !latestAtChoice.has(tools)) latestAtChoice.set(tools, result.id);
+  if (shown.held) {
+    const isNew = result?.id !== latestAtChoice.get(tools);
+    if (!result || isOfScan(shown, result.id)) return null;
+    return { label: isNew ? "New scan" : "Latest", about: outcome(result), isNew, take: followLatest };
   }
-  const played = lastPlayed.get(device.id);
   if (!played || played.game === shown.gameId) return null;
   return { label: "My game", about: "the one that you last played here", take: () => showPlace(device, played) };
 }
 
 function drawOffer() {
-  rememberGame(state.device);
   const current = offer(state.device);
   $("offer").hidden = !current;
   if (!current) return;
@@ -106,12 +119,12 @@ function drawOffer() {
   setAttribute($("offer"), "aria-label", `${current.label}: ${current.about}`);
   $("offer").title = current.about;
   $("offer").classList.toggle("primary", Boolean(current.isNew));
-  $("offer").onclick = current.take;
+  $("offer").onclick = () => goToPuzzle(current.take);
 }
 
 onChoice($("chooser"), (index) => {
   const { shown } = state.device;
-  if (Number(index) !== shown.index) showResult(state.device, shown.result, { index: Number(index) });
+  if (Number(index) !== shown.index) goToPuzzle((device) => showScan(device, shown.result, Number(index)));
 });
 setInterval(drawClock, 1000);
 addView(drawVerdict, drawClock, drawChooser, drawOffer);
