@@ -142,6 +142,19 @@ class Board:
             emptied = (rest - ones) & flags ^ flags
         return emptied.bit_length() // self.field_bits - 1
 
+    def pairs(self, state: int) -> list[int]:
+        """The open demands that have just two candidates, in a state that `propagate` has left."""
+        flags = state & self._flags
+        ones = flags >> self.size
+        rest = state & state - ones
+        rest &= rest - ones
+        emptied = (rest - ones) & flags ^ flags
+        found = []
+        while emptied:
+            found.append(emptied.bit_length() // self.field_bits - 1)
+            emptied ^= 1 << emptied.bit_length() - 1
+        return found
+
     def options(self, state: int, demand: int) -> list[int]:
         """The candidates that can still meet a demand. A cell's own demand has the cell's number."""
         field = state >> demand * self.field_bits & self.all_digits

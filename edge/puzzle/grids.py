@@ -9,15 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from edge.contract.grid import GAP, Cell, Grid, GridCage, GridConstraint, GridHouse, HouseRole, join_rows, split_rows
-from edge.contract.puzzles import unpacked
-from edge.contract.result import Puzzle, Result
 from edge.puzzle.constraints import rule_named
 from edge.puzzle.difficulty import difficulty
 from edge.puzzle.houses import named_house
 from edge.puzzle.layout import Digits, Layout, PuzzleError
 from edge.puzzle.rules import Box, Cage, Constraint, Rules
 from edge.puzzle.solver import Outcome, solve
-from edge.puzzle.variants import MIXED, Plan, check_count, rules_for, stated, with_only
+from edge.puzzle.variants import MIXED, Plan, check_count, stated, with_only
 from edge.puzzle.variants.base import box_shapes
 
 TOLD = "the wording of its rules"  # In `unchecked_marks`, for a link whose words may say more than its data.
@@ -203,29 +201,3 @@ def _reason_code(outcome: Outcome) -> str:
     if outcome.status == "ambiguous":
         return "several_solutions"
     return "conflict" if outcome.conflicts else "no_solution"
-
-
-def upgraded(result: Result) -> Result:
-    """A result that was stored before there were `grids`, with them filled in from its `puzzles`."""
-    if result.grids:
-        return result
-    return replace(result, grids=[_grid_of(puzzle) for puzzle in result.puzzles])
-
-
-def _grid_of(puzzle: Puzzle) -> Grid:
-    rules = rules_for(puzzle.kind, Plan(regions=tuple(puzzle.regions)))
-    return replace(
-        new_grid(rules, tuple(map(int, puzzle.givens)), tuple(map(int, puzzle.entries))),
-        status=puzzle.status,
-        reason_code=puzzle.reason_code,
-        reason=puzzle.reason,
-        solution=unpacked(puzzle.solution) if puzzle.solution else None,
-        difficulty=puzzle.difficulty,
-        confidence=puzzle.confidence,
-        doubtful=puzzle.doubtful,
-        repairs=puzzle.repairs,
-        conflicts=puzzle.conflicts,
-        mistakes=puzzle.mistakes,
-        corners=puzzle.corners,
-        crossings=puzzle.crossings,
-    )

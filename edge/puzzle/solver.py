@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
@@ -10,9 +10,9 @@ from typing import Literal
 
 from edge.puzzle.arithmetic import SumCheck
 from edge.puzzle.board import BROKEN, SOLVED, board_for
-from edge.puzzle.checks import ConstraintCheck
+from edge.puzzle.checks import Check, ConstraintCheck
 from edge.puzzle.layout import Digits, with_digits
-from edge.puzzle.rules import Rules
+from edge.puzzle.rules import Constraint, Rules
 from edge.puzzle.sums import implied_sums
 
 DEFAULT_GUESSES = 25_000  # Three times what the hardest known 9 x 9 classics take.
@@ -45,7 +45,7 @@ def solve(
     state = board.start(givens)
     if state == BROKEN or (rules.parts and rules.conflicts(givens)):
         return Outcome("invalid", conflicts=rules.conflicts(givens))
-    search = (_ConstrainedSearch if rules.parts else _Search)(rules, limit, time.monotonic() + seconds, random)
+    search = (_ConstrainedSearch if rules.constraints else _Search)(rules, limit, time.monotonic() + seconds, random)
     placed = [cell * board.size + digit - 1 for cell, digit in enumerate(givens) if digit] if rules.parts else []
     first_two = islice(search.solutions(state, placed), 2)
     found = tuple(with_digits(givens, map(board.placement, candidates)) for candidates in first_two)
@@ -91,30 +91,30 @@ class _Search:
 
 
 class _ConstrainedSearch(_Search):
-    """Also checks the sums, and guesses first in the cells whose sums have failed most often.
+    """Also checks the constraints, and guesses first in the cells that have been in the most trouble.
 
-    The cages are checked first, then the implied sums from the shortest up, and any progress goes back to the start.
-    Most killers never need the longer ones, so a check is built only when it is first reached.
+    The constraints are checked first, then the sums that cages imply from the shortest up, and any progress goes back
+    to the start. Most killers never need the longer ones, so a check is built only when it is first reached.
     """
 
     def __init__(self, rules: Rules, limit: float, deadline: float, random: Random | None) -> None:
         super().__init__(rules, limit, deadline, random)
         self._rules = rules
-        self._cages = [
-            check
-            for part in rules.parts
-            for check in (
-                [SumCheck(each, rules, self.board) for each in part.sums(rules)]
-                or [ConstraintCheck(part, rules, self.board)]
-            )
-        ]
-        self._implied: dict[int, list[SumCheck]] = {}
+        self._stated = [check for part in rules.parts for check in self._checks_of(part)]
+        self._implied: dict[int, list[Check]] = {}
+        # A killer's trouble is in its sums. Sparser rules fail mostly in the houses, which then guide the guesses too.
+        self._minds_houses = rules.constraints != rules.cages
         self._trouble = [1.0] * rules.layout.places
-        for check in self._cages:
-            self._blame(check)
+        for check in self._stated:
+            self._blame(check.cells)
+
+    def _checks_of(self, part: Constraint) -> list[Check]:
+        sums: list[Check] = [SumCheck(each, self._rules, self.board) for each in part.sums(self._rules)]
+        return sums or [ConstraintCheck(part, self._rules, self.board)]
 
     def narrow(self, state: int, placed: list[int]) -> int:
         board = self.board
+        guess = placed[-1:]
         while (state := board.propagate(state, placed)) != BROKEN:
             filled = sum(map(board.cell_bit.__getitem__, placed))
             for checks in self._tiers():
@@ -123,26 +123,31 @@ class _ConstrainedSearch(_Search):
                     break
             if narrowed in (state, BROKEN):
                 return narrowed
+            if time.monotonic() > self.deadline:  # On a large grid, one round of checks can be slow.
+                self.gave_up = True
+                return BROKEN
             state = narrowed
+        if self._minds_houses:
+            self._blame([candidate // board.size for candidate in guess])
         return BROKEN
 
-    def _tiers(self) -> Iterator[list[SumCheck]]:
-        yield self._cages
+    def _tiers(self) -> Iterator[list[Check]]:
+        yield self._stated
         for length in range(1, LARGEST_IMPLIED_SUM + 1) if self._rules.cages else ():
             if length not in self._implied:
                 sums = [each for each in implied_sums(self._rules, LARGEST_IMPLIED_SUM) if each.length == length]
                 self._implied[length] = [SumCheck(each, self._rules, self.board) for each in sums]
                 for check in self._implied[length]:
-                    self._blame(check)
+                    self._blame(check.cells)
             yield self._implied[length]
 
-    def _checked(self, checks: list[SumCheck], state: int, filled: int) -> int:
+    def _checked(self, checks: list[Check], state: int, filled: int) -> int:
         cell_fields = self.board.cell_fields
         cell_state = state & cell_fields | filled
         for check in checks:
             bits = check.ruled_out(cell_state)
             if bits == BROKEN:
-                self._blame(check)
+                self._blame(check.cells)
                 return BROKEN
             if gone := state & bits:
                 state ^= gone
@@ -150,6 +155,7 @@ class _ConstrainedSearch(_Search):
         return state
 
     def next_demand(self, state: int) -> int:
+        """The one with the most trouble for each of its candidates."""
         board = self.board
         fields = state & board.cell_fields
         scores = []
@@ -157,8 +163,16 @@ class _ConstrainedSearch(_Search):
             count = (fields & board.all_digits).bit_count()
             scores.append(trouble / count if count else 0)
             fields >>= board.field_bits
-        return scores.index(max(scores))
+        top = max(scores)
+        best = scores.index(top)
+        if self._minds_houses and len(board.options(state, best)) > 2:
+            for demand in board.pairs(state):
+                one, other = board.options(state, demand)
+                score = (self._trouble[one // board.size] + self._trouble[other // board.size]) / 4
+                if score > top:
+                    top, best = score, demand
+        return best
 
-    def _blame(self, check: SumCheck) -> None:
-        for cell in check.cells:
-            self._trouble[cell] += 1 / len(check.cells)
+    def _blame(self, cells: Sequence[int]) -> None:
+        for cell in cells:
+            self._trouble[cell] += 1 / len(cells)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from edge.contract.grid import Correction, Grid, GridCage, GridConstraint
 from edge.contract.result import Result
-from edge.puzzle.grids import layout_of, rules_of, settle, upgraded
+from edge.puzzle.grids import layout_of, rules_of, settle
 from edge.puzzle.layout import PuzzleError, merged, with_digits
 from edge.puzzle.offers import with_offer
 from edge.puzzle.solver import solve
@@ -35,7 +35,6 @@ def correct(
 
     Raises ValueError, with a message for a person.
     """
-    result = upgraded(result)
     index = result.main_index if grid is None else grid
     if index is None or not result.grids:
         raise ValueError("There is no puzzle in this result to correct")

@@ -1,6 +1,7 @@
 """Generated puzzles, and grids made from what is known of them, for tests that should not depend on the reader."""
 
 from functools import cache
+from random import Random
 
 import cv2
 from hypothesis import HealthCheck, settings
@@ -8,9 +9,12 @@ from msgspec.structs import replace
 
 from edge.contract.puzzles import with_grids
 from edge.contract.result import Result
-from edge.puzzle.generator import generate
+from edge.puzzle.difficulty import difficulty
+from edge.puzzle.generator import Generated, generate
 from edge.puzzle.grids import new_grid, settle
-from edge.puzzle.variants import VARIANTS, Plan
+from edge.puzzle.layout import with_digits
+from edge.puzzle.solver import solve
+from edge.puzzle.variants import VARIANTS, Plan, rules_for, with_constraints
 from edge.render.page import draw_page, page_crossings
 from edge.render.scene import SIZE, Pose, photograph
 
@@ -21,6 +25,20 @@ quick = settings(max_examples=40, derandomize=True, deadline=None, suppress_heal
 @cache
 def generated(kind="classic", seed=0, level="easy", size=9):
     return generate(kind, seed, level, Plan(size=size))
+
+
+@cache
+def needing(*constraints):
+    """A 9 x 9 under these constraints that has several solutions without them."""
+    rules = with_constraints(rules_for(), constraints)
+    random = Random(0)
+    givens = solution = solve(rules.layout.blank, rules, random=random).examples[0]
+    for cell in random.sample(rules.layout.cells, 81):
+        fewer = with_digits(givens, [(cell, 0)])
+        if fewer.count(0) <= 60 and solve(fewer, rules).solution:
+            givens = fewer
+    assert solve(givens, rules_for()).status == "ambiguous"
+    return Generated(givens, solution, rules, difficulty(givens, rules))
 
 
 def packed(digits):

@@ -41,7 +41,7 @@ class Pairwise(Constraint):
         return pairwise(range(len(self.cells)))
 
     def narrow(self, masks: Masks, rules: Rules) -> Masks:
-        forwards, backwards = _relation(type(self), self.values, rules.layout.size)
+        forwards, backwards = _relation(self._anywhere, rules.layout.size)
         narrowed = list(masks)
         before = None
         while narrowed != before:
@@ -52,13 +52,18 @@ class Pairwise(Constraint):
         return narrowed
 
     @cached_property
+    def _anywhere(self) -> Pairwise:
+        """The same rule and numbers without the cells, as the key to its tables."""
+        return type(self)((), self.values)
+
+    @cached_property
     def _there_and_back(self) -> list[tuple[int, int]]:
         """One sweep each way settles a line."""
         pairs = list(self.pairs())
         return pairs + pairs[-2::-1]
 
     def links(self, rules: Rules) -> Iterator[Link]:
-        forwards, backwards = _relation(type(self), self.values, rules.layout.size)
+        forwards, backwards = _relation(self._anywhere, rules.layout.size)
         for first, second in self.pairs():
             yield self.cells[first], self.cells[second], forwards.by_digit
             yield self.cells[second], self.cells[first], backwards.by_digit
@@ -72,8 +77,8 @@ class Pairwise(Constraint):
 
 
 @lru_cache(maxsize=32)
-def _relation(rule: type[Pairwise], values: tuple[int, ...], size: int) -> tuple[_Partners, _Partners]:
-    allows = rule((), values).allows
+def _relation(rule: Pairwise, size: int) -> tuple[_Partners, _Partners]:
+    allows = rule.allows
     digits = range(1, size + 1)
     forwards = (mask_of(*(second for second in digits if allows(first, second, size))) for first in digits)
     backwards = (mask_of(*(first for first in digits if allows(first, second, size))) for second in digits)
