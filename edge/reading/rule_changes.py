@@ -12,7 +12,7 @@ from edge.contract.grid import Cell, Grid, GridCage, GridConstraint
 from edge.puzzle.grids import constraints_of, layout_of, new_grid, plan_of, rules_of
 from edge.puzzle.layout import merged
 from edge.puzzle.rules import Cage, Constraint, Rules
-from edge.puzzle.variants import MIXED, stated, variant_for, with_constraints, with_only
+from edge.puzzle.variants import MIXED, VARIANTS, house_as_constraint, stated, variant_for, with_constraints, with_only
 from edge.puzzle.variants.classic import Classic
 from edge.puzzle.variants.killer import Killer
 
@@ -38,7 +38,18 @@ def with_kind(grid: Grid, kind: str, has_new_cages: bool) -> Grid:
         cages=whole.cages if has_cages else [],
         unused_cages=[] if has_cages else whole.cages,
     )
-    return _under(changed, with_constraints(rules, constraints_of(grid.constraints, rules.layout)))
+    return _under(changed, with_constraints(rules, _beside_kinds(grid)))
+
+
+def _beside_kinds(grid: Grid) -> set[Constraint]:
+    """Its constraints, less those that stand for a kind's houses, such as both diagonals."""
+    layout = layout_of(grid)
+    constraints = set(constraints_of(grid.constraints, layout))
+    for variant in (each for each in VARIANTS.values() if layout.size in each.sizes):
+        houses = {house_as_constraint(house.cells, layout) for house in variant.extra_houses(layout)}
+        if houses <= constraints:
+            constraints -= houses
+    return constraints
 
 
 def with_cages(grid: Grid, cages: Sequence[GridCage]) -> Grid:

@@ -41,15 +41,19 @@ def mix(name, seed):
         constraints += _checked([constraint_for(name)], plain)
         solution = next(iter(first_two_solutions(plain.layout.blank, plain, constraints)), solution)
     for each in [name] * 3 * (name in marked or name == "sandwich") + random.sample(marked, 2) * 2:
-        tries = (_checked([*constraints, _any(each, plain, random)], plain) for _ in range(40))
-        best = constraints
-        for more in filter(None, tries):
-            best = more if each == name and not constraints else best
-            if are_kept(more[-1:], plain, solution, more):
-                best = more
-                break
-        constraints = best
+        tries = [_any(each, plain, random) for _ in range(300 if each == "two-digit-arrow" else 40)]
+        placed = [tried for tried in tries if _is_well_placed(tried, plain)]
+        kept = (tried for tried in placed if are_kept([tried], plain, solution, [*constraints, tried]))
+        chosen = next(kept, placed[0] if placed and not constraints else None)
+        constraints = (chosen and _checked([*constraints, chosen], plain)) or constraints
     return Mix(plain, constraints, solution)
+
+
+def _is_well_placed(constraint, plain):
+    with suppress(PuzzleError):
+        constraint.check(plain)
+        return True
+    return False
 
 
 def _checked(constraints, plain):
@@ -76,7 +80,7 @@ def _any(name, plain, random):
     }.get(rule.placing) or _walk(layout, size if name == "extra-region" else random.randint(2, LONGEST), random)
     highest = {"cage": 3 * size, "little-killer": 3 * size, "sandwich": 2 * size, "xv": 10}.get(name, size)
     values = [random.randint(name != "sandwich", highest) for _ in range(random.choice(rule.value_counts))]
-    return constraint_for(name, cells, list(map(int, values)))
+    return constraint_for(name, cells, values)
 
 
 def _walk(layout, length, random):

@@ -1,8 +1,17 @@
 """Each rule written a second time, as plainly as can be, and a SAT solver over that. It shares no logic with ours."""
 
+from functools import cache
 from itertools import combinations, groupby, pairwise, permutations, product
 
 from pysat.solvers import Solver
+
+
+@cache
+def pairs_apart(layout, distances):
+    """By so many rows and columns."""
+    side = layout.columns
+    pairs = combinations(layout.cells, 2)
+    return [(a, b) for a, b in pairs if (abs(a // side - b // side), abs(a % side - b % side)) in distances]
 
 
 def conditions(constraint, constraints, rules):
@@ -11,16 +20,14 @@ def conditions(constraint, constraints, rules):
     cells, values = constraint.cells, constraint.values
 
     def apart(*distances):
-        def distance(one, other):
-            return abs(one // side - other // side), abs(one % side - other % side)
-
-        return [pair for pair in combinations(rules.layout.cells, 2) if distance(*pair) in distances]
+        return pairs_apart(rules.layout, distances)
 
     def marked(*names):
         return [set(each.cells) for each in constraints if each.rule in names]
 
     def unmarked(test, *names):
-        return [(pair, test) for pair in apart((0, 1), (1, 0)) if set(pair) not in marked(*names)]
+        excused = marked(*names)
+        return [(pair, test) for pair in apart((0, 1), (1, 0)) if set(pair) not in excused]
 
     def differ(group):
         return [(pair, lambda a, b: a != b) for pair in combinations(group, 2)]

@@ -15,7 +15,7 @@ from edge.puzzle.links import exports, puzzle_in_link
 from edge.puzzle.masks import digits_in, mask_of
 from edge.puzzle.offers import with_offer
 from edge.puzzle.solver import solve
-from edge.puzzle.variants import rules_for, stated, with_constraints, with_only
+from edge.puzzle.variants import Plan, rules_for, stated, with_constraints, with_only
 from tests.puzzle.mixes import SHAPES, mix
 from tests.puzzle.sat_model import are_kept, first_two_solutions
 from tests.support.puzzles import EVERY_SHAPE, generated, needing
@@ -127,9 +127,12 @@ def test_the_catalogue_says_which_rules_a_name_alone_states():
     assert all(each.how and bool(each.values_are) == bool(each.most_values) for each in catalogue())
 
 
-@pytest.mark.parametrize("name", ["anti-knight", "anti-king", "non-consecutive", "disjoint-groups"])
-def test_the_one_rule_that_makes_a_grid_sound_is_offered(name):
-    grid = with_offer(settle(new_grid(CLASSIC, needing(constraint_for(name)).givens)))
+@pytest.mark.parametrize(
+    ("name", "size"), [("anti-knight", 9), ("anti-king", 9), ("non-consecutive", 6), ("disjoint-groups", 9)]
+)
+def test_the_one_rule_that_makes_a_grid_sound_is_offered(name, size):
+    givens = needing(constraint_for(name), size=size).givens
+    grid = with_offer(settle(new_grid(rules_for("classic", Plan(size)), givens)))
     assert (grid.status, grid.solution, grid.offered_rule) == ("ambiguous", None, name)
     assert CONSTRAINTS[name].statement in grid.reason
 
@@ -137,14 +140,14 @@ def test_the_one_rule_that_makes_a_grid_sound_is_offered(name):
 def test_no_rule_is_offered_where_none_or_several_would_do():
     givens = generated().givens
     assert with_offer(settle(new_grid(CLASSIC, BLANK[:30] + givens[30:]))).offered_rule is None
-    solution = solve(BLANK, with_constraints(CLASSIC, map(constraint_for, ("anti-knight", "anti-king")))).examples[0]
-    # Two digits can swap everywhere under any such rule, so one cell of them is left.
-    rivals = (
-        with_digits(solution, [(cell, 0) for cell in range(1, 81) if solution[cell] in (solution[0], other)])
-        for other in range(1, 10)
-    )
-    grids = [settle(new_grid(CLASSIC, givens)) for givens in rivals]
-    assert {with_offer(grid).offered_rule for grid in grids if grid.status == "ambiguous"} == {None}
+    each_rule = [with_constraints(CLASSIC, [constraint_for(name)]) for name in ("anti-knight", "anti-king")]
+    givens = solve(BLANK, with_constraints(each_rule[0], each_rule[1].constraints)).examples[0]
+    for cell in range(81):
+        fewer = with_digits(givens, [(cell, 0)])
+        if all(solve(fewer, rules).solution for rules in each_rule):
+            givens = fewer
+    grid = with_offer(settle(new_grid(CLASSIC, givens)))
+    assert (grid.status, grid.offered_rule) == ("ambiguous", None)
 
 
 def listed(rule, places="", *values):

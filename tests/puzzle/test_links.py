@@ -6,12 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+import edge
 from edge.contract.grid import Cell
+from edge.puzzle.constraints import constraint_for
 from edge.puzzle.formats import Overrides, read_puzzle
 from edge.puzzle.generator import generate
+from edge.puzzle.grids import TOLD, new_grid
 from edge.puzzle.layout import PuzzleError, alphabets, with_digits
 from edge.puzzle.links import exports, lz_string, puzzle_in_link
-from edge.puzzle.variants import Plan
+from edge.puzzle.rules import Cage
+from edge.puzzle.variants import Plan, rules_for
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, packed, quick
 
 
@@ -153,3 +157,121 @@ def test_unpacking_is_bounded(monkeypatch):
     monkeypatch.setattr(lz_string, "MOST_UNPACKED", 1000)
     with pytest.raises(ValueError, match="more than"):
         lz_string.decompress(lz_string.compress("a" * 2000))
+
+
+def names(*places):
+    return [f"R{place // 10}C{place % 10}" for place in places]
+
+
+@pytest.mark.parametrize(
+    ("described", "expected"),
+    [
+        ({"diagonal+": True}, [("rising-diagonal",)]),
+        ({"nonconsecutive": True}, [("non-consecutive",)]),
+        (
+            {"nonconsecutive": True, "negative": ["ratio"], "ratio": [{"cells": names(21, 11), "value": "3"}]},
+            [("black-dot", [0, 4], [3]), ("all-white-dots",), ("all-black-dots", [], [3])],
+        ),
+        ({"xv": [{"cells": names(12, 11), "value": "V"}], "negative": ["xv"]}, [("xv", [0, 1], [5]), ("all-xv",)]),
+        (
+            {"arrow": [{"cells": names(22), "lines": [names(22, 23, 24), names(22, 33)]}]},
+            [("arrow", [5, 6, 7]), ("arrow", [5, 10])],
+        ),
+        ({"arrow": [{"cells": names(12, 11), "lines": [names(11, 21, 31)]}]}, [("two-digit-arrow", [0, 1, 4, 8])]),
+        (
+            {"whispers": [{"lines": [names(11, 12, 22, 21, 11)]}]},
+            [("german-whispers", [0, 1, 5, 4]), ("german-whispers", [4, 0])],
+        ),
+        ({"regionsumline": [{"lines": [names(12, 13, 23, 22, 12)]}]}, [("region-sum-line", [2, 6, 5, 1])]),
+        ({"sandwichsum": [{"cell": "R0C2", "value": "0"}, {"cell": "R1C0"}]}, [("sandwich", [1, 5, 9, 13], [0])]),
+        ({"killercage": [{"cells": names(22, 33)}]}, [("cage-without-sum", [5, 10])]),
+    ],
+)
+def test_f_puzzles_rules_mean_what_they_do_there(described, expected):
+    rules = puzzle_in_link(pad_link(f_puzzle(**described))).rules
+    assert set(rules.constraints) == {constraint_for(*each) for each in expected}
+
+
+def native(**parts):
+    boxes = [[[top + row, left + column] for row in (0, 1) for column in (0, 1)] for top in (0, 2) for left in (0, 2)]
+    return pad_link({"cells": [[{}] * 4] * 4, "regions": boxes, **parts}, "scl")
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        pad_link(f_puzzle(clone=[{"cells": ["R1C1"], "cloneCells": ["R3C3"]}])),
+        pad_link(f_puzzle(line=[{"lines": [names(11, 12)], "fromConstraint": "Entropic Line"}])),
+        pad_link(f_puzzle(circle=[{"cells": names(11, 12)}])),
+        pad_link(f_puzzle(negative=["entropy"])),
+        pad_link(f_puzzle(killercage=[{"cells": names(11, 12), "value": "<7"}])),
+        pad_link(f_puzzle(arrow=[{"cells": names(11, 12), "lines": []}])),
+        pad_link(f_puzzle(arrow=[{"cells": names(44), "lines": [names(44, 43)]}], ruleset="Arrows show a product.")),
+        pad_link(f_puzzle(killercage=[{"cells": names(11, 12), "value": "12"}], ruleset="Cages are read as numbers.")),
+        native(**{"global": ["antiqueen"]}),
+        native(lines=[{"wayPoints": [[0.5, 0.5], [0.5, 1.5]]}]),
+        native(cages=[{"cells": [[0, 0], [1, 2]], "value": "2", "unique": False}]),
+    ],
+    ids=lambda _: "",
+)
+def test_rules_that_are_unknown_drawn_or_given_another_meaning_are_refused(link):
+    with pytest.raises(ValueError, match="other rules"):
+        edge.solve(link)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        pad_link(
+            f_puzzle(ruleset="No two even digits touch.", solution=[1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1])
+        ),
+        pad_link(f_puzzle(thermometer=[{"lines": [names(12, 11)]}], ruleset="Digits fall from the bulb.")),
+        pad_link(f_puzzle(grid=[[{"c": "#A8A8A8"}, {}, {}, {}]] * 4)),
+        native(underlays=[{"center": [0.5, 0.5], "backgroundColor": "#CFCFCF"}]),
+        native(metadata={"rules": "No two even digits touch."}),
+        native(cages=[{"value": "rules: No two even digits touch."}]),
+    ],
+    ids=lambda _: "",
+)
+def test_told_or_shaded_rules_are_not_called_ambiguous_or_invalid(link):
+    grid = edge.solve(link).grid
+    assert (grid.status, grid.reason_code, grid.solution, grid.examples) == ("unreadable", "unknown_rules", None, [])
+
+
+def test_the_usual_words_leave_a_link_ambiguous():
+    assert edge.solve(pad_link(f_puzzle(ruleset="Normal 4x4 Sudoku rules apply!"))).status == "ambiguous"
+
+
+def test_a_link_that_its_data_settles_is_solved_whatever_answer_it_carries():
+    puzzle = generated(size=4)
+    cells = [{"value": digit, "given": True} if digit else {} for digit in puzzle.givens]
+    grid = [cells[start : start + 4] for start in range(0, 16, 4)]
+    answer = edge.solve(pad_link(f_puzzle(grid=grid, ruleset="Have fun!", solution=[1] * 16)))
+    assert (answer.grid.solution, answer.grid.unchecked_marks) == (known_grid(puzzle).solution, [TOLD])
+
+
+def test_sudokupad_names_some_rules_of_the_whole_grid():
+    link = native(metadata={"antiking": True}, **{"global": ["antiknight"]})
+    assert [each.rule for each in puzzle_in_link(link).rules.constraints] == ["anti-knight", "anti-king"]
+
+
+def test_the_short_form_of_scf_and_sudoku_exchange():
+    short = "7Bw" + "o" * 12  # A 7; a 1 and a blank; an 8 and five blanks; then six blanks at a time.
+    givens = (7, 1, 0, 8, *[0] * 77)
+    assert puzzle_in_link(f"https://sudokuexchange.com/play/?s={short}&d=2")[:2] == (rules_for(), givens)
+    assert puzzle_in_link(f"sudokuexchange.com/play/?s={packed(givens)}").givens == givens
+    for letters, kind in {"": "classic", "x": "diagonal", "w": "windoku", "xw": "variant"}.items():
+        rules, read, *_ = puzzle_in_link(f"https://sudokupad.app/scf{short}{letters}")
+        assert (rules.kind, read) == (kind, givens)
+    with pytest.raises(PuzzleError, match="75 cells, not 81"):
+        puzzle_in_link(f"https://sudokupad.app/scf{short[:-1]}")
+
+
+def test_a_killers_givens_reach_sudokuwiki_as_solved_cells():
+    solution = generated().solution
+    rows = tuple(Cage(45, house.cells) for house in rules_for().houses_of_role("row"))
+    rules = rules_for("killer", Plan(cages=rows))
+    givens = with_digits(generated().givens, [(0, solution[0])])
+    link = exports(new_grid(rules, givens))["sudokuwiki"]
+    assert int(link.partition("L9B")[2][:4], 36) % 1024 == 9 + solution[0]
+    assert puzzle_in_link(link)[:2] == (rules, givens)

@@ -4,12 +4,14 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from edge.contract.grid import Cell, Correction, GridCage, Repair
+from edge.contract.grid import Cell, Correction, GridCage, GridConstraint, Repair
 from edge.contract.puzzles import with_grids
 from edge.contract.result import Result
+from edge.puzzle.constraints import constraint_for
 from edge.puzzle.generator import generate
 from edge.puzzle.grids import new_grid, settle
 from edge.puzzle.layout import alphabets, with_digits
+from edge.puzzle.offers import with_offer
 from edge.puzzle.variants import Plan
 from edge.reading.correction import correct
 from edge.reading.results import refused
@@ -19,6 +21,8 @@ from edge.reading.results import refused
 def made(kind="classic", size=9):
     return generate(kind, 0, "easy", Plan(size))
 
+
+from tests.support.puzzles import needing
 
 PUZZLE = made()
 GIVENS = [cell for cell, digit in enumerate(PUZZLE.givens) if digit]
@@ -189,6 +193,9 @@ def test_only_the_chosen_grid_changes():
         ({"kind": "jigsaw"}, "needs its regions"),
         ({"kind": "killer"}, "needs its cages"),
         ({"kind": "samurai"}, "shape of a samurai"),
+        ({"constraints": [GridConstraint("zipper")]}, "no rule 'zipper'"),
+        ({"constraints": [GridConstraint("odd", [Cell(10, 1)])]}, "leaves the grid"),
+        ({"remove": [GridConstraint("odd", [Cell(1, 1)])]}, "no odd at row 1, column 1 to remove"),
         ({"kind": "kakuro"}, "must be one of"),
         ({"kind": "killer", "cages": [GridCage(30, [Cell(1, 1), Cell(1, 2)])]}, "cannot add up to 30"),
     ],
@@ -196,3 +203,64 @@ def test_only_the_chosen_grid_changes():
 def test_impossible_requests_are_explained(asked, cause):
     with pytest.raises(ValueError, match=cause):
         correct(**{"result": result_of(), "corrections": []} | asked)
+
+
+def mark(rule, *cells, values=()):
+    return GridConstraint(rule, [Cell.at(cell) for cell in cells], list(values))
+
+
+def listed(result):
+    return [(each.rule, [cell.index_in(9) for cell in each.cells], each.values) for each in result.grids[0].constraints]
+
+
+def test_an_offered_rule_is_accepted_and_taken_back():
+    puzzle = needing(constraint_for("anti-knight"))
+    plain = result_of(with_offer(settle(new_grid(PUZZLE.rules, puzzle.givens))))
+    accepted = correct(plain, [], constraints=[mark(plain.grids[0].offered_rule)])
+    assert accepted.grids[0] == settle(new_grid(puzzle.rules, puzzle.givens))
+    assert correct(stored(accepted), [], remove=[mark("anti-knight")]) == plain
+
+
+def test_constraints_are_added_mended_and_removed():
+    before = result_of(grid_of())
+    low, high = sorted([0, 1], key=PUZZLE.solution.__getitem__)
+    gap = PUZZLE.solution[high] - PUZZLE.solution[low]
+    wrong = correct(
+        before, [], constraints=[mark("thermometer", high, low), mark("white-dot", 0, 1, values=[gap % 8 + 1])]
+    )
+    assert (wrong.status, wrong.grids[0].kind, wrong.puzzles) == ("invalid", "variant", [])
+    mended = correct(wrong, [], constraints=[mark("thermometer", low, high), mark("white-dot", 1, 0, values=[gap])])
+    assert (mended.status, listed(mended)[0], len(listed(mended))) == ("solved", ("thermometer", [low, high], []), 2)
+    assert correct(mended, [], remove=[mark("thermometer", high), mark("white-dot")]) == before
+
+
+@pytest.mark.parametrize("kind", ["classic", "diagonal", "jigsaw", "samurai"])
+def test_a_cage_goes_on_any_grid_and_comes_off_again(kind):
+    puzzle = made(kind)
+    before = result_of(grid_of(puzzle))
+    total = puzzle.solution[0] + puzzle.solution[1]
+    caged = correct(before, [], cages=[GridCage(total, [Cell(1, 1), Cell(1, 2)])])
+    assert (caged.status, caged.grids[0].kind) == ("solved", "killer" if kind == "classic" else "variant")
+    assert caged == correct(before, [], constraints=[mark("cage", 0, 1, values=[total])])
+    assert correct(caged, [], remove=[mark("cage", 1)]) == before
+
+
+def test_entering_the_marks_lifts_their_refusal_once_they_settle_the_puzzle():
+    puzzle = needing(
+        constraint_for("thermometer", [0, 1, 2, 11, 20, 29]), constraint_for("thermometer", [40, 41, 42, 51, 60])
+    )
+    marks = [mark(each.rule, *each.cells) for each in puzzle.rules.constraints]
+    seen = result_of(
+        refused(replace(new_grid(PUZZLE.rules, puzzle.givens), unchecked_marks=["lines"]), "unknown_rules")
+    )
+    half = correct(seen, [], constraints=marks[:1])
+    assert half.reason_code == "unknown_rules"
+    assert correct(half, [], constraints=marks[1:]).grids[0].solution == puzzle.rules.layout.to_rows(puzzle.solution)
+
+
+def test_a_change_of_kind_keeps_the_marks_and_replaces_the_houses():
+    odd = next(cell for cell, digit in enumerate(PUZZLE.solution) if digit % 2)
+    marked = correct(result_of(grid_of()), [], constraints=[mark("odd", odd)])
+    crossed = correct(marked, [], kind="diagonal")
+    assert [rule for rule, *_ in listed(crossed)] == ["odd", "falling-diagonal", "rising-diagonal"]
+    assert correct(crossed, [], kind="classic") == marked

@@ -28,16 +28,17 @@ def generated(kind="classic", seed=0, level="easy", size=9):
 
 
 @cache
-def needing(*constraints):
-    """A 9 x 9 under these constraints that has several solutions without them."""
-    rules = with_constraints(rules_for(), constraints)
+def needing(*constraints, size=9):
+    """A puzzle under these constraints that has several solutions without them."""
+    plain = rules_for("classic", Plan(size))
+    rules = with_constraints(plain, constraints)
     random = Random(0)
     givens = solution = solve(rules.layout.blank, rules, random=random).examples[0]
-    for cell in random.sample(rules.layout.cells, 81):
+    for cell in random.sample(rules.layout.cells, size * size):
         fewer = with_digits(givens, [(cell, 0)])
-        if fewer.count(0) <= 60 and solve(fewer, rules).solution:
+        if fewer.count(0) <= 0.85 * size * size and solve(fewer, rules).solution:
             givens = fewer
-    assert solve(givens, rules_for()).status == "ambiguous"
+    assert solve(givens, plain).status == "ambiguous"
     return Generated(givens, solution, rules, difficulty(givens, rules))
 
 
