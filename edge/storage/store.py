@@ -138,14 +138,18 @@ class Store:
 
     # The games.
 
-    def save_game(self, game: Game, first_step: int = 0, sheets: Iterable[tuple[str, int]] = ()) -> bool:
+    def save_game(
+        self, game: Game, first_step: int = 0, sheets: Iterable[tuple[str, int]] = (), is_touched: bool = True
+    ) -> bool:
         """Keep the steps from `first_step` on, and that these grids of results show the game's sheet.
 
-        Returns whether all of it reached the card.
+        A game that is touched goes to the head of the list. Returns whether all of it reached the card.
         """
         last_seq = self._value("SELECT seq FROM all_games ORDER BY seq DESC LIMIT 1") or 0
         # While the card cannot be read, this keeps new games ahead of those on it.
         seq = max(last_seq, self._count(LAST_SEQ_KEY)) + 1
+        if not is_touched:
+            seq = self._value("SELECT seq FROM all_games WHERE id = ?", game.id) or seq
         if game.was_finished_since(first_step):
             finished = Game.folded(game.cover, game.journal[: game.steps_to_finish])
             self._database.finishes.append(summary_of(finished))

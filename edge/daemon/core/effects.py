@@ -162,6 +162,7 @@ class SaveGame(StoreJob):
     game: Game
     first_step: int  # The store has those before it.
     grids: tuple[tuple[str, int], ...]  # These grids of results show its sheet.
+    is_touched: bool  # Otherwise it keeps its place in the list.
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,7 @@ class Games:
             game_id = next(iter(self._unsaved))
             unsaved = self._unsaved.pop(game_id)
             self._saving = (game_id, unsaved)
-            yield SaveGame(self._games[game_id], unsaved.first_step, tuple(unsaved.grids))
+            yield SaveGame(self._games[game_id], unsaved.first_step, tuple(unsaved.grids), bool(unsaved.answers))
 
 
 def _occasions(before: Game | None, game: Game) -> list[Occasion]:

@@ -55,7 +55,10 @@ class Sheets:
     def go_on_with(self, sheet: int, stored: Iterable[Game], now: float) -> Effects:
         first, *later = self._waiting.pop(sheet)
         self._ink_counts.pop(sheet, None)
-        yield from self._take_look(first, self._match(seen_in_look(first, {}), stored), now)
+        # Two blank copies may lie side by side, and no ink tells them apart.
+        beside = None if first.is_in_play else self._games.of_sheet(self._games.sheet_in_play)
+        taken = [beside.id] if beside and not beside.board.ink else []
+        yield from self._take_look(first, self._match(seen_in_look(first, {}), stored, taken), now)
         for look in later:
             yield from self.looked(look, now)
 

@@ -75,8 +75,8 @@ class StoreJobs:
                 store.mark_sent(seq)
             case effects.ContinueAfter(seq):
                 store.continue_after(seq)
-            case effects.SaveGame(game, first_step, grids):
-                is_kept = store.save_game(game, first_step, grids)
+            case effects.SaveGame(game, first_step, grids, is_touched):
+                is_kept = store.save_game(game, first_step, grids, is_touched)
                 record = store.record() if game.was_finished_since(first_step) else None
                 yield events.GameSaved(game, _links(game), is_kept, record)
             case effects.SaveSetting(key, value):

@@ -130,3 +130,20 @@ def test_without_a_button_the_screen_tells_all_but_the_digit_unasked(device):
     device.send("reveal/set", "hint")
     assert (on_screen(device).number, on_screen(device).place) == (on_screen(device).count - 1, None)
     assert (device.heard("hint"), device.last("game")["hints_used"]) == ([], 0)
+
+
+@pytest.mark.parametrize("payload", ['{"game": "GAME", "stag": 1}', '{"stage": 1, "x": 2}', "1", "stage=1", "stage 1"])
+def test_a_mistyped_stage_is_refused_and_gives_no_digit(device, game, payload):
+    assert device.ask("hint", payload.replace("GAME", game["game"]))["reason_code"] == "bad_payload"
+
+
+def test_with_no_payload_a_hint_is_about_the_game_in_play_and_not_the_latest_result(device, game):
+    device.see(known_grid(SECOND), trigger="upload")
+    device.send("game", game)
+    assert device.ask("hint")["game"] == game["game"]
+
+
+def test_a_note_that_has_lost_the_true_digit_is_pointed_out(device, game):
+    device.ask("hint", game)
+    device.send("move", game | cell_at(FIRST, open_places(FIRST)[0], is_right=False) | {"as": "note"})
+    assert device.ask("hint", game)["technique"] == "wrong_note"

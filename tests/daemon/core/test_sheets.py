@@ -242,3 +242,17 @@ def test_the_game_in_play_is_the_sheet_that_was_last_written_in(device):
     assert look(device, {}, sheet=2, puzzle=SECOND, is_in_play=False) == left
     other = look(device, {}, sheet=2, puzzle=SECOND)
     assert device.ask("hint", {"stage": 1})["game"] == other["id"] != left["id"]
+
+
+def test_two_blank_copies_side_by_side_are_two_games(device):
+    left = look(device, {})
+    look(device, {}, sheet=2, is_in_play=False)
+    assert look(device, {A: right(A)}, sheet=2)["id"] != left["id"]
+
+
+def test_the_game_in_play_is_the_same_after_a_restart(device):
+    page = (pencilled(A, corners=[(0, 0), (9, 0), (9, 9), (0, 9)]), known_grid(SECOND))
+    shown(device, *page)
+    in_play = shown(device, *page)
+    device.restart()
+    assert (device.ask("game")["id"], in_play["result_grid"]) == (in_play["id"], 1)
