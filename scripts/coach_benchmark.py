@@ -1,11 +1,13 @@
 """Hints lists of puzzles to the end, and fails if the coach misses a bound.
 
-    python scripts/coach_benchmark.py DIR [--every N] [--yardstick-ms MS] [--also FILE ...]
+    python scripts/coach_benchmark.py DIR [--every N] [--yardstick-ms MS] [--also FILE ...] [--links FILE]
 
 DIR holds rated.txt (a puzzle and its Sudoku Explainer rating on each line) and top95.txt. Times are processor times.
+The file of links has a line of JSON for each: its `link`, and its `solution`, which is null for one to leave out.
 """
 
 import argparse
+import json
 import statistics
 import sys
 import time
@@ -21,12 +23,15 @@ from edge.puzzle.formats import TypedPuzzle, read_puzzles
 from edge.puzzle.grids import rules_of
 from edge.puzzle.hints import next_hint
 from edge.puzzle.hints.coach import all_steps
-from edge.puzzle.hints.path import HINT_SECONDS
+from edge.puzzle.hints.path import HINT_SECONDS, Reveal, every_step
 from edge.puzzle.layout import with_digits
+from edge.puzzle.links import puzzle_in_link
 from edge.puzzle.solve_text import solved_grid
+from edge.puzzle.techniques.position import Position
 
 LEAST_CORRELATION = 0.95
 MOST_REVEALED_SHARE = 0.01
+LEAST_LINKS_FINISHED = 0.8  # With no reveal.
 MOST_MEDIAN_YARDSTICKS = 2
 MOST_OVERRUN = 1.25  # The slowest hint, as a multiple of the time that a hint is allowed.
 
@@ -45,6 +50,7 @@ def main() -> int:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth puzzle only")
     parser.add_argument("--yardstick-ms", type=float, default=10, metavar="MS", help="the median may be twice this")
     parser.add_argument("--also", nargs="+", default=[], metavar="FILE", help="more lists in DIR, which must be sound")
+    parser.add_argument("--links", type=Path, metavar="FILE", help="links to puzzles with other rules")
     args = parser.parse_args()
     tallies = {name: measure(args.folder / name, args.every) for name in ("rated.txt", "top95.txt", *args.also)}
     rated = tallies["rated.txt"]
@@ -57,9 +63,12 @@ def main() -> int:
         "reveals in rated.txt": rated.revealed <= MOST_REVEALED_SHARE * len(rated.ratings),
         "no reveal in top95.txt": not tallies["top95.txt"].revealed,
         "rank correlation": correlation >= LEAST_CORRELATION,
-        "median time": statistics.median(rated.hint_ms) < MOST_MEDIAN_YARDSTICKS * args.yardstick_ms,
+        "median time": statistics.median(rated.hint_ms) < LEAST_LINKS_FINISHED = 0.8  # With no reveal.
+MOST_MEDIAN_YARDSTICKS * args.yardstick_ms,
         "slowest time": slowest_ms < MOST_OVERRUN * HINT_SECONDS * 1000,
     }
+    if args.links:
+        bounds |= measure_links(args.links, args.every)
     for name in (name for name, is_met in bounds.items() if not is_met):
         print(f"MISSED: {name}")
     return 0 if all(bounds.values()) else 1
@@ -84,6 +93,25 @@ def measure(path: Path, every: int) -> Tally:
         flush=True,
     )
     return tally
+
+
+def measure_links(path: Path, every: int) -> dict[str, bool]:
+    """Takes each to the end, remembering eliminations as a player with notes does, or as far as its first reveal."""
+    rows = [row for row in map(json.loads, path.read_text().splitlines()) if row["solution"]][::every]
+    finished = unsound = 0
+    for row in rows:
+        puzzle = puzzle_in_link(row["link"])
+        solution = puzzle.rules.layout.from_rows(row["solution"])
+        start = Position.of(puzzle.givens, puzzle.rules, solution)
+        true = start.effort.solution
+        for step in every_step(start):
+            unsound += bool(step.removes & true or step.places & ~true)
+            if step.name == Reveal.name:
+                break
+        else:
+            finished += 1
+    print(f"{path.name}: {len(rows)} links, {unsound} unsound steps, {finished} finished with no reveal")
+    return {"no unsound step in a link": not unsound, "links finished": finished >= LEAST_LINKS_FINISHED * len(rows)}
 
 
 def play(puzzle: TypedPuzzle, grid: Grid, hint_ms: list[float]) -> Iterator[Step]:

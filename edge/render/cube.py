@@ -2,10 +2,8 @@
 
 import cv2
 import numpy as np
-from msgspec.structs import astuple
 
 from edge.contract.hint import Hint
-from edge.contract.puzzles import packed
 from edge.contract.result import Result
 from edge.render.marks import draw_grid
 from edge.vision.types import Floats, Image
@@ -32,13 +30,10 @@ def draw_cube(
     picture: Image, result: Result, crossings: list[Floats], hints: dict[int | None, Hint | None]
 ) -> Image | None:
     """None if the result has no cube. `crossings`, in the picture's pixels, and `hints` go by the grid's index."""
-    # When the solution is withheld, a face is named by its givens.
-    index_of = {packed(rows): n for n, grid in enumerate(result.grids) for rows in (grid.givens, grid.solution) if rows}
-    if result.cube is None or not index_of.keys() >= set(astuple(result.cube)):
+    if result.cube_grids is None:
         return None
     canvas = np.full((*SIZE[::-1], 3), _BACKGROUND, np.uint8)
-    for digits, (corners, light) in zip(astuple(result.cube), _SIDES, strict=True):
-        index = index_of[digits]
+    for index, (corners, light) in zip(result.cube_grids, _SIDES, strict=True):
         face = _flattened(picture, crossings[index])
         lines = np.linspace(0, _FACE - 1, len(crossings[index]))
         draw_grid(face, result.grids[index], np.dstack(np.meshgrid(lines, lines)), hints.get(index))

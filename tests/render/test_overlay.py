@@ -131,9 +131,9 @@ def test_a_cube_wears_its_photographed_faces_and_keeps_its_secret():
         known_grid(Generated((0, *face[1:]), face, PUZZLE.rules, "easy"), CROSSINGS + np.array([880 * n, 0]))
         for n, face in enumerate(reversed(faces))
     ]
-    result = replace(known_result(*puzzles, size=(2640, 960)), cube=Cube(*map(packed, faces)))
+    result = replace(known_result(*puzzles, size=(2640, 960)), cube=Cube(*map(packed, faces)), cube_grids=(2, 1, 0))
     solved, hidden = annotate(picture, result), annotate(picture, redact(result, "check"))
     for drawn in (solved, hidden):
         assert [drawn[y, x].argmax() for x, y in ((600, 290), (360, 680), (840, 680))] == [0, 1, 2]
     assert not np.array_equal(solved, hidden)
-    assert annotate(picture, replace(result, cube=None)).shape != solved.shape
+    assert annotate(picture, replace(result, cube_grids=None)).shape != solved.shape

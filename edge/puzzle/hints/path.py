@@ -39,12 +39,15 @@ def to_next_digit(position: Position, seconds: float = HINT_SECONDS, avoided: Ca
 
 
 def to_the_end(position: Position, seconds: float = HINT_SECONDS) -> list[Deduction]:
-    """Always by the step that rates lowest. Eliminations are remembered, and `seconds` is for each digit."""
-    steps: list[Deduction] = []
+    """Without the eliminations that lead nowhere."""
+    return only_needed(list(every_step(position, seconds)))
+
+
+def every_step(position: Position, seconds: float = HINT_SECONDS) -> Iterator[Deduction]:
+    """To the end, always by the step that rates lowest. Eliminations are remembered; `seconds` is for each digit."""
     while position.open:
-        more, position = _climb(position, LADDER, seconds)
-        steps += more
-    return only_needed(steps)
+        steps, position = _climb(position, LADDER, seconds)
+        yield from steps
 
 
 def _climb(
