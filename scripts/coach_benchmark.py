@@ -63,8 +63,7 @@ def main() -> int:
         "reveals in rated.txt": rated.revealed <= MOST_REVEALED_SHARE * len(rated.ratings),
         "no reveal in top95.txt": not tallies["top95.txt"].revealed,
         "rank correlation": correlation >= LEAST_CORRELATION,
-        "median time": statistics.median(rated.hint_ms) < LEAST_LINKS_FINISHED = 0.8  # With no reveal.
-MOST_MEDIAN_YARDSTICKS * args.yardstick_ms,
+        "median time": statistics.median(rated.hint_ms) < MOST_MEDIAN_YARDSTICKS * args.yardstick_ms,
         "slowest time": slowest_ms < MOST_OVERRUN * HINT_SECONDS * 1000,
     }
     if args.links:

@@ -20,9 +20,6 @@ HIGHEST_RATINGS = (1.2, 1.5, 3.4)
 GENTLE_SHARE = 0.6
 GENTLE_SHARE_WITH_CLUES = 0.4
 RATING_SECONDS = 2.0  # Of processor time. A puzzle that takes longer than this to work through is expert.
-_RUNGS = [
-    technique for technique in LADDER if technique.rating <= HIGHEST_RATINGS[-1] and not technique.is_special_case
-]
 
 
 def level_of(rating: float) -> Difficulty:
@@ -46,10 +43,17 @@ def difficulty(givens: Digits, rules: Rules) -> Difficulty:
 
 
 def _hardest_rating(givens: Digits, rules: Rules) -> float:
-    """It makes all of a technique's moves at once. It tries none that is expert, and is infinite if one is needed."""
+    """It tries no technique that is expert, and is infinite if one is needed."""
     position = Position.of(givens, rules)
     position.effort.deadline = time.thread_time() + RATING_SECONDS
-    rungs = [technique for technique in _RUNGS if technique.applies_to(rules)]
+    position, hardest = worked(position, HIGHEST_RATINGS[-1])
+    return math.inf if position.open else hardest
+
+
+def worked(position: Position, highest: float) -> tuple[Position, float]:
+    """How far the techniques up to a rating get, making all their moves at once; and the hardest that was needed."""
+    rules = position.tables.rules
+    rungs = [each for each in LADDER if each.rating <= highest and not each.is_special_case and each.applies_to(rules)]
     hardest = 0.0
     while position.open:
         for technique in rungs:
@@ -58,6 +62,6 @@ def _hardest_rating(givens: Digits, rules: Rules) -> float:
                 position = after
                 break
         else:
-            return math.inf
+            break
         position.effort.check_time()
-    return hardest
+    return position, hardest

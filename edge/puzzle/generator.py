@@ -3,16 +3,19 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from edge.puzzle.difficulty import DIFFICULTIES, GENTLE_SHARE, GENTLE_SHARE_WITH_CLUES, Difficulty, difficulty
+from edge.puzzle.difficulty import DIFFICULTIES, GENTLE_SHARE, GENTLE_SHARE_WITH_CLUES, Difficulty, difficulty, worked
 from edge.puzzle.layout import Digits, PuzzleError, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.setting import MARKED_KINDS, MarkedKind
 from edge.puzzle.solver import Outcome, solve
+from edge.puzzle.techniques.position import Position
+from edge.puzzle.techniques.tables import union
 from edge.puzzle.variants import VARIANTS, Plan, Variant, rules_for, with_constraints
 
 # The least share of the cells that is given. A nearly bare grid is never easy to a person.
 FEWEST_GIVENS = {"gentle": GENTLE_SHARE, "easy": 0.41, "medium": 0.29, "hard": 0.27, "expert": 0.2}
 FEWEST_GIVENS_WITH_MARKS = {"gentle": GENTLE_SHARE_WITH_CLUES, "easy": 0.25, "medium": 0.15, "hard": 0.04, "expert": 0}
+HARDEST_WITH_MARKS = 4.4  # The rating of an XYZ-wing. No chain is needed.
 GUESSES_PER_CELL = 4  # A search that takes more is dropped: starting again is quicker than finishing it.
 CAGE_LAYOUTS_TO_TRY = 8  # For one that needs no givens.
 CELLS_TO_TRY = 8000  # Attempts at the wanted level end when they have covered so many cells.
@@ -77,7 +80,10 @@ def _attempt_with_marks(kind: MarkedKind, plan: Plan, level: Difficulty, random:
     if solution is None:
         return None
     marks = kind.marks(solution, plain, random)
-    givens = _givens_taken_away(solution, with_constraints(plain, marks), level, random)
+    marked = with_constraints(plain, marks)
+    givens = _givens_taken_away(solution, marked, level, random)
+    if level == DIFFICULTIES[-1]:
+        givens = _made_fair(givens, solution, marked, random)
     # A mark in one cell says nothing where that cell is given.
     rules = with_constraints(plain, [mark for mark in marks if len(mark.cells) != 1 or not givens[mark.cells[0]]])
     if not rules.constraints or _solve_briefly(givens, plain).status != "ambiguous":
@@ -115,6 +121,17 @@ def _givens_added(solution: Digits, rules: Rules, level: Difficulty, random: Ran
         unsettled = [cell for cell in blanks if any(rival[cell] != solution[cell] for rival in rivals)]
         cell = random.choice(unsettled or blanks)
         givens = with_digits(givens, [(cell, solution[cell])])
+    return givens
+
+
+def _made_fair(givens: Digits, solution: Digits, rules: Rules, random: Random) -> Digits:
+    """Marks can leave one solution that no person would find. A pair of cells is given wherever patterns run out."""
+    position = Position.of(givens, rules, solution)
+    while (position := worked(position, HARDEST_WITH_MARKS)[0]).open:
+        cell = random.choice(list(position.notes))
+        pair = [(each, solution[each]) for each in (cell, rules.layout.places - 1 - cell)]
+        givens = with_digits(givens, pair)
+        position = position.after(placed=union(1 << position.tables.candidate(*each) for each in pair))
     return givens
 
 

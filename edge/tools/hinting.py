@@ -2,10 +2,10 @@
 
 import mimetypes
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from edge.config.text import decode
 from edge.contract.grid import LONGEST_SIDE, Grid
 from edge.contract.hint import Coaching
 from edge.contract.result import Result
@@ -28,13 +28,14 @@ def hint(
     diagonal: bool = False,
     kind: str | None = None,
     box: Box | None = None,
+    rules: Iterable[str] = (),
 ) -> Coaching:
     """The steps to the next digit, or with `all` to the end, for what `solve` or `scan` takes or `scan` gives.
 
     Of several puzzles in a picture it takes the largest. It raises what `solve` and `scan` raise.
     """
     source: Any = puzzle
-    given = overrides(regions, diagonal, kind, box)
+    given = overrides(regions, diagonal, kind, box, rules)
     if _is_picture(source):
         from edge.reading.files import scan
 
@@ -48,10 +49,16 @@ def hint(
 
 
 def overruled(result: Result, given: Overrides) -> Result:
-    """The result with its largest grid taken as the kind that was named. Raises ValueError."""
+    """The result with its main grid taken as the kind that was named, and the named rules added. Raises ValueError."""
     if given.box or given.regions is not None:
         raise PuzzleError("a picture shows its own boxes and regions: only its kind can be overruled")
-    return correct(result, [], kind=given.kind) if given.kind and result.grids else result
+    if given.kind and result.grids:
+        result = correct(result, [], kind=given.kind)
+    if not given.rules:
+        return result
+    from edge.reading.files import with_rules
+
+    return with_rules(result, [each.rule for each in given.rules])
 
 
 def coach_grid(grid: Grid, to_end: bool) -> Coaching:
@@ -64,7 +71,7 @@ def without_grid(result: Result) -> Coaching:
 
 
 def is_picture_file(name: str) -> bool:
-    """Whether it is named as a picture or a PDF is, or else is a file that does not begin as text."""
+    """Whether it is named as a picture or a PDF is, or else is a file that begins as one."""
     media = mimetypes.guess_type(Path(name).name)[0] or ""
     if media.startswith("image/") or media == "application/pdf":
         return True
@@ -72,7 +79,11 @@ def is_picture_file(name: str) -> bool:
         return False
     with Path(name).open("rb") as file:
         start = file.read(_SNIFFED_BYTES)
-    return b"\0" in start and "\0" in (decode(start) or "\0")
+    if b"\0" not in start:
+        return False
+    from edge.vision.loading import starts_as_picture
+
+    return starts_as_picture(start)
 
 
 def _is_picture(source: object) -> bool:

@@ -82,6 +82,17 @@ def test_the_kind_of_a_photo_can_be_named(capsys, tmp_path):
         assert answers(capsys, path, *flags)[0] == 2
 
 
+def test_a_rule_without_marks_can_be_named_for_text_and_for_a_photo(capsys, tmp_path):
+    puzzle = generated("diagonal")
+    rules = ["falling-diagonal", "rising-diagonal"]
+    flags = [word for rule in rules for word in ("--rule", rule)]
+    path = save_photo(tmp_path / "unshaded.jpg", generated(), puzzle.givens)
+    expected = answers(capsys, packed(puzzle.givens), "--diagonal")
+    assert answers(capsys, path, *flags) == answers(capsys, packed(puzzle.givens), *flags) == expected
+    assert edge.hint(path, rules=rules) == edge.hint(packed(puzzle.givens), rules=rules)
+    assert edge.hint(path, rules=rules).steps
+
+
 def test_a_picture_with_no_puzzle_says_so():
     assert edge.hint(np.full((200, 200), 255, np.uint8)).status == "no_grid"
 

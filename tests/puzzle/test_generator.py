@@ -7,11 +7,12 @@ import pytest
 from edge.puzzle.cube import assemble, generate_cube
 from edge.puzzle.difficulty import DIFFICULTIES, difficulty
 from edge.puzzle.generator import generate
+from edge.puzzle.hints.coach import coaching
 from edge.puzzle.setting import MARKED_KINDS
 from edge.puzzle.solver import solve
 from edge.puzzle.variants import Plan, rules_for
 from tests.puzzle.plain import is_solution, plain_solutions
-from tests.support.puzzles import EVERY_SHAPE, generated, packed
+from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, packed
 
 NINES = ["classic", "jigsaw", "diagonal", "windoku"]
 
@@ -38,6 +39,7 @@ def test_the_level_is_the_one_asked_for_and_the_kind_s_rules_are_needed(kind, le
 def test_a_puzzle_with_marks_has_one_solution_and_needs_them(kind, level, size):
     puzzle = generated(kind, 0, level, size)
     assert puzzle.difficulty == level
+    assert level != "expert" or 3.4 < coaching(known_grid(puzzle), to_end=True).rating <= 4.4
     assert solve(puzzle.givens, puzzle.rules).solution == puzzle.solution
     assert solve(puzzle.givens, rules_for(plan=Plan(size))).status == "ambiguous"
 

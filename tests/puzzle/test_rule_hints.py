@@ -12,7 +12,7 @@ from edge.contract.hint import LONGEST_SLIDE
 from edge.puzzle import difficulty as rating
 from edge.puzzle.constraints import CONSTRAINTS, constraint_for
 from edge.puzzle.generator import Generated, complete
-from edge.puzzle.hints import at_stage
+from edge.puzzle.hints import at_stage, next_hint
 from edge.puzzle.hints.path import to_the_end
 from edge.puzzle.layout import PuzzleError, with_digits
 from edge.puzzle.solver import solve
@@ -20,7 +20,7 @@ from edge.puzzle.techniques.ladder import LADDER
 from edge.puzzle.techniques.position import Effort, Position
 from edge.puzzle.techniques.uniqueness import RectangleWithOneWayOut
 from edge.puzzle.variants import Plan, rules_for, with_constraints
-from tests.puzzle.test_hints import assert_follows_from_what_is_shown, hints_of, slides_of, start_of
+from tests.puzzle.test_hints import assert_follows_from_what_is_shown, hints_of, slides_of, start_of, with_entries
 from tests.support.puzzles import generated
 
 PLAIN = rules_for(plan=Plan(6))
@@ -131,3 +131,12 @@ def test_a_rating_that_runs_out_of_time_says_expert(monkeypatch):
     assert rating.difficulty.__wrapped__(puzzle.givens, puzzle.rules) == "easy"
     monkeypatch.setattr(rating, "RATING_SECONDS", -1)
     assert rating.difficulty.__wrapped__(puzzle.givens, puzzle.rules) == "expert"
+
+
+def test_a_mistake_that_breaks_a_rule_names_it_and_shows_its_cells():
+    puzzle = generated("thermometer", 0, "hard")
+    line = next(each.cells for each in puzzle.rules.constraints if not any(puzzle.givens[cell] for cell in each.cells))
+    digit = next(digit for digit in (9, 8) if all(puzzle.givens[peer] != digit for peer in puzzle.rules.peers[line[0]]))
+    hint = next_hint(with_entries(puzzle, [(line[0], digit)]))
+    assert hint.text.endswith("is wrong: it breaks a rule (Thermometer).")
+    assert tuple(cell.index_in(9) for cell in hint.cells) == line

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from edge.contract.grid import Cell, Repair
-from edge.contract.hint import Hint, Placement, Step
+from edge.contract.hint import Hint, Placement, Slide, Step
 from edge.contract.result import Cube, Result
 from edge.contract.reveal import redact
 from edge.puzzle.cube import generate_cube
@@ -97,6 +97,25 @@ def test_regions_and_diagonals_are_tinted(kind):
     tints = [tuple(canvas[y, x]) for x, y in CROSSINGS[:9, :9].reshape(81, 2).astype(int) + CELL // 2]
     groups = puzzle.rules.regions if kind == "jigsaw" else [cell // 9 in (cell % 9, 8 - cell % 9) for cell in CELLS]
     assert len(set(zip(tints, groups, strict=True))) == len(set(tints)) == len(set(groups))
+
+
+def test_a_press_draws_its_own_slide_and_nothing_of_the_digit():
+    first, second, third = (Placement(cell // 9 + 1, cell % 9 + 1, 0) for cell in sorted(BLANKS)[::12][:3])
+    slide = Slide(title="X-chain", text="So.", pattern=[first], removes=[second], ringed=[third])
+    other = Step(technique="x_chain", text="", cells=[], pattern=[Placement(9, 9, 5)])
+    picture, result = known_scene(PUZZLE)
+    hint = Hint(technique="x_chain", text="So.", cells=[], steps=[other], slides=[slide])
+    drawn = annotate(picture, redact(result, "hint"), hint)
+    for colour, mark in ((marks.BLUE, first), (marks.RED, second), (marks.VIOLET, third)):
+        assert cells_showing(colour, drawn, result) == {mark.index_in(9)}
+
+
+def test_the_marks_of_extra_rules_are_tinted():
+    puzzle, canvas = generated("thermometer"), np.full((1000, 900, 3), 255, np.uint8)
+    draw_grid(canvas, known_grid(puzzle, CROSSINGS, solution=None), CROSSINGS)
+    middles = CROSSINGS[:9, :9].reshape(81, 2).astype(int) + CELL // 2
+    tinted = {cell for cell, (x, y) in enumerate(middles) if canvas[y, x].min() < 250}
+    assert tinted == {cell for each in puzzle.rules.constraints for cell in each.cells}
 
 
 def test_the_caption_never_hides_the_grid():

@@ -47,6 +47,11 @@ class _Sheet:
         for peer in sorted(self.rules.peers[cell]):
             if self.digits[peer] == self.solution[peer] == self.digits[cell]:
                 return self._step("mistake", f"{text}: it clashes with the {symbol} in {words.cell(peer)}.", cell, peer)
+        others_right = _without(self.digits, [other for other in self.wrong if other != cell])
+        for part in self.rules.parts:
+            if cell in part.cells and part.broken_by(others_right, self.rules):
+                rule = title_of(part.rule.replace("-", "_"))
+                return self._step("mistake", f"{text}: it breaks a rule ({rule}).", *dict.fromkeys((cell, *part.cells)))
         return self._step("mistake", f"{text}: rub it out before you go on.", cell)
 
     def wrong_note(self, cell: int) -> Step:

@@ -124,8 +124,7 @@ class LastOfClue(RuleTechnique):
         if allowed == left:
             yield f"So {words.cells(left)} must be {words.digit_of(left)}."
         else:
-            choice = words.digits(allowed, "or")
-            yield f"So {words.cells(left)} is {choice}, and only {words.digit_of(left)} still fits."
+            yield f"So {_holding(allowed, words)}, and only {words.digit_of(left)} still fits there."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,9 +236,13 @@ def _causes(position: Position, held: Candidates, words: Words) -> Iterator[str]
         yield f"See what {words.cells(held)} {'can still hold' if held & position.open else 'hold'}."
         return
     for cell in cells:
-        whole = tables.cell_demands[cell].candidates
-        kept, lost = whole & held, whole & ~held
-        if kept.bit_count() <= lost.bit_count():
-            yield f"{capital(words.cell(cell))} is {words.digits(kept, 'or')}."
-        else:
-            yield f"{capital(words.cell(cell))} cannot be {words.digits(lost, 'or')}."
+        yield f"{capital(_holding(held & tables.cell_demands[cell].candidates, words))}."
+
+
+def _holding(kept: Candidates, words: Words) -> str:
+    """One cell's candidates, or those that it has lost if they are fewer."""
+    (cell,) = words.tables.cells(kept)
+    lost = words.tables.cell_demands[cell].candidates ^ kept
+    if kept.bit_count() <= lost.bit_count():
+        return f"{words.cell(cell)} is {words.digits(kept, 'or')}"
+    return f"{words.cell(cell)} cannot be {words.digits(lost, 'or')}"
