@@ -15,14 +15,13 @@ from edge.puzzle.offers import with_offer
 from edge.puzzle.variants import Plan
 from edge.reading.correction import correct
 from edge.reading.results import refused
+from tests.support.puzzles import needing
 
 
 @cache
 def made(kind="classic", size=9):
     return generate(kind, 0, "easy", Plan(size))
 
-
-from tests.support.puzzles import needing
 
 PUZZLE = made()
 GIVENS = [cell for cell, digit in enumerate(PUZZLE.givens) if digit]

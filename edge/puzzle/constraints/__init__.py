@@ -1,66 +1,53 @@
-"""The rules that a puzzle can have beside its houses. A new rule is a file here and a line in `CONSTRAINTS`."""
+"""The rules that a puzzle can have beside its houses. A new rule is a file here and a line in `_LISTED`."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from edge.contract.grid import RuleInfo
-from edge.puzzle.constraints import (
-    added_houses,
-    arrows,
-    borders,
-    cages,
-    chess,
-    lines,
-    outside,
-    quadruple,
-    single_cells,
-    thermometer,
-    unmarked_borders,
-)
 from edge.puzzle.constraints.base import Constraint
 from edge.puzzle.constraints.placing import PLACINGS
 from edge.puzzle.layout import PuzzleError
 
 __all__ = ["CONSTRAINTS", "Constraint", "catalogue", "constraint_for", "unmarked_rules"]
 
-CONSTRAINTS: dict[str, type[Constraint]] = {
-    each.rule: each
-    for each in (
-        # They are drawn in this order, so the broad marks come before the fine ones.
-        added_houses.ExtraRegion,
-        single_cells.Odd,
-        single_cells.Even,
-        single_cells.Minimum,
-        single_cells.Maximum,
-        thermometer.Thermometer,
-        lines.Palindrome,
-        lines.Renban,
-        lines.RegionSumLine,
-        lines.GermanWhispers,
-        lines.BetweenLine,
-        added_houses.FallingDiagonal,
-        added_houses.RisingDiagonal,
-        arrows.Arrow,
-        arrows.TwoDigitArrow,
-        cages.Cage,
-        cages.CageWithoutSum,
-        borders.ConsecutiveBar,
-        borders.WhiteDot,
-        borders.BlackDot,
-        borders.XV,
-        borders.Inequality,
-        quadruple.Quadruple,
-        outside.Sandwich,
-        outside.LittleKiller,
-        chess.AntiKnight,
-        chess.AntiKing,
-        added_houses.DisjointGroups,
-        unmarked_borders.NonConsecutive,
-        unmarked_borders.AllWhiteDots,
-        unmarked_borders.AllBlackDots,
-        unmarked_borders.AllBars,
-        unmarked_borders.AllXV,
-    )
-}
+# They are drawn in this order, so the broad marks come before the fine ones.
+_LISTED = (
+    "added_houses.ExtraRegion",
+    "single_cells.Odd",
+    "single_cells.Even",
+    "single_cells.Minimum",
+    "single_cells.Maximum",
+    "thermometer.Thermometer",
+    "lines.Palindrome",
+    "lines.Renban",
+    "lines.RegionSumLine",
+    "lines.GermanWhispers",
+    "lines.BetweenLine",
+    "added_houses.FallingDiagonal",
+    "added_houses.RisingDiagonal",
+    "arrows.Arrow",
+    "arrows.TwoDigitArrow",
+    "cages.Cage",
+    "cages.CageWithoutSum",
+    "borders.ConsecutiveBar",
+    "borders.WhiteDot",
+    "borders.BlackDot",
+    "borders.XV",
+    "borders.Inequality",
+    "quadruple.Quadruple",
+    "outside.Sandwich",
+    "outside.LittleKiller",
+    "chess.AntiKnight",
+    "chess.AntiKing",
+    "added_houses.DisjointGroups",
+    "unmarked_borders.NonConsecutive",
+    "unmarked_borders.AllWhiteDots",
+    "unmarked_borders.AllBlackDots",
+    "unmarked_borders.AllBars",
+    "unmarked_borders.AllXV",
+)
+_CLASSES = [resolve_name(f"{__name__}.{name.replace('.', ':')}") for name in _LISTED]
+CONSTRAINTS: dict[str, type[Constraint]] = {each.rule: each for each in _CLASSES}
 
 
 def rule_named(name: str) -> type[Constraint]:

@@ -46,5 +46,9 @@ class Quadruple(Constraint):
         x, y = shapes.among(self.cells, rules.layout)
         symbols = [rules.layout.symbol(digit) for digit in self.values]
         rows = [(-0.1, symbols[:2]), (0.1, symbols[2:])] if len(symbols) > 2 else [(0, symbols)]
-        texts = [shapes.text((x, y + down), " ".join(row), 0.15) for down, row in rows]
+        texts = [
+            shapes.text((x + 0.22 * (place - (len(row) - 1) / 2), y + down), symbol, 0.15)
+            for down, row in rows
+            for place, symbol in enumerate(row)
+        ]
         return [shapes.disc((x, y), 0.56, shapes.INK, shapes.PAPER), *texts]
