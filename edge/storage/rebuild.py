@@ -23,6 +23,13 @@ ROW_TYPES = {
     "steps": tuple[str, int, str],
     "sheets": tuple[str, int, str],
 }
+DROP_STEPS_AFTER_A_GAP = """
+DELETE FROM card.steps WHERE (game, number) IN (
+    SELECT game, number FROM (
+        SELECT game, number, row_number() OVER (PARTITION BY game ORDER BY number) - 1 AS place FROM card.steps
+    ) WHERE number != place
+)
+"""
 
 
 class OldFile:
@@ -65,6 +72,8 @@ def rebuild(path: Path, database: Database, last_seq: int) -> bool:
     with database.transaction():
         for table in ("settings", "results", "photos") if old.version == 1 else KEYS:
             database.put(_sound_rows(old, table), "card")
+        if "steps" in old.torn:
+            database.sql.execute(DROP_STEPS_AFTER_A_GAP)
         if "settings" in old.torn:
             database.put([("settings", (SETTINGS_LOST_KEY, 1))], "card")
         if "results" in old.torn:

@@ -154,6 +154,8 @@ class Store:
             finished = Game.folded(game.cover, game.journal[: game.steps_to_finish])
             self._database.finishes.append(summary_of(finished))
         self._write([*game_rows(game, seq, first_step), *(("sheets", (*sheet, game.id)) for sheet in sheets)])
+        if len(self._rows("SELECT number FROM all_steps WHERE game = ?", game.id)) < len(game.journal):
+            self._write(game_rows(game, seq))  # Damage has cost the card some earlier steps.
         return not self._database.is_waiting(*GAME_TABLES)
 
     def game(self, game_id: str) -> Game | None:
@@ -162,8 +164,7 @@ class Store:
             return None
         steps = self._rows("SELECT number, json FROM all_steps WHERE game = ? ORDER BY number", game_id)
         try:
-            # If damage has cost a step, the game is as it stood before that.
-            journal = [msgspec.json.decode(text, type=Step) for at, (number, text) in enumerate(steps) if number == at]
+            journal = [msgspec.json.decode(text, type=Step) for _, text in steps]
             return Game.folded(msgspec.json.decode(cover, type=Cover), journal)
         except (msgspec.DecodeError, ValueError, LookupError) as error:
             log.warning("The stored game %s cannot be read (%s), and is passed over", game_id, error)

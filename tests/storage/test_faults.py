@@ -315,3 +315,22 @@ def test_an_old_store_on_a_read_only_card_is_read_and_is_upgraded_once_it_can_be
         subprocess.run(["mount", "-o", "remount,rw", card], check=True)
     with opened(card) as store:
         assert game_ids(store) == [*old_ids, "game"]
+
+
+def test_a_game_that_has_lost_a_step_stands_as_it_did_before_it(tmp_path):
+    with opened(tmp_path) as store:
+        store.save_game(game_after(5))
+    with closing(sqlite3.connect(store.path)) as database, database:
+        database.execute("UPDATE steps SET json = '{' WHERE number = 3")
+    store.path.write_bytes(store.path.read_bytes()[:-4096])
+    with opened(tmp_path) as store:
+        assert store.game("game").journal == game_after(2).journal
+
+
+def test_a_game_in_play_is_written_whole_again_after_damage(tmp_path):
+    with opened(tmp_path) as store:
+        store.save_game(game_after(3))
+        store.path.write_bytes(random.Random(1).randbytes(9000))
+        assert store.save_game(game_after(4), first_step=4)
+    with opened(tmp_path) as store:
+        assert store.game("game").journal == game_after(4).journal

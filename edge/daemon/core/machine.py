@@ -63,16 +63,16 @@ class Machine:
         self._is_stopping = False
         # There is one for each of the contract's COMMANDS.
         self.handlers = {
-            "capture": Handler(lambda command, _: iter([effects.Capture(command, "command")])),
+            "capture": _passed_on(lambda command: effects.Capture(command, "command")),
             "scan": Handler(self._uploads.ask),
-            "mark": Handler(lambda command, _: iter([effects.MarkSheets(command)])),
-            "booklet": Handler(lambda command, _: iter([effects.MakeBooklet(command)])),
+            "mark": _passed_on(effects.MarkSheets),
+            "booklet": _passed_on(effects.MakeBooklet),
             "correct": Handler(self._correct, self._corrections.apply_to),
             "history": Handler(history.ask_results),
             "photo": Handler(history.ask_photo),
             "preview": Handler(self._preview),
             "hint": Handler(self._hints.ask, self._hints.ask_about, names_game=True),
-            "new": Handler(lambda command, _: iter([effects.MakePuzzle(command, command.decode(NewCommand))])),
+            "new": _passed_on(lambda command: effects.MakePuzzle(command, command.decode(NewCommand))),
             "game": Handler(self._play.open, self._play.open_result, names_game=True),
             "move": Handler(self._play.move, names_game=True),
             "undo": Handler(self._undo_or_redo, self._corrections.undo_or_redo, names_game=True),
@@ -248,6 +248,11 @@ class Machine:
             yield effects.refusal_of(command, refusal)
         yield from self._corrections.finish(command)
         yield from self._uploads.finish(command)
+
+
+def _passed_on(job_for: Callable[[Command], Effect]) -> Handler:
+    """For a command that goes straight to a worker."""
+    return Handler(lambda command, _now: iter([job_for(command)]))
 
 
 def _collect(source: Effects, done: list[Effect]) -> Refusal | None:
