@@ -9,7 +9,6 @@ from contextlib import closing
 from pathlib import Path
 
 from edge.cli.terminal import OK, complain
-from edge.daemon import heap
 from edge.puzzle.formats import TypedPuzzle, read_puzzles
 from edge.puzzle.generator import Generated, generate
 from edge.reading.files import scan
@@ -54,7 +53,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if sys.platform != "linux":
         return complain("bench runs on Linux only")
-    heap.keep_for_reuse()  # As `scan` does.
     try:
         with tempfile.TemporaryDirectory() as scratch, work.one_core():
             figures, stages = _measure(args, Path(scratch))

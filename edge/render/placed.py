@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from edge.contract.grid import Grid
-from edge.contract.hint import Hint
 from edge.render.marks import AMBER, STATUS_COLOURS, crossings_of
 from edge.vision.flatten import corners_of, project
 from edge.vision.types import Floats, Image
@@ -20,8 +19,7 @@ class Placed(NamedTuple):
 
     grid: Grid
     pose: Floats
-    hint: Hint | None = None
-    covered: frozenset[int] = frozenset()  # Cells under the player's hand, which are left unpainted.
+    covered: frozenset[int] = frozenset()  # Cells that are hidden, or whose new ink has not been read yet.
     sheet: int | None = None  # The live scanner's number for the paper that it is on.
 
     @property

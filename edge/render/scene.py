@@ -51,7 +51,7 @@ def photograph(page: Image, pose: Pose | int = 0, size: Size = SIZE, seed: int =
 
 
 def photograph_pages(pages: Sequence[tuple[Image, Pose]], size: Size = SIZE, seed: int = 0) -> Image:
-    picture = _desk(size)
+    picture = bare_desk(size)
     for page, pose in pages:
         picture = _lay(picture, page, pose)
     light = np.array([[255, 252, 240], [250, 246, 232], [236, 232, 216]], np.uint8)
@@ -93,7 +93,7 @@ def cube_scene(seed: int = 0, size: Size = (1600, 1200)) -> tuple[Image, tuple[D
     return photograph_pages(list(zip(pages, poses, strict=True)), size), faces
 
 
-def _desk(size: Size) -> Image:
+def bare_desk(size: Size) -> Image:
     random = np.random.default_rng(0)
     coarse, fine = (
         cv2.resize(random.integers(215, 256, shape, np.uint8), size, interpolation=cv2.INTER_CUBIC)

@@ -9,13 +9,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from edge.config.hardware import CameraSettings
-from edge.daemon.live.matching import Look
+from edge.config.settings import AutoSettings
+from edge.daemon.live.matching import Sighting
+from edge.daemon.live.scanner import LiveScanner
 from edge.hardware.frames import CameraError, Frame
 from edge.render.page import draw_page, page_crossings
 from edge.render.scene import Pose, photograph
 from edge.vision.flatten import project
 from tests.support.puzzles import generated, known_grid
 
+FPS = 15
 SIZE = (800, 600)
 REST = Pose(3, 8, 0.92)
 FIRST = generated(seed=1)
@@ -52,7 +55,7 @@ def look_of(puzzle=FIRST, pose=REST, *, givens=None, entries=None, covered=(), i
     """What a flawless reader would say of `shot(givens, pose, entries)`, unless `fields` say otherwise."""
     printed = SimpleNamespace(rules=puzzle.rules, givens=givens or puzzle.givens)
     grid = known_grid(printed, crossings_at(pose), entries, **fields)
-    return Look(grid if grid.status == "solved" else replace(grid, solution=None), frozenset(covered), is_sharp)
+    return Sighting(grid if grid.status == "solved" else replace(grid, solution=None), frozenset(covered), is_sharp)
 
 
 def write_clip(path, pictures, fps=10):
@@ -71,6 +74,39 @@ def plain_screen(path, depth=4):
 
 def screenshot(path):
     return np.fromfile(path, np.uint8).reshape(720, 1280, 4)[..., :3]
+
+
+class Replay:
+    """Frames through the live scanner and the real reader, with what came out."""
+
+    def __init__(self):
+        self.scanner = LiveScanner(AutoSettings())
+        self.now = 0.0
+        self.results = []
+        self.looks = []
+
+    @property
+    def published(self):
+        return [result.main_grid for result in self.results]
+
+    @property
+    def shown(self):
+        return self.scanner.view.scene.placed
+
+    def show(self, pictures, fps=FPS):
+        for picture in pictures:
+            self.now += 1 / fps
+            if result := self.scanner.step(picture if hasattr(picture, "small") else frame_of(picture), self.now):
+                self.results.append(result)
+            self.looks += self.scanner.new_looks()
+
+    def hold(self, picture, seconds):
+        self.show([frame_of(picture)] * round(seconds * FPS))
+
+    def symbols(self, look=None):
+        """The sure symbols of a look, or of the latest."""
+        cells = (look or self.looks[-1]).cells
+        return {place: cell.symbol for place, cell in enumerate(cells) if cell.state == "symbol"}
 
 
 class SteeredCamera:

@@ -1,4 +1,4 @@
-"""When to publish unasked. Looks and times go in, and decisions come out."""
+"""When to publish unasked. Sightings and times go in, and decisions come out."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from edge.config.settings import AutoSettings
 from edge.contract.grid import BLANK
-from edge.daemon.core.paper import same_answer
 from edge.daemon.live.matching import (
-    Look,
+    Sighting,
     changes,
     contradicts,
     could_be,
     print_differs,
     resembles,
+    same_answer,
 )
 
 
@@ -26,9 +26,10 @@ class Steady(NamedTuple):
 
 
 NEW_PUZZLE = Steady(2, 0.1)  # A unique solution is strong evidence already.
-DOUBTED = Steady(3, 0.7)  # This leaves time for a better look, as when a thumb lifts.
-WRITTEN = Steady(3, 0.6)  # This outlasts a pen's tip passing over a cell.
-RUBBED_OUT = Steady(4, 2.5)  # This outlasts the blur that hides faint pencil.
+DOUBTED = Steady(3, 0.7)  # This leaves time for a better picture, as when a thumb lifts.
+# Other entries than were published, on a sheet that is not followed, make it another copy of the puzzle.
+MORE_ENTRIES = Steady(3, 0.6)  # This outlasts a pen's tip passing over a cell.
+FEWER_ENTRIES = Steady(4, 2.5)  # This outlasts the blur that hides faint pencil.
 # A sharp and uncovered grid is given up on after this share of `give_up_after_s`.
 CLEAR_FAILURE_SHARE = 0.4
 GAP_S = 1.0  # Blurred or empty frames for this long do not end a run of readings.
@@ -39,7 +40,7 @@ UNSOLVED = "unsolved"
 
 @dataclass
 class _Known:
-    look: Look
+    sighting: Sighting
     gone_since: float = math.inf
 
 
@@ -64,23 +65,24 @@ class AutoPublisher:
         self._settings = settings
         self._known: list[_Known] = []
         self._runs: dict[Hashable, _Run] = {}
-        self._resting: Look | None = None
+        self._resting: Sighting | None = None
 
     @property
     def is_undecided(self) -> bool:
         """Whether another reading is wanted even if the picture does not change."""
         return any(not run.is_steady for run in self._runs.values())
 
-    def see(self, looks: Sequence[Look], now: float, is_following: bool = False) -> bool:
+    def see(self, sightings: Sequence[Sighting], now: float, tracked: Sequence[Sighting] = ()) -> bool:
         """Whether to publish this reading.
 
-        `is_following` says that the tracker still holds a page that was solved.
+        `tracked` are earlier answers whose sheets are known to be in view, whatever this reading made of them.
         """
-        solved = [look for look in looks if look.is_solved]
-        self._forget_the_absent(looks, now, is_hidden=is_following and not solved)
-        news = dict(item for look in solved for item in self._news_in(look))
-        if looks and not solved:
-            news.update(self._failure_in(max(looks, key=lambda look: look.side), is_following))
+        solved = [sighting for sighting in sightings if sighting.is_solved]
+        is_following = bool(tracked)
+        self._forget_the_absent([*sightings, *tracked], now)
+        news = dict(item for sighting in solved for item in self._news_in(sighting))
+        if sightings and not solved and not is_following:
+            news.update(self._failure_in(max(sightings, key=lambda sighting: sighting.side)))
         # A failed reading ends no run at once, and no run of answers while their sheet is still tracked.
         self._runs = {
             key: run
@@ -94,70 +96,80 @@ class AutoPublisher:
             run.readings += 1
         return any(self._runs[key].is_steady for key in news)
 
-    def published(self, looks: Sequence[Look]) -> None:
+    def knows(self, sighting: Sighting) -> bool:
+        """Whether this answer is the one that was published."""
+        return not any(self._news_in(sighting))
+
+    def published(self, sightings: Sequence[Sighting]) -> None:
         """Note what went out, asked for or not.
 
         Answers to other grids of the same page stay known.
         """
-        if not looks:
+        if not sightings:
             return
-        others = [known for known in self._known if not any(resembles(look, known.look) for look in looks)]
+        others = [
+            known for known in self._known if not any(resembles(sighting, known.sighting) for sighting in sightings)
+        ]
         is_same_page = len(others) < len(self._known)
-        self._known = [known for known in others if is_same_page and known.look.is_solved]
-        self._known += [_Known(look) for look in looks]
+        self._known = [known for known in others if is_same_page and known.sighting.is_solved]
+        self._known += [_Known(sighting) for sighting in sightings]
         self._runs.clear()
 
-    def _forget_the_absent(self, looks: Sequence[Look], now: float, is_hidden: bool) -> None:
+    def _forget_the_absent(self, sightings: Sequence[Sighting], now: float) -> None:
         self._known = [known for known in self._known if now - known.gone_since < self._settings.forget_after_s]
         for known in self._known:
-            is_in_view = is_hidden or any(could_be(look, known.look) for look in looks)
+            is_in_view = any(could_be(sighting, known.sighting) for sighting in sightings)
             known.gone_since = math.inf if is_in_view else min(known.gone_since, now)
 
-    def _news_in(self, look: Look) -> Iterator[tuple[Hashable, Steady]]:
-        alike = [known.look for known in self._known if known.look.is_solved and resembles(look, known.look)]
-        same = next((old for old in alike if same_answer(look.grid, old.grid)), None)
-        answer = tuple(look.grid.solution or ())
+    def _news_in(self, sighting: Sighting) -> Iterator[tuple[Hashable, Steady]]:
+        alike = [
+            known.sighting for known in self._known if known.sighting.is_solved and resembles(sighting, known.sighting)
+        ]
+        same = next((old for old in alike if same_answer(sighting.grid, old.grid)), None)
+        answer = tuple(sighting.grid.solution or ())
         if same is None:
             # Nearly the last puzzle, with another answer, may well be a misreading.
-            yield answer, DOUBTED if alike or look.grid.doubtful or look.covered else NEW_PUZZLE
+            yield answer, DOUBTED if alike or sighting.grid.doubtful or sighting.covered else NEW_PUZZLE
             return
-        if _tells_roles_better(same, look):
-            yield (answer, tuple(look.givens)), DOUBTED
-        for place, symbol in changes(same, look).items():
+        if not sighting.is_written_on and _tells_roles_better(same, sighting):
+            yield (answer, tuple(sighting.givens)), DOUBTED
+        if sighting.is_followed:
+            return
+        for place, symbol in changes(same, sighting).items():
             if same.givens[place] != BLANK:
                 yield (answer, place, symbol), DOUBTED
             else:
-                yield (answer, place, symbol), RUBBED_OUT if symbol == BLANK else WRITTEN
+                yield (answer, place, symbol), FEWER_ENTRIES if symbol == BLANK else MORE_ENTRIES
 
-    def _failure_in(self, look: Look, is_following: bool) -> Iterator[tuple[Hashable, Steady]]:
-        if any(_is_same_failure(known.look, look) for known in self._known):
+    def _failure_in(self, sighting: Sighting) -> Iterator[tuple[Hashable, Steady]]:
+        if any(_is_same_failure(known.sighting, sighting) for known in self._known):
             self._runs.pop(UNSOLVED, None)
             return
-        if any(_is_worse_look(known.look, look, is_following) for known in self._known):
+        if any(_is_worse_sighting(known.sighting, sighting) for known in self._known):
             return
-        if self._resting is None or _has_moved(self._resting, look):
-            self._resting = look
+        if self._resting is None or _has_moved(self._resting, sighting):
+            self._resting = sighting
             self._runs.pop(UNSOLVED, None)
-        share = CLEAR_FAILURE_SHARE if look.is_clear else 1
-        yield UNSOLVED, Steady(WRITTEN.readings, share * self._settings.give_up_after_s)
+        share = CLEAR_FAILURE_SHARE if sighting.is_clear else 1
+        yield UNSOLVED, Steady(DOUBTED.readings, share * self._settings.give_up_after_s)
 
 
-def _tells_roles_better(known: Look, look: Look) -> bool:
-    """Blur makes print pass for pencil, and pen for print. A look that is no less sure puts that right."""
-    is_as_sure = (look.grid.probability or 0) >= (known.grid.probability or 0) - AS_SURE
+def _tells_roles_better(known: Sighting, sighting: Sighting) -> bool:
+    """Blur makes print pass for pencil, and pen for print. A sighting that is no less sure puts that right."""
+    is_as_sure = (sighting.grid.probability or 0) >= (known.grid.probability or 0) - AS_SURE
     return is_as_sure and any(
-        look.givens[place] != known.givens[place] for place in look.sure.keys() - changes(known, look)
+        sighting.givens[place] != known.givens[place] for place in sighting.sure.keys() - changes(known, sighting)
     )
 
 
-def _is_worse_look(known: Look, failed: Look, is_following: bool) -> bool:
+def _is_worse_sighting(known: Sighting, failed: Sighting) -> bool:
     """Whether blur or a hand may be all that keeps this from being the answer that was published."""
     if not known.is_solved or failed.is_clear:
         return False
-    return (is_following or resembles(failed, known)) and not contradicts(failed, known)
+    return resembles(failed, known) and not contradicts(failed, known)
 
 
-def _is_same_failure(known: Look, failed: Look) -> bool:
+def _is_same_failure(known: Sighting, failed: Sighting) -> bool:
     if known.is_solved or not could_be(failed, known):
         return False
     if not failed.is_clear:
@@ -173,5 +185,5 @@ def _is_same_failure(known: Look, failed: Look) -> bool:
     return not is_written_on and all(failed.givens[place] == known.givens[place] for place in places)
 
 
-def _has_moved(before: Look, after: Look) -> bool:
+def _has_moved(before: Sighting, after: Sighting) -> bool:
     return math.dist(before.centre, after.centre) + abs(before.side - after.side) / 2 > STILL_SHARE * before.side

@@ -1,4 +1,4 @@
-"""Whether two looks are at one puzzle, and what was written on it in between.
+"""Whether two sightings are of one puzzle, and what was written on it in between.
 
 Imports no image library.
 """
@@ -18,12 +18,15 @@ OBSTRUCTIONS = ("covered", "glare", "cut_off")
 
 
 @dataclass(frozen=True)
-class Look:
+class Sighting:
     """One reading of one grid, and how well the camera could see it."""
 
     grid: Grid
     covered: frozenset[int] = frozenset()
     is_sharp: bool = True
+    is_dark: bool = False  # Whether its symbols are lighter than their cells.
+    is_followed: bool = False  # Whether it is of a known sheet, whose entries go to its game alone.
+    is_written_on: bool = False  # Whether that sheet has been written on since it was proved.
 
     @property
     def is_solved(self) -> bool:
@@ -31,7 +34,7 @@ class Look:
 
     @property
     def is_clear(self) -> bool:
-        """Whether no better look is to be hoped for."""
+        """Whether no better picture is to be hoped for."""
         return self.is_sharp and not self.covered and self.grid.reason_code not in OBSTRUCTIONS
 
     @property
@@ -69,7 +72,15 @@ class Look:
         return dict([*symbols, *((cage.cells[0], cage.sum) for cage in self.grid.cages)])
 
 
-def resembles(one: Look, other: Look) -> bool:
+def same_answer(one: Grid, other: Grid) -> bool:
+    return one.solution == other.solution and (one.houses, one.cages, one.constraints) == (
+        other.houses,
+        other.cages,
+        other.constraints,
+    )
+
+
+def resembles(one: Sighting, other: Sighting) -> bool:
     """The same page or a near twin, perhaps partly hidden, misread or written on."""
     if len(one.symbols) != len(other.symbols):
         return False
@@ -79,7 +90,7 @@ def resembles(one: Look, other: Look) -> bool:
     return shared >= max(fewest, SHARED_PER_CLASH * (len(in_both) - shared))
 
 
-def could_be(one: Look, other: Look) -> bool:
+def could_be(one: Sighting, other: Sighting) -> bool:
     """The same page, or too illegible to say that it is not."""
     if resembles(one, other):
         return True
@@ -91,19 +102,19 @@ def could_be(one: Look, other: Look) -> bool:
     return "unreadable" in (one.grid.status, other.grid.status) and clashes < CLEAR_CLASHES
 
 
-def changes(old: Look, new: Look) -> dict[int, str]:
+def changes(old: Sighting, new: Sighting) -> dict[int, str]:
     """The cells that surely differ, with their new symbols. A covered cell is never sure."""
     if len(old.symbols) != len(new.symbols):
         return {}
     return {place: symbol for place, symbol in new.sure.items() if symbol != old.symbols[place]}
 
 
-def print_differs(old: Look, new: Look) -> bool:
+def print_differs(old: Sighting, new: Sighting) -> bool:
     """Whether both are sure of some given, or of its absence, and disagree."""
     differing = changes(old, new).keys() & old.sure.keys()
     return any(old.givens[place] != BLANK or new.givens[place] != BLANK for place in differing)
 
 
-def contradicts(new: Look, old: Look) -> bool:
+def contradicts(new: Sighting, old: Sighting) -> bool:
     """Whether `new` was read with confidence and is another puzzle than `old`."""
     return new.grid.status != "unreadable" and print_differs(old, new)

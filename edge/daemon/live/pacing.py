@@ -13,7 +13,10 @@ from edge.vision.types import Floats, Image
 
 # The times from one full reading to the next.
 DECIDING_S = 0.1  # There is a grid in view, and whether to publish it is still open.
-FOLLOWING_S = 0.5  # A known grid moves or is written on.
+FOLLOWING_S = 0.5  # A known grid moves, or is in doubt.
+# The cells of a known sheet are looked at instead, and readings only find a page that is put beside it.
+PLAYING_S = 4.0  # The sheet has been written on.
+COVERED_S = 12.0  # Something lies on it, which makes a reading slow and seldom of use.
 SECOND_LOOK_S = 1.0  # An unsolved grid has come to rest, and focus and exposure may still settle.
 SEARCHING_S = 0.3  # Something new in view is ruled like a grid.
 AMONG_BOARDS_S = 0.7  # The same, while such things keep proving to be no puzzle.
@@ -42,6 +45,8 @@ class Pacing:
         self._undecided_since = math.inf
         self._saw_grid = False
         self._saw_answer = False
+        self.tracking_pause_s = FOLLOWING_S  # Between readings while a grid is tracked.
+        self._is_hurried = False
         self._was_misled = False  # The last reading followed a glimpse, and found no puzzle.
         self._glimpsed: list[Floats] = []
         self._rejected: list[Floats] = []
@@ -49,23 +54,32 @@ class Pacing:
     def changed(self, now: float) -> None:
         self._changed_at = now
 
-    def next_look_at(self, is_tracking: bool) -> float:
+    def hurry(self) -> None:
+        """A known sheet has come into doubt."""
+        self._is_hurried = True
+
+    def next_reading_at(self, is_tracking: bool) -> float:
         """Before then, `wants_reading` would say no, unless the picture changes."""
         has_changed = self._changed_at > self._read_at
+        if self._is_hurried:
+            return self._read_at + DECIDING_S
         if self._undecided_since <= self._read_at:
             is_dragging_on = self._read_at - self._undecided_since > LONGEST_DECISION_S
             return self._read_at + (FOLLOWING_S if is_dragging_on else DECIDING_S)
         if not (self._saw_grid or is_tracking):
             pause_s = AMONG_BOARDS_S if self._was_misled else SEARCHING_S
             return max(self._glimpsed_at + GLIMPSE_S, self._read_at + pause_s) if has_changed else math.inf
+        if has_changed and is_tracking:
+            return self._read_at + self.tracking_pause_s
         if has_changed:
-            return self._read_at + (FOLLOWING_S if is_tracking or not self._saw_answer else DECIDING_S)
-        is_settling = not self._saw_answer and self._read_at < self._changed_at + SETTLING_S
+            return self._read_at + (DECIDING_S if self._saw_answer else FOLLOWING_S)
+        is_settling = self._read_at < self._changed_at + SETTLING_S
+        is_settling &= not self._saw_answer and self.tracking_pause_s == FOLLOWING_S
         return self._read_at + SECOND_LOOK_S if is_settling else math.inf
 
     def wants_reading(self, small: Image, now: float, is_tracking: bool) -> bool:
         """With no grid in view, this takes a glimpse of the small grey frame."""
-        if now < self.next_look_at(is_tracking):
+        if now < self.next_reading_at(is_tracking):
             return False
         if self._saw_grid or is_tracking or self._undecided_since <= self._read_at:
             return True
@@ -83,6 +97,7 @@ class Pacing:
         self._read_at = began_at
         self._saw_grid = saw_grid
         self._saw_answer = saw_answer
+        self._is_hurried = False
         if saw_grid:
             self._grid_seen_at = began_at
         if began_at - self._grid_seen_at < AFTER_GRID_S:

@@ -95,7 +95,7 @@ class Workers:
             case effects.Show(display):
                 self._panel.display = display
                 self._sign_in.ask(display.button.code_asked_at)
-                self._scanner.set_auto(display.auto, self._clock())
+                self._scanner.configure(display.auto, display.corrected, self._clock())
                 self._on_scene()
 
     def tick(self) -> Tick:

@@ -1,4 +1,4 @@
-"""The thread that reads frames: on request, and by itself when the live scanner wants a reading."""
+"""The thread that reads frames: on request, and by itself when the live scanner wants a look or a reading."""
 
 import logging
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from edge.contract.result import Result
 from edge.daemon import pictures
 from edge.daemon.core.effects import Capture, Effect
-from edge.daemon.core.events import Scanned
+from edge.daemon.core.events import Looked, Scanned
 from edge.daemon.live.scanner import LiveScanner
 from edge.daemon.workers.base import Context, JobWorker
 from edge.daemon.workers.camera import CameraWorker
@@ -45,10 +45,21 @@ class ReaderWorker(JobWorker):
         now = self._clock()
         if self._camera.state != "ok":
             self.rest(self.idle_s)
-        elif not self._scanner.wants_reading(now):
-            self.rest(min(self._scanner.next_look_at() - now, self.idle_s))
+            return
+        if self._scanner.wants_look(now):
+            if self._scanner.needs_detail:
+                self._camera.fetch()
+            self._scanner.look(now)
+            self._tell_games()
+        if not self._scanner.wants_reading(now):
+            self.rest(min(self._scanner.next_work_at() - self._clock(), self.idle_s))
         elif (frame := self._camera.fetch()) and (result := self._scanner.read(frame, now)):
             self._deliver(result, frame)
+        self._tell_games()
+
+    def _tell_games(self) -> None:
+        for look in self._scanner.new_looks():
+            self._post(Looked(look))
 
     def _without_frame(self) -> Result:
         if self._stopping.is_set():
@@ -56,7 +67,9 @@ class ReaderWorker(JobWorker):
         return _error("camera_down", self._camera.advice)
 
     def _deliver(self, result: Result, frame: Frame | None) -> None:
-        self._post(Scanned(result, pictures.keep(frame.sharp.colour if frame else None)))
+        self._tell_games()
+        sheets = self._scanner.sheet_numbers if result.grids else ()
+        self._post(Scanned(result, pictures.keep(frame.sharp.colour if frame else None), sheets))
 
 
 def _error(code: str, reason: str | None) -> Result:

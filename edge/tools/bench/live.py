@@ -7,13 +7,10 @@ from pathlib import Path
 from edge.config.hardware import CameraSettings
 from edge.config.settings import AutoSettings, Config
 from edge.daemon.core.display import Display
-from edge.daemon.live.matching import Look
 from edge.daemon.live.panel import CameraView, Panel
 from edge.daemon.live.scanner import LiveScanner
-from edge.daemon.live.view import LiveView
 from edge.hardware.framebuffer import Framebuffer
 from edge.hardware.frames import Frame
-from edge.reading.pipeline import scan_image
 from edge.render.scene import Pose, photograph
 from edge.render.screen.painter import Painter
 from edge.tools.bench import scenes
@@ -67,9 +64,10 @@ class HeldPage:
         self._painter = Painter(*SCREEN)
         self._panel = Panel(Config())
         self._panel.display = Display("solution")
-        self._view = LiveView()
+        scanner = LiveScanner(AutoSettings())
+        self._view = scanner.view
         first = self._swaying[0]
-        self._view.offer([Look(grid) for grid in scan_image(first).grids], _frame(first), SCREEN)
+        scanner.read(_frame(first), 0, is_asked_for=True)
         self._track(first)
 
     def tracked_ms(self) -> float:

@@ -26,6 +26,8 @@ from edge.vision.loading import ImageError, load
 
 COMMAND = (sys.executable, "-m", "edge")
 LOOPBACK = "127.0.0.1"
+# The systemd unit sets these for the C library's allocator.
+AS_THE_SERVICE = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "3000000", "MALLOC_TRIM_THRESHOLD_": "8388608"}
 TOPICS = Topics(DEFAULT_PREFIX, "bench")
 SLIDE_S = 1.0
 SLIDES = 10  # The daemon is watched for this many, from its first picture on.
@@ -51,7 +53,8 @@ def daemon_peaks_mb(photo: Path, folder: Path) -> tuple[float, float | None]:
     screen = blank_screen(folder / "daemon-screen")
     with _own_broker() as (port, has_broker), (folder / "daemon.log").open("w") as log:
         config = _write_config(folder, photo.parent, screen, port)
-        with subprocess.Popen([*COMMAND, "run", "--config", config], stdout=log, stderr=log) as daemon:
+        command = [*COMMAND, "run", "--config", str(config)]
+        with subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | AS_THE_SERVICE) as daemon:
             try:
                 _watch(daemon, screen, Path(log.name))
                 live_mb = _peak_mb(daemon.pid)

@@ -7,7 +7,7 @@ import pytest
 from edge.config.settings import AutoSettings
 from edge.contract.grid import Cell
 from edge.daemon.live.auto import AutoPublisher
-from edge.daemon.live.matching import Look
+from edge.daemon.live.matching import Sighting
 from edge.puzzle.layout import with_digits
 from tests.support.live import FIRST, REST, SECOND, look_of
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid
@@ -47,7 +47,7 @@ def play(*script, following=False, **settings):
     published = []
     readings = [looks for looks, seconds in script for _ in range(round(seconds / STEP_S))]
     for step, looks in enumerate(readings):
-        if publisher.see(looks, step * STEP_S, following and bool(published)):
+        if publisher.see(looks, step * STEP_S, published[-1] if following and published else ()):
             publisher.published(looks)
             published.append(looks)
     return published
@@ -62,10 +62,10 @@ SCRIPTS = {
     "leaving for a moment": ([(A, 1), (EMPTY, 9), (A, 1), (EMPTY, 9), (A, 1)], [A]),
     "leaving for long": ([(A, 1), (EMPTY, 11), (A, 1)], [A, A]),
     "a swap, and back": ([(A, 1), (B, 1), (A, 1)], [A, B, A]),
-    "a written digit": ([(A, 1), (WRITTEN, 30)], [A, WRITTEN]),
+    "another copy, with a digit": ([(A, 1), (WRITTEN, 30)], [A, WRITTEN]),
     "a pen passing over": ([(A, 1), (WRITTEN, 0.4), (A, 0.2), (WRITTEN, 0.4), (A, 1)], [A]),
     "pencil lost in blur": ([(WRITTEN, 1), (A, 2), (WRITTEN, 1)], [WRITTEN]),
-    "pencil rubbed out": ([(WRITTEN, 1), (A, 4)], [WRITTEN, A]),
+    "another copy, without it": ([(WRITTEN, 1), (A, 4)], [WRITTEN, A]),
     "a thumb on a known puzzle": ([(A, 1), (THUMB, 30), (A, 1)], [A]),
     "an unsolvable grid goes out once": ([(MISPRINT, 60)], [MISPRINT]),
     "an illegible one too": ([(BLUR, 60)], [BLUR]),
@@ -91,7 +91,7 @@ def test_an_unsolved_grid_that_keeps_moving_is_never_published():
 
 @pytest.mark.parametrize(("kind", "size"), [shape for shape in EVERY_SHAPE if shape[1] <= 9])
 def test_every_kind_goes_out_once(kind, size):
-    one, other = ([Look(known_grid(generated(kind, seed, size=size)))] for seed in (0, 3))
+    one, other = ([Sighting(known_grid(generated(kind, seed, size=size)))] for seed in (0, 3))
     assert play((one, 5), (other, 5), (A, 5)) == [one, other, A]
 
 
@@ -102,7 +102,7 @@ def test_a_page_that_is_still_tracked_is_not_given_up_on_or_forgotten():
 def test_two_good_readings_far_apart_add_up_while_the_sheet_is_tracked():
     for is_following in (True, False):
         publisher = AutoPublisher(AutoSettings())
-        verdicts = [publisher.see(looks, now, is_following) for looks, now in ((A, 0), (EMPTY, 2), (A, 4))]
+        verdicts = [publisher.see(looks, now, A if is_following else ()) for looks, now in ((A, 0), (EMPTY, 2), (A, 4))]
         assert verdicts == [False, False, is_following]
 
 
@@ -147,3 +147,7 @@ def test_it_asks_for_readings_only_while_a_decision_is_open():
     assert publisher.is_undecided
     assert publisher.see(A, 1) and not publisher.is_undecided
     assert publisher.see(A, 2), "news stays news until it is published"
+
+
+def test_entries_on_a_followed_sheet_are_no_news():
+    assert play((A, 1), ([replace(WRITTEN[0], is_followed=True)], 9)) == [A]

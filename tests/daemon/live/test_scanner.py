@@ -4,35 +4,16 @@ import cv2
 import numpy as np
 import pytest
 
-from edge.config.settings import AutoSettings
 from edge.daemon.live import scanner as scanner_module
-from edge.daemon.live.scanner import LiveScanner
 from edge.puzzle.layout import with_digits
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
 from scripts import twins
-from tests.support.live import FIRST, REST, SECOND, SIZE, empty_desk, frame_of, shot, swaying
+from tests.support.live import FIRST, FPS, REST, SECOND, SIZE, Replay, empty_desk, shot, swaying
 from tests.support.puzzles import generated
 
-FPS = 15
 LAYOUT = FIRST.rules.layout
 OPEN = FIRST.givens.index(0)
-
-
-class Replay:
-    def __init__(self):
-        self.scanner = LiveScanner(AutoSettings())
-        self.now = 0.0
-        self.published = []
-
-    def show(self, pictures):
-        for picture in pictures:
-            self.now += 1 / FPS
-            if result := self.scanner.step(picture if hasattr(picture, "small") else frame_of(picture), self.now):
-                self.published.append(result.main_grid)
-
-    def hold(self, picture, seconds):
-        self.show([frame_of(picture)] * round(seconds * FPS))
 
 
 @pytest.fixture
@@ -42,16 +23,16 @@ def replay():
 
 @pytest.fixture
 def readings(monkeypatch):
-    """For each full reading, the number of earlier looks that it was offered."""
-    counts = []
+    """An item for each full reading."""
+    results = []
     conclude = scanner_module.conclude
 
-    def counting(observations, image, earlier):
-        counts.append(len(earlier[0]))
-        return conclude(observations, image, earlier)
+    def counting(*arguments):
+        results.append(conclude(*arguments))
+        return results[-1]
 
     monkeypatch.setattr(scanner_module, "conclude", counting)
-    return counts
+    return results
 
 
 def busy(background, seconds):
@@ -75,7 +56,8 @@ def test_wobble_blur_writing_and_a_swap(replay):
     replay.hold(shot(entries=written), 2)
     replay.hold(shot(SECOND.givens), 1)
     seen = [(LAYOUT.from_rows(grid.solution), LAYOUT.from_rows(grid.entries)) for grid in replay.published]
-    assert seen == [(FIRST.solution, LAYOUT.blank), (FIRST.solution, written), (SECOND.solution, LAYOUT.blank)]
+    assert seen == [(FIRST.solution, LAYOUT.blank), (SECOND.solution, LAYOUT.blank)]
+    assert [replay.symbols(look) for look in replay.looks][-2:] == [{OPEN: str(FIRST.solution[OPEN])}, {}]
 
 
 def test_a_page_at_rest_costs_no_reading(replay, readings):
@@ -108,14 +90,6 @@ def test_the_same_puzzle_with_givens_missing_gets_its_own_result(replay, missing
     replay.hold(shot(), 1)
     replay.hold(shot(fewer), 2)
     assert [LAYOUT.from_rows(grid.givens) for grid in replay.published] == [FIRST.givens, fewer]
-
-
-def test_earlier_frames_are_offered_only_while_the_sheet_was_tracked(replay, readings):
-    replay.show(shot(pose=swaying(step)) for step in range(5))
-    assert readings[:2] == [0, 1]
-    replay.show([empty_desk(), shot()])
-    replay.scanner.read(frame_of(shot()), replay.now, is_asked_for=True)
-    assert readings[-1] == 0
 
 
 def test_a_solved_page_that_goes_out_of_focus_loses_its_answer_and_the_advice_says_why(replay):

@@ -1,0 +1,171 @@
+"""One cell that a player may write in: what its ink has gone through, and what it says now.
+
+The solution only ever adds caution. A digit counts if the ink alone says so, and accuses if the ink is surer still.
+"""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from edge.contract.grid import BLANK
+from edge.daemon.core.look import CellLook
+from edge.vision.cells.labels import Ink
+from edge.vision.ink import crossing_out
+from edge.vision.ink.change import SLACK, CellChange, inside, strokes, without
+from edge.vision.ink.picture import SIDE, smoothed
+from edge.vision.ink.read import InkReader, InkReading
+from edge.vision.types import Image
+
+COUNTING_CHANCE = 0.8  # From this chance a symbol counts.
+ACCUSING_CHANCE = 0.9  # A wrong one needs this, and the right one must have less than EXCUSING_CHANCE.
+EXCUSING_CHANCE = 0.01
+SMALL_DIGIT_CHANCE = 0.95  # Both, for the small digit beside a crossing-out.
+OVERWRITING_CHANCE = 0.995  # And for a symbol that was made out of another, such as an 8 of a 3.
+BLANK_CHANCE = 0.75
+LEAST_RUBBED_PX = 4
+RUBBED_SHARE = 0.04  # A symbol that has lost this share of its strokes was rubbed out.
+TRACE_SHARE = 0.55  # Where less than this share of a stroke's ink is left, that is the trace of a rubbing-out.
+LEAST_STROKE_PX = 22  # Less new ink than this, away from the old, is no new stroke.
+STILL_WRITING_S = 2.5  # A stroke that follows another within this time may belong to the same symbol.
+TALLEST_NOTE_PX = SIDE / 3
+READINGS_AVERAGED = 3
+
+
+class WrittenCell:
+    def __init__(self, look: CellLook, symbols: list[str], answer: str) -> None:
+        self.look = look
+        self.is_crossed_out = False
+        self._symbols = symbols
+        self.answer = answer
+        self._ignored = np.zeros((SIDE, SIDE), np.uint8)  # Ink that does not count: notes, traces, what was struck.
+        self._small_digit: Image | None = None  # The mask of what replaced a crossing-out.
+        self._overwritten = None
+        self._changed_at = -np.inf
+        self._readings: deque[InkReading] = deque(maxlen=READINGS_AVERAGED)
+
+    @property
+    def has_writing(self) -> bool:
+        return self.look.state == "symbol" or (self.look.state == "unsure" and self.look.symbol != BLANK)
+
+    @property
+    def is_as_proved(self) -> bool:
+        """Whether its ink is still that of the picture from which the puzzle was proved."""
+        return self.look.ink == 0
+
+    def take(self, change: CellChange, reader: InkReader, now: float) -> None:
+        """Work out what was done to the cell, and read it."""
+        self._ignored = cv2.min(change.moved(self._ignored), cv2.dilate(change.now, SLACK))
+        if self._small_digit is not None:
+            self._small_digit = cv2.compare(change.moved(self._small_digit), 127, cv2.CMP_GT)
+        old = strokes(without(change.before, self._ignored), change.faintest)
+        new = change.new_strokes
+        is_rubbed = change.faded(old) > max(LEAST_RUBBED_PX, RUBBED_SHARE * cv2.countNonZero(old))
+        has_new_stroke = cv2.countNonZero(new) >= LEAST_STROKE_PX
+        is_fresh = now - self._changed_at < STILL_WRITING_S
+        before = self.look
+        if is_rubbed:
+            self._forget_rubbed(change)
+        elif has_new_stroke and before.state == "blank":
+            if not is_fresh or cv2.boundingRect(old)[3] < TALLEST_NOTE_PX:
+                self._ignore(change.before, strokes(change.before, change.faintest))
+        elif has_new_stroke:
+            self._write_over(change, old, new, is_fresh, reader)
+        elif not (change.removed_px >= LEAST_STROKE_PX and before.state == "unsure") and (
+            before.state == "symbol" or self.is_crossed_out
+        ):
+            return  # Only the light or the focus has changed, or a note has gone.
+        self._readings.clear()
+        self.read(change.now, change.faintest, reader)
+        if self.look.state == "blank" and before.state == "symbol" and not is_rubbed:
+            self._cross_out(change.now, None)  # A symbol that is still there, and is no longer one.
+            self.read(change.now, change.faintest, reader)
+        if is_rubbed or has_new_stroke or self.look != before:
+            self._changed_at = now
+            self.look = self.look._replace(ink=before.ink + 1)
+
+    def read(self, ink: Image, faintest: float, reader: InkReader) -> None:
+        """Readings of the same ink are averaged, so that one lucky frame settles nothing."""
+        if self.is_crossed_out and self._small_digit is None:
+            self.look = CellLook("unsure", BLANK, self.look.ink)
+            return
+        counted = without(ink, self._ignored)
+        if self._small_digit is not None:
+            reading = reader.enlarged(counted, self._small_digit)
+        else:
+            reading = reader.in_place(counted, faintest)
+        if self._small_digit is None and self._ignored.any() and reading.filled > 1 - BLANK_CHANCE:
+            reading = _with_second_opinion(reading, reader.in_place(ink, faintest))
+        self._readings.append(reading)
+        mean = InkReading(*(np.mean(part, axis=0) for part in zip(*self._readings, strict=True)))
+        self.look = self._verdict(mean)._replace(ink=self.look.ink)
+
+    def _verdict(self, reading: InkReading) -> CellLook:
+        symbol = self._symbols[reading.index]
+        if not self.is_crossed_out and reading.inks[Ink.BLANK] + reading.inks[Ink.NOTES] >= BLANK_CHANCE:
+            return CellLook("blank")
+        is_sure = reading.chance >= (SMALL_DIGIT_CHANCE if self.is_crossed_out else COUNTING_CHANCE)
+        if symbol != self.answer:
+            is_excused = reading.symbols[self._symbols.index(self.answer)] >= EXCUSING_CHANCE
+            is_sure = is_sure and reading.chance >= ACCUSING_CHANCE and not is_excused
+        if is_sure and (
+            self._overwritten is None or (symbol != self._overwritten and reading.chance >= OVERWRITING_CHANCE)
+        ):
+            return CellLook("symbol", symbol)
+        return CellLook("unsure", symbol if reading.filled > 1 / 2 else BLANK)
+
+    def _ignore(self, ink: Image, mask: Image) -> None:
+        self._ignored = cv2.max(self._ignored, ink & cv2.dilate(mask, SLACK))
+
+    def _forget_rubbed(self, change: CellChange) -> None:
+        """What is much fainter than the old symbol, and no part of a new one, is its trace."""
+        depth = float(inside(smoothed(change.before)).max())
+        is_rewritten = inside(smoothed(change.now)).max() > TRACE_SHARE * depth
+        new = cv2.dilate(strokes(change.now, change.faintest), SLACK, iterations=2) * is_rewritten
+        if self.is_crossed_out:
+            self._ignored = np.zeros_like(self._ignored)
+        is_trace = smoothed(change.now) < TRACE_SHARE * cv2.dilate(smoothed(change.before), SLACK)
+        self._ignore((change.now & ~new) * is_trace, cv2.dilate(strokes(change.before, change.faintest), SLACK))
+        self.is_crossed_out = False
+        self._overwritten = None
+        self._small_digit = None
+
+    def _write_over(self, change: CellChange, old: Image, new: Image, is_fresh: bool, reader: InkReader) -> None:
+        """New strokes where a symbol stands: they cross it out, replace it, complete it, or are notes beside it."""
+        if self.is_crossed_out and self.look.state == "unsure":
+            self._small_digit = crossing_out.small_digit(new)
+            self._ignored = change.before
+            return
+        small = crossing_out.replacement(old, new)
+        rest = new if small is None else cv2.subtract(new, cv2.dilate(small, SLACK))
+        may_be_completed = (
+            is_fresh and small is None and not self.is_crossed_out and not crossing_out.runs_through(old, new)
+        )
+        if may_be_completed and self._has_become_another(change, reader):
+            return  # A 4 or a 5 may be seen between its two strokes.
+        if crossing_out.strikes(old, new, rest).any() or (
+            small is not None and (cv2.dilate(old, SLACK, iterations=2) & rest).any()
+        ):
+            self._cross_out(change.before, small)
+        elif (cv2.dilate(old, SLACK, iterations=2) & new).any() or self.is_crossed_out:
+            self._overwritten = self.look.symbol
+        else:
+            self._ignore(change.now, new)
+
+    def _has_become_another(self, change: CellChange, reader: InkReader) -> bool:
+        whole = reader.in_place(change.now, change.faintest)
+        is_other = self.look.state == "unsure" or self._symbols[whole.index] != self.look.symbol
+        return is_other and whole.chance >= SMALL_DIGIT_CHANCE
+
+    def _cross_out(self, ink: Image, small_digit: Image | None) -> None:
+        self.is_crossed_out = True
+        self._overwritten = None
+        self._ignored = ink
+        self._small_digit = small_digit
+
+
+def _with_second_opinion(alone: InkReading, whole: InkReading) -> InkReading:
+    """Taking out notes or a trace may have cut into the symbol, so the cell is also read as it stands."""
+    if whole.index == alone.index:
+        return max(alone, whole, key=lambda reading: reading.chance)
+    return alone._replace(symbols=(alone.symbols + whole.chance * whole.symbols) / (1 + whole.chance))

@@ -1,0 +1,182 @@
+"""Short films of a player, through the live scanner."""
+
+import cv2
+import numpy as np
+import pytest
+
+from edge.contract.grid import split_rows
+from edge.puzzle.layout import with_digits
+from edge.render.film.paper import PENS, Printed, printed_paper
+from edge.render.film.player import Player
+from edge.render.page import draw_page
+from edge.render.scene import Pose, photograph
+from scripts.desk_films import near_twin
+from tests.support.live import FIRST, SECOND, Replay, frame_of, look_of, shot
+from tests.support.puzzles import generated
+
+FPS = 5
+PUZZLE = Printed(FIRST.rules, FIRST.givens, FIRST.solution)
+OPEN = [place for place, given in enumerate(FIRST.givens) if not given]
+TOP, MIDDLE, BOTTOM = OPEN[0], OPEN[len(OPEN) // 2], OPEN[-1]
+
+
+def right(place):
+    return FIRST.solution[place]
+
+
+def wrong(place):
+    return right(place) % 9 + 1
+
+
+class Desk(Replay):
+    def __init__(self, puzzle=PUZZLE, beside=None, seed=0):
+        super().__init__()
+        self.random = np.random.default_rng(seed)
+        self.player = Player(printed_paper(puzzle, PENS["pencil"], self.random, beside), self.random, FPS)
+        self.stage = self.player.stage
+        self.film(self.player.wait(1))
+
+    def film(self, *parts):
+        self.show((each.pixels for part in parts for each in part), FPS)
+
+    def write(self, place, digit):
+        self.film(self.player.write(place, digit), self.player.lean_back(1))
+
+
+@pytest.fixture
+def desk():
+    return Desk()
+
+
+def test_a_digit_goes_to_the_game_while_the_hand_rests_on_the_page_and_makes_no_result(desk):
+    player = desk.player
+    desk.film(player.write(TOP, wrong(TOP)), player.reach(desk.stage.middle_of(30)), player.wait(1.2))
+    assert desk.symbols() == {TOP: str(wrong(TOP))}
+    assert [cell.index for cell in desk.shown[0].grid.mistakes] == [TOP]
+    assert 30 in desk.shown[0].covered and len(desk.shown[0].covered) > 12
+    assert len(desk.results) == 1
+
+
+def test_a_pen_left_lying_is_no_ink_and_hides_only_its_own_cells(desk):
+    desk.stage.pen_at = desk.stage.middle_of(40)
+    desk.write(TOP, right(TOP))
+    assert desk.symbols() == {TOP: str(right(TOP))}
+    assert 40 in desk.shown[0].covered and len(desk.shown[0].covered) < 20
+    desk.stage.pen_at = None
+    desk.film(desk.player.wait(1))
+    assert [cell.ink for cell in desk.looks[-1].cells if cell.ink] == [1]
+
+
+def test_a_hand_over_a_digit_does_not_rub_it_out(desk):
+    desk.write(BOTTOM, right(BOTTOM))
+    told = len(desk.looks)
+    desk.film(desk.player.reach(desk.stage.middle_of(TOP)), desk.player.wait(2), desk.player.change_light())
+    assert len(desk.looks) == told and desk.symbols() == {BOTTOM: str(right(BOTTOM))}
+
+
+def test_notes_are_blank_and_rubbing_out_is_followed(desk):
+    desk.film(desk.player.note(TOP))
+    desk.write(MIDDLE, wrong(MIDDLE))
+    assert desk.symbols() == {MIDDLE: str(wrong(MIDDLE))} and desk.looks[-1].cells[TOP].state == "blank"
+    desk.stage.paper.rub_out(MIDDLE, trace=0.25)
+    desk.stage.redraw()
+    desk.film(desk.player.wait(1))
+    assert desk.looks[-1].cells[MIDDLE].state == "blank"
+    desk.write(MIDDLE, right(MIDDLE))
+    assert desk.symbols() == {MIDDLE: str(right(MIDDLE))}
+
+
+@pytest.mark.parametrize(("first", "second"), [(wrong, right), (right, wrong)])
+def test_the_new_ink_alone_tells_what_replaced_a_crossing_out_even_after_the_page_was_away(desk, first, second):
+    desk.write(MIDDLE, first(MIDDLE))
+    desk.film(desk.player.wait(3))
+    desk.stage.paper.cross_out(MIDDLE, desk.random)
+    desk.stage.redraw()
+    desk.film(desk.player.wait(1))
+    assert desk.looks[-1].cells[MIDDLE].state == "unsure"
+    desk.stage.paper.write_small(MIDDLE, second(MIDDLE), side=1)
+    desk.stage.redraw()
+    desk.film(desk.player.wait(1), desk.player.take_away(1))
+    desk.write(TOP, right(TOP))
+    assert desk.symbols() == {MIDDLE: str(second(MIDDLE)), TOP: str(right(TOP))}
+    assert len({look.sheet for look in desk.looks}) == 1 and len(desk.results) == 1
+
+
+def test_a_nudge_under_the_hand_does_not_stop_the_checking(desk):
+    player = desk.player
+    desk.write(OPEN[1], right(OPEN[1]))
+    desk.film(player.write(TOP, right(TOP)), player.reach(desk.stage.middle_of(40)), player.nudge(), player.wait(1.2))
+    assert desk.symbols() == {place: str(right(place)) for place in OPEN[:2]}
+
+
+def test_another_copy_of_the_puzzle_is_another_sheet(desk):
+    for place in OPEN[:3]:
+        desk.write(place, right(place))
+    desk.stage.paper = printed_paper(PUZZLE, PENS["blue"], desk.random)
+    desk.stage.redraw()
+    desk.film(desk.player.wait(2))
+    first = desk.looks[0].sheet
+    assert len(desk.symbols([look for look in desk.looks if look.sheet == first][-1])) == 3
+    assert desk.looks[-1].sheet != first and desk.symbols() == {}
+
+
+def test_a_near_twin_slipped_under_the_hand_never_gets_the_first_answer():
+    first = near_twin(PUZZLE)
+    differing = next(place for place, digit in enumerate(first.givens) if digit != PUZZLE.givens[place])
+    desk = Desk(first)
+    paper = printed_paper(PUZZLE, PENS["blue"], desk.random)
+    paper.write(BOTTOM if differing < 40 else TOP, 5)
+    answers = []
+    for each in desk.player.slip_in(paper, hiding=differing):
+        desk.film([each])
+        if each.puzzle is PUZZLE:
+            answers.append([tuple(map(int, split_rows(placed.grid.solution or []))) for placed in desk.shown])
+    assert not any(first.solution in shown for shown in answers[2:]) and answers[-1] == [PUZZLE.solution]
+    assert not any(desk.symbols(look) for look in desk.looks if look.sheet == desk.looks[0].sheet)
+
+
+@pytest.mark.parametrize("seed", [0, 3])
+def test_the_game_in_play_is_the_grid_last_written_in(seed):
+    desk = Desk(beside=Printed(SECOND.rules, SECOND.givens, SECOND.solution), seed=seed)
+    desk.write(TOP, right(TOP))
+    answer = FIRST.rules.layout.to_rows(FIRST.solution)
+    latest = {look.sheet: look for look in desk.looks}
+    assert {look.grid.solution == answer: look.is_in_play for look in latest.values()} == {True: True, False: False}
+    result = desk.scanner.read(frame_of(desk.stage.shot(0).pixels), desk.now, is_asked_for=True)
+    assert result.main_grid.solution == answer == desk.shown[0].grid.solution
+
+
+def test_a_corrected_page_is_followed_as_the_puzzle_that_it_was_made():
+    replay = Replay()
+    misprinted = with_digits(FIRST.givens, [(BOTTOM, wrong(BOTTOM))])
+    replay.hold(shot(misprinted), 2)
+    assert replay.published[0].status != "solved" and not replay.looks
+    corrected = look_of(givens=with_digits(FIRST.givens, [(BOTTOM, right(BOTTOM))])).grid
+    replay.scanner.configure(True, {replay.scanner.sheet_numbers[0]: corrected}, replay.now)
+    replay.hold(shot(misprinted), 1)
+    replay.hold(shot(misprinted, entries=with_digits(FIRST.rules.layout.blank, [(TOP, right(TOP))])), 6)
+    assert replay.looks[-1].grid == corrected and replay.symbols() == {TOP: str(right(TOP))}
+    assert len(replay.results) == 1
+
+
+def test_a_cell_that_was_under_a_thumb_from_the_first_is_unseen_until_it_lifts():
+    replay = Replay()
+    puzzle = next(each for seed in range(20) if not (each := generated(seed=seed)).givens[80])
+    entries = with_digits(puzzle.rules.layout.blank, [(80, puzzle.solution[80])])
+    corner = np.mean(look_of().grid.crossings[88::11], axis=0).astype(int)
+    replay.hold(cv2.line(shot(puzzle.givens, entries=entries).copy(), corner, corner + 90, (120, 150, 205), 50), 2)
+    assert replay.looks[-1].cells[80].state == "unseen"
+    replay.hold(shot(puzzle.givens, entries=entries), 1)
+    assert replay.symbols() == {80: str(puzzle.solution[80])}
+
+
+@pytest.mark.parametrize(("kind", "size"), [("classic", 6), ("jigsaw", 9), ("killer", 9), ("samurai", 9)])
+def test_writing_is_followed_on_every_kind(kind, size):
+    replay = Replay()
+    puzzle = generated(kind, size=size)
+    layout = puzzle.rules.layout
+    written = [(place, puzzle.solution[place]) for place in layout.cells if not puzzle.givens[place]][::7]
+    for entries in (None, with_digits(layout.blank, written)):
+        replay.hold(photograph(draw_page(puzzle.givens, puzzle.rules, entries), Pose(2, 5, 0.95)), 1.5)
+    assert replay.symbols() == {place: layout.symbol(digit) for place, digit in written}
+    assert len(replay.results) == 1
