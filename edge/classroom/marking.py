@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from edge.classroom.rings import ringed
 from edge.classroom.sheet import GridOnSheet
-from edge.contract.classroom import MarkedPage, MarkedPuzzle
+from edge.contract.classroom import MAX_MARKED_PAGES, MarkedPage, MarkedPuzzle
 from edge.contract.grid import BLANK, split_rows
 from edge.contract.result import Result
 from edge.contract.summary import describe
 from edge.reading.marks import marks_of
-from edge.vision.loading import Photo
+from edge.reading.pipeline import scan_photo
+from edge.vision.loading import ImageError, Photo, PictureFile, PictureSource
 from edge.vision.types import Image
 
 _JPEG_QUALITY = 80
@@ -20,9 +21,24 @@ _NOT_FOUND = "This puzzle of the sheet was not found: photograph the whole sheet
 _MORE_GRIDS = "The picture has more puzzles than can be read at once: photograph one sheet at a time"
 
 
+def marked_pages(source: PictureSource, max_memory: int | None = None) -> Iterator[MarkedPage]:
+    """Each page of a file, as it is asked for. A damaged page has its row. Raises ImageError for the whole file."""
+    with PictureFile(source, max_memory, MAX_MARKED_PAGES) as file:
+        for page in range(1, file.page_count + 1):
+            yield _marked_page(file, page)
+
+
+def _marked_page(file: PictureFile, page: int) -> MarkedPage:
+    try:
+        photo = file.photo(page)
+    except ImageError as error:
+        return mark(None, Result(status="error", reason=error.message, page=page), file.page_count)
+    return mark(photo, replace(scan_photo(photo), page=page), file.page_count)
+
+
 def mark(photo: Photo | None, result: Result, pages: int = 1) -> MarkedPage:
     """The marks for the result of scanning the photo. A page that could not be opened has no photo."""
-    page = MarkedPage(request=result.request, page=result.page or 1, pages=pages)
+    page = MarkedPage(page=result.page or 1, pages=pages)
     if photo is None or not result.grids:
         row = MarkedPuzzle(status=result.status, reason=describe(result))
         return replace(page, rows=[row], picture=_jpeg(ringed(photo, [], [row])) if photo else None)

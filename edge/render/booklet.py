@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -40,7 +41,8 @@ _NAME_ROOM = -NAME_ZONE[1] - _LABEL_ROOM
 _TAG_ROOM = TAG_ZONE[3] - 1
 
 _LINE_PITCH = 1.35  # Times the font's size.
-_MOST_FOR_RULES = 0.22  # Of the page's height.
+_MOST_FOR_RULES = 0.1  # Of the page's height.
+_MOST_FOR_LARGE_RULES = 0.22
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Booklet:
         heading = (self.title or (titles.pop() if len(titles) == 1 else "Sudoku")) + ": answers" * is_answers
         _letter(sheet, heading, _HEADING_FONT, _MARGIN, _MARGIN, width - 2 * _MARGIN)
         top = _MARGIN + _HEADING_ROOM
-        bottom = height - _MARGIN if is_answers else self._print_rules(sheet, puzzles)
+        bottom = height - _MARGIN if is_answers else self._print_rules(sheet, _rule_paragraphs(puzzles, first + 1))
 
         across, down = ARRANGEMENTS[ANSWERS_PER_PAGE if is_answers else self.per_page]
         has_name = self.name_line and not is_answers
@@ -114,13 +116,13 @@ class Booklet:
         _letter(sheet, "Name", self._font, left, level - self._font, side)
         sheet[level : level + 2, left + text_width("Name  ", self._font) : left + side] = INK
 
-    def _print_rules(self, sheet: Image, puzzles: Sequence[Generated]) -> int:
+    def _print_rules(self, sheet: Image, paragraphs: Sequence[str]) -> int:
         """Returns where they begin. Many kinds on one page make the font smaller."""
         height, width = sheet.shape[:2]
-        paragraphs = _rule_paragraphs(puzzles)
+        most = _MOST_FOR_LARGE_RULES if self.large_print else _MOST_FOR_RULES
         for size in range(self._font, 0, -2):
             lines = [line for text in paragraphs for line in wrap(text, size, width - 2 * _MARGIN)]
-            if len(lines) * size * _LINE_PITCH <= height * _MOST_FOR_RULES:
+            if len(lines) * size * _LINE_PITCH <= height * most:
                 break
         pitch = round(size * _LINE_PITCH)
         top = height - _MARGIN - len(lines) * pitch
@@ -129,13 +131,14 @@ class Booklet:
         return top - pitch // 2
 
 
-def _rule_paragraphs(puzzles: Sequence[Generated]) -> list[str]:
-    """What holds for all the puzzles, and then what each kind adds."""
-    by_title = {KINDS[puzzle.kind]: instructions(puzzle.rules) for puzzle in puzzles}
-    first = next(iter(by_title.values()))
-    shared = [sentence for sentence in first if all(sentence in own for own in by_title.values())]
-    added = {title: [sentence for sentence in own if sentence not in shared] for title, own in by_title.items()}
-    return [" ".join(shared), *(f"{title}: {' '.join(own)}" for title, own in added.items() if own)]
+def _rule_paragraphs(puzzles: Sequence[Generated], first_number: int) -> list[str]:
+    """What holds for all the puzzles, and then what some add, after their numbers."""
+    rules = [instructions(puzzle.rules) for puzzle in puzzles]
+    shared = [sentence for sentence in rules[0] if all(sentence in own for own in rules)]
+    numbers = defaultdict[str, list[str]](list)
+    for number, own in enumerate(rules, first_number):
+        numbers[" ".join(sentence for sentence in own if sentence not in shared)].append(str(number))
+    return [" ".join(shared), *(f"No. {', '.join(them)}: {added}" for added, them in numbers.items() if added)]
 
 
 def _letter(sheet: Image, text: str, size: int, left: int, top: int, room: int) -> None:

@@ -54,6 +54,8 @@ FORMS = {
     "spreadsheet with empty rows": "Tuesday,,,,,,,,\n,,,,,,,,\n" + table(",", "0") + "\n,,,,,,,,",
     "spreadsheet with an empty column": "\n".join(",".join([*row[:4], "", *row[4:]]) for row in ROWS),
     "floats": "\n".join(",".join(f"{digit}.0" for digit in row) for row in ROWS),
+    "two decimals": "\n".join(";".join(f"{digit}.00" for digit in row) for row in ROWS),
+    "exponents": "\n".join(" ".join(f"{digit:.18e}" for digit in row) for row in LISTS),
     "a separator at each line's end": table(",").replace("\n", ",\n") + ",",
     "spare rows below": table(",") + "\n,,,,,,,,\n,,,,,,,,",
     "a title above a table": "Tuesday,,,,,,,,\n" + table(","),
@@ -125,6 +127,7 @@ def test_reads_what_editors_save(encoding):
         ("\n".join([ROWS[0][:8], ROWS[1] + "0", *ROWS[2:]]), "line 1 has 8 cells"),
         (f"{GRID}\n{GRID}", "found 2"),
         ("NaN" + table(","), "line 1 has 'NaN"),
+        ("NaN" + table(",", "0")[1:], "line 1 has 'NaN"),
         ("1" * 100_000, "too long"),
         (table(",").replace("\n,", "\n#N/A,", 1), "line 2 has the spreadsheet's error #N/A"),
         (table(";", "0").replace(";0", ";#DIV/0!", 1), "line 1 has the spreadsheet's error #DIV/0!"),
@@ -139,7 +142,7 @@ def test_reads_what_editors_save(encoding):
         ("3x3:b4_1c9_4_5b6i7_1b6d8d8_7c9_6d9d5b2_7i4b9_3_3c8_1a7a", "line 1 is a game id of Simon Tatham's Solo"),
         ("3x3::k:" + "11521:" * 81, "line 1 is a killer's code"),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_says_what_is_wrong(text, cause):
     with pytest.raises(PuzzleError, match=cause):

@@ -13,6 +13,7 @@ from edge.daemon.workers.camera import CameraWorker
 from edge.daemon.workers.coach import CoachWorker
 from edge.daemon.workers.meter import MeterWorker, measure
 from edge.daemon.workers.panel import ButtonWorker, LedWorker, ScreenWorker
+from edge.daemon.workers.printer import PrinterWorker
 from edge.daemon.workers.reader import ReaderWorker
 from edge.daemon.workers.sign_in import SignInWorker
 from edge.daemon.workers.solver import SetterWorker, SolverWorker
@@ -45,6 +46,7 @@ class Workers:
         self._uploads = UploadWorker(context)
         self._solver = SolverWorker(context)
         self._setter = SetterWorker(context)
+        self._printer = PrinterWorker(context)
         self._coach = CoachWorker(context)
         self._screen = ScreenWorker(context, config.display.device, lambda: self._panel.sight(*self._now_in_view()))
         button = ButtonWorker(context, config.button)
@@ -60,6 +62,7 @@ class Workers:
         self._inputs: list[Worker] = [
             *self._optional,
             self._uploads,
+            self._printer,
             self._meter,
             self._reader,
             self._camera,
@@ -82,12 +85,14 @@ class Workers:
                 self._storing.submit(effect)
             case effects.Capture():
                 self._reader.submit(effect)
-            case effects.ReadUpload():
+            case effects.ReadUpload() | effects.MarkSheets():
                 self._uploads.submit(effect)
             case effects.Correct():
                 self._solver.submit(effect)
             case effects.MakePuzzle():
                 self._setter.submit(effect)
+            case effects.MakeBooklet():
+                self._printer.submit(effect)
             case effects.FindHint():
                 self._coach.submit(effect)
             case effects.Measure():

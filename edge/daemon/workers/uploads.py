@@ -1,14 +1,19 @@
-"""The thread that reads uploaded pictures and typed puzzles, so that a large one holds up nothing else."""
+"""The thread that reads uploaded pictures and typed puzzles, so that a large one holds up nothing else.
+
+It marks a class's sheets too, so that two large pictures are never in memory at once.
+"""
 
 from collections import deque
 
 from msgspec.structs import replace
 
+from edge.classroom.marking import marked_pages
 from edge.config import board
+from edge.contract import topics
 from edge.contract.messages import MAX_UPLOAD_BYTES, MAX_UPLOAD_PAGES, STOPPING, Refusal
 from edge.daemon import pictures
-from edge.daemon.core.effects import Effect, ForCommand, ReadUpload
-from edge.daemon.core.events import Scanned, UploadRead
+from edge.daemon.core.effects import Effect, ForCommand, MarkSheets, ReadUpload
+from edge.daemon.core.events import Answered, Scanned, UploadRead
 from edge.daemon.workers.base import Context, JobWorker
 from edge.mqtt.commands import Command
 from edge.puzzle.layout import PuzzleError
@@ -39,13 +44,16 @@ class UploadWorker(JobWorker):
         return True
 
     def do(self, job: Effect) -> None:
-        assert isinstance(job, ReadUpload)
+        assert isinstance(job, ReadUpload | MarkSheets)
         try:
             if self._stopping.is_set():
                 raise STOPPING
-            read = self._read_text if is_typed(job.command.payload) else self._read_pictures
-            read(job.command)
-            self._post(UploadRead(job.command))
+            if isinstance(job, MarkSheets):
+                self._mark(job.command)
+            else:
+                read = self._read_text if is_typed(job.command.payload) else self._read_pictures
+                read(job.command)
+                self._post(UploadRead(job.command))
         except PuzzleError as error:
             raise Refusal("not_an_image", f"This is neither a picture nor a puzzle: {error}") from None
         except ImageError as error:
@@ -55,15 +63,25 @@ class UploadWorker(JobWorker):
 
     def _read_text(self, command: Command) -> None:
         for result in typed_results(command.payload):
-            self._post(Scanned(replace(result, trigger="upload", request=command.request), pictures.keep(None)))
+            self._post(Scanned(replace(result, trigger="upload", request=command.request), pictures.keep_typed(result)))
             self._step_began_at = self._clock()
 
     def _read_pictures(self, command: Command) -> None:
-        max_memory = min(board.total_memory() // 4, MOST_DECODING_BYTES)
-        for photo in load_pages(command.payload, max_memory, MAX_UPLOAD_PAGES):
+        for photo in load_pages(command.payload, _decoding_memory(), MAX_UPLOAD_PAGES):
             result = replace(scan_photo(photo), trigger="upload", request=command.request, page=photo.page)
             self._post(Scanned(result, pictures.keep(photo.pixels)))
             del photo  # Its memory is needed for the next page.
             self._step_began_at = self._clock()
             if self._stopping.is_set() and result.page:
                 raise STOPPING
+
+    def _mark(self, command: Command) -> None:
+        for page in marked_pages(command.payload, _decoding_memory()):
+            self._post(Answered(topics.MARKED, replace(page, request=command.request)))
+            self._step_began_at = self._clock()
+            if self._stopping.is_set() and page.page < page.pages:
+                raise STOPPING
+
+
+def _decoding_memory() -> int:
+    return min(board.total_memory() // 4, MOST_DECODING_BYTES)

@@ -27,6 +27,7 @@ _CODE = re.compile(r"^\s*[^\W\d][^\[{]*[=(] *(?=[\[{])")  # It is `board = ` or 
 _ROW_LABEL = re.compile(r"^\s*(?:row|line|r) ?\d{1,2}\b(?:\.(?= ))?", re.IGNORECASE)
 _FLOATS = re.compile(r"[\s\[]*(?:\d{1,2}\.0?[\s,]+){3,}\d{1,2}\.0?[\s,\])]*")  # It is a row as numpy prints it.
 _NOTHING = re.compile(r"\b(?:null|None|nil)(?=\s*[,\]])")  # It is a blank in a program's list.
+_LONG_NUMBER = re.compile(r'(?<![^\s,;"])(?:\d(?:\.\d{1,20})?[eE]\+0{0,2}[01]|\d{1,2}\.00)(?![^\s,;"])')
 _ENTRY = re.compile(r"\+([1-9])")
 _PLUS_BEFORE_BLANK = re.compile(r"\+[0._*?xX]")
 _NO_OVERRIDES = Overrides()
@@ -34,6 +35,12 @@ _NO_OVERRIDES = Overrides()
 
 def _take_off_comments(lines: list[str]) -> Iterator[Found]:
     lines[:] = [_COMMENT.sub("", line) for line in lines]
+    yield from ()
+
+
+def _spell_numbers(lines: list[str]) -> Iterator[Found]:
+    """A spreadsheet's format or numpy's `savetxt` may write 5 as 5.00 or 5.000e+00."""
+    lines[:] = [_LONG_NUMBER.sub(lambda number: f"{float(number[0]):g}", line) for line in lines]
     yield from ()
 
 
@@ -66,6 +73,7 @@ _READERS: tuple[Callable[[list[str]], Iterator[Found]], ...] = (
     programs.read_links,
     tables.refuse_errors,
     _take_off_comments,
+    _spell_numbers,
     _mark_entries,
     lists.read,
     _tidy,

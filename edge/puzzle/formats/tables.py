@@ -63,11 +63,19 @@ def _spoiled(lines: list[str]) -> Iterator[TextError]:
         if len(indexes) != separators + 1 or len(indexes) not in _SIDES:
             continue
         spoiled = [index for index in indexes if not _fields(lines[index])]
-        if len(spoiled) == 1 and any("" in _fields(lines[index])[:-1] for index in indexes):
+        has_empty_fields = any("" in _fields(lines[index])[:-1] for index in indexes)
+        if len(spoiled) == 1 and (has_empty_fields or _is_row_but_for_one_field(lines[spoiled[0]])):
             number = spoiled[0] + 1
             longest = max(_SPREADSHEET_SEPARATOR.split(lines[spoiled[0]]), key=len)
             lines[indexes[0] : indexes[-1] + 1] = [""] * len(indexes)
             yield TextError(number, f"line {number} has {longest[:20]!r}: a field holds one symbol, or nothing")
+
+
+def _is_row_but_for_one_field(line: str) -> bool:
+    """A title has empty fields after it, and a heading counts the columns."""
+    fields = [field.strip(" \"'") for field in _SPREADSHEET_SEPARATOR.split(line)]
+    cells = [field for field in fields if len(field) == 1]
+    return len(cells) == len(fields) - 1 and not is_counting(cells)
 
 
 def _tables(lines: list[str]) -> Iterator[Table]:
