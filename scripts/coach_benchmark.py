@@ -100,6 +100,8 @@ def measure_links(path: Path, every: int) -> dict[str, bool]:
     finished = unsound = 0
     for row in rows:
         puzzle = puzzle_in_link(row["link"])
+        if puzzle is None:
+            sys.exit(f"{path}: not a puzzle's link: {row['link'][:60]}")
         solution = puzzle.rules.layout.from_rows(row["solution"])
         start = Position.of(puzzle.givens, puzzle.rules, solution)
         true = start.effort.solution
