@@ -11,6 +11,7 @@ const SIBLINGS = {
 };
 const STATUSES = new Map([
   ["solved", "Solved"],
+  ["playing", "In play"],
   ["ambiguous", "More than one solution"],
   ["invalid", "No solution"],
   ["unreadable", "Could not be read"],
@@ -169,7 +170,9 @@ function subject(gridSensor, gameSensor) {
   const read = gridSensor?.attributes ?? {};
   const game = gameSensor?.attributes;
   const isPlayed = gridSensor && game?.grid?.givens && (game.result === read.result || gameSensor.last_updated > gridSensor.last_updated);
-  return isPlayed ? { grid: game.grid, game } : { grid: read, game: null };
+  if (!isPlayed) return { grid: read, game: null };
+  // A new game is there to be played, so its answer is left out whatever the reveal mode.
+  return { grid: game.result ? game.grid : { ...game.grid, solution: null, status: "playing" }, game };
 }
 
 function detail(grid, game, status) {
@@ -242,7 +245,7 @@ class SudokuEdgeCard extends HTMLElement {
     if (grid.givens) drawGrid(find("svg"), grid, hint);
     else find("svg").replaceChildren();
     find("[value=capture]").disabled = !sensor || sensor.state === "unavailable";
-    find("[value=hint]").disabled = verdict !== "solved" || Boolean(game?.finished);
+    find("[value=hint]").disabled = !["solved", "playing"].includes(verdict) || Boolean(game?.finished);
   }
 }
 

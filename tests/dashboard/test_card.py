@@ -84,7 +84,7 @@ def test_it_draws_a_rule_that_it_has_never_heard_of(page):
 def test_it_shows_a_games_moves_and_drops_a_hint_at_the_next(page):
     def play(count):
         places = [at for at, given in enumerate(puzzle.givens) if not given][:count]
-        publish(page, "game", message_of(tapped(new_game(known_grid(puzzle)), places), "check", 0))
+        publish(page, "game", message_of(tapped(new_game(known_grid(puzzle)), places), "solution", 0))
         expect_symbols(page, puzzle, with_digits(puzzle.givens, [(at, puzzle.solution[at]) for at in places]))
 
     puzzle = generated(size=6)

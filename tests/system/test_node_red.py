@@ -71,6 +71,8 @@ def test_the_flow_draws_rules_and_tells_of_a_finished_game(broker, page, tmp_pat
             shapes = [shape for each in grid["constraints"] for shape in each["shapes"]]
             expect(page.locator(".sudoku-rules")).to_contain_text(grid["constraints"][0]["words"])
             expect(page.locator(".sudoku-grid svg > *")).to_have_count(len(shapes))
+            board = page.locator(".sudoku-grid").bounding_box()
+            assert page.locator(".sudoku-grid svg > *").last.bounding_box()["y"] > board["y"] + board["height"] / 18
             page.screenshot(path=RIGS / f"flow-{kind}.png")
         since = heard.mark()
         page.get_by_role("button", name="New game").click()
