@@ -1,10 +1,15 @@
 """Sources as the real daemon uses them."""
 
+import base64
 from pathlib import Path
+
+import cv2
+import numpy as np
 
 from tests.support.broker import Broker
 from tests.support.cameras import CameraServer, as_jpeg
 from tests.support.daemon import Daemon
+from tests.support.device import Remote
 from tests.support.puzzles import generated, known_scene
 
 
@@ -46,3 +51,22 @@ def test_a_scanner_s_folder_may_start_empty_and_no_needless_decoder_is_loaded(tm
         heard.wait(daemon.topic("result"), answers(solution))
         libraries = Path(f"/proc/{daemon.process.pid}/maps").read_text()
     assert "cv2" in libraries and "pdfium" not in libraries and "heif" not in libraries
+
+
+def test_no_picture_that_is_stored_or_sent_shows_what_the_crop_leaves_out(broker, tmp_path):
+    picture, solution = scene(0)
+    height, width = picture.shape[:2]
+    room = cv2.copyMakeBorder(picture, height // 4, 0, 0, width // 4, cv2.BORDER_CONSTANT, value=(255, 0, 255))
+    cv2.imwrite(str(tmp_path / "room.png"), cv2.rotate(room, cv2.ROTATE_90_COUNTERCLOCKWISE))
+    config = {"camera": {"rotation": 90, "crop": [0, 0.201, 0.799, 1]}}
+    heard = broker.record()
+    with Daemon(broker, tmp_path / "daemon", tmp_path / "room.png", config=config) as daemon:
+        remote = Remote(daemon, heard)
+        result = remote.wait("result", answers(solution)).json
+        remote.send("cmd/preview")
+        pictures = [remote.wait(name, lambda message: message.payload).payload for name in ("snapshot", "preview")]
+        stored = [remote.ask("history")["results"][0]["thumbnail"], remote.ask("photo", {"id": result["id"]})["jpeg"]]
+    for jpeg in [*pictures, *map(base64.b64decode, stored)]:
+        pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        assert not cv2.inRange(pixels, (200, 0, 200), (255, 80, 255)).any()
+        assert abs(pixels.shape[1] / pixels.shape[0] - width / height) < 0.02

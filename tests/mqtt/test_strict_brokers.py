@@ -34,7 +34,7 @@ def upload(recorder, daemon, request):
     recorder.publish(daemon.topics.command("scan", request), daemon.source.read_bytes())
 
 
-def test_a_result_that_is_denied_is_named_once_and_waits_until_it_is_allowed(tmp_path):
+def test_a_result_that_is_denied_is_named_once_and_waits_until_it_is_allowed(doctor, tmp_path):  # noqa: F811
     with GuardedBroker(tmp_path / "broker", RESULT) as broker, Daemon(broker, tmp_path / "daemon") as daemon:
         recorder = broker.record()
         upload(recorder, daemon, "first")
@@ -42,6 +42,8 @@ def test_a_result_that_is_denied_is_named_once_and_waits_until_it_is_allowed(tmp
         wait_until(lambda: len(recorder.messages("+/+/snapshot")) > 1, "a second try")
         assert recorder.messages("+/+/event") == []
         assert daemon.log.count("refused a message") == 1
+        recorder.wait("+/+/status", lambda message: (message.json["denied"], message.json["waiting"]) == ([RESULT], 1))
+        assert says(doctor("broker", mqtt={"broker": broker.url}, device={"id": "test"})["broker"], "fail", RESULT)
         daemon.stop()
         daemon.start()
         daemon.wait_for_log("refused a message")
