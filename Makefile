@@ -19,7 +19,7 @@ TRAIN := TF_ENABLE_ONEDNN_OPTS=1 TF_CPP_MIN_LOG_LEVEL=2 $(VENV)-train/bin/python
 WORK ?= build/training
 MODEL ?= edge/models/cells.tflite
 
-.PHONY: run test test-quick test-system test-packages lint locks bench bench-pages soak fonts model model-report markings-models
+.PHONY: run test test-quick test-system test-packages lint locks bench bench-desk bench-pages soak fonts model model-report markings-models
 
 run: $(VENV)/.run
 	$(BIN)/sudoku-edge demo $(ARGS)
@@ -46,6 +46,9 @@ locks: $(VENV)/.dev
 
 bench: $(VENV)/.run
 	$(BIN)/sudoku-edge bench $(ARGS)
+
+bench-desk: $(VENV)/.dev
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m scripts.desk_benchmark $(ARGS)
 
 bench-pages: $(VENV)/.run fonts
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m models.training.pages_benchmark $(ARGS)

@@ -55,7 +55,7 @@ def test_the_daemon_starts_without_the_libraries_that_only_some_inputs_need(brok
         broker.record().wait("+/+/result")
     imported = set(re.findall(r"(?m)^import time:.*\| +(\w+)", daemon.log))
     assert "cv2" in imported
-    assert not imported & {"aiohttp", "amqtt", "charset_normalizer", "pi_heif", "pillow_heif", "pypdfium2"}
+    assert not imported & {"aiohttp", "amqtt", "pi_heif", "pillow_heif", "pypdfium2", "requests"}
 
 
 def test_the_readme_examples_work(venv, tmp_path):

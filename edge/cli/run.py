@@ -4,10 +4,14 @@ import argparse
 import signal
 import threading
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from edge.cli.terminal import OK, complain
 from edge.config.settings import INSTALLED_CONFIG, Config, ConfigError, load_config
 from edge.daemon.systemd import start_logging
+
+if TYPE_CHECKING:
+    from edge.hardware.frames import Source
 
 # Each flag overrides one key of the file.
 FLAGS = {
@@ -52,14 +56,14 @@ def stop_on_signals(stop: threading.Event, *numbers: signal.Signals) -> None:
         signal.signal(number, handle)
 
 
-def serve(config: Config, stop: threading.Event) -> int:
+def serve(config: Config, stop: threading.Event, source: "Source | None" = None) -> int:
     """Run the daemon on this thread until `stop` is set, and return the exit code."""
     from edge.daemon.daemon import Daemon  # OpenCV loads only once the config has passed.
     from edge.vision.cells.model import use_folder
 
     try:
         use_folder(config.model_folder)
-        daemon = Daemon(config)
+        daemon = Daemon(config, source)
     except ValueError as error:  # A network, a source, a certificate or the store is at fault.
         return complain(error)
     daemon.run(stop)

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -10,9 +11,12 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, inspect, structs
 
+from edge.config.text import decode
+
 MAX_FILE_BYTES = 2**20
 SECRET_KEYS = {"password", "broker", "source"}  # These are never quoted back, since a URL may hold a password.
 SYNTAX_REMEDY = 'Write each key once, as key = "text" in plain quotes, key = 12 or key = true, under its [section]'
+NO_BREAK_SPACE = re.compile(r"""(?m)^[^#"'\n]*\xa0""")  # Before any comment or text in quotes.
 TYPE_WORDS = {
     inspect.BoolType: "true or false, without quotes",
     inspect.IntType: "a whole number",
@@ -30,26 +34,25 @@ class ConfigError(Exception):
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = _text_of(path)
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        pasted = NO_BREAK_SPACE.search(text)  # It comes with text from a web page, and looks like any other space.
+        line = text.count("\n", 0, pasted.start()) + 1 if pasted else None
+        remedy = f"Line {line} has a no-break space: type it again as a plain one" if line else SYNTAX_REMEDY
+        raise ConfigError(f"{path} is not valid TOML: {error}. {remedy}") from None
+
+
+def _text_of(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise ConfigError(f"{path} is over 1 MB, so it is not a config file. Check the path")
-        return tomllib.loads(_text_of(data, path))
     except OSError as error:
         raise ConfigError(f"cannot read {path}: {error.strerror}. Check the path and its permissions") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"{path} is not valid TOML: {error}. {SYNTAX_REMEDY}") from None
-
-
-def _text_of(data: bytes, path: Path) -> str:
-    text: str | None
-    if data.isascii():  # The usual file then costs the daemon no further import.
-        text = data.decode()
-    else:
-        from edge.config.text import decode
-
-        text = decode(data)
+    if len(data) > MAX_FILE_BYTES:
+        raise ConfigError(f"{path} is over 1 MB, so it is not a config file. Check the path")
+    text = decode(data)
     if text is None:
         raise ConfigError(f"{path} is not text. Save it again as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -77,8 +77,10 @@ class _TrustingAdapter(HTTPAdapter):
         super().__init__()
 
     def init_poolmanager(self, *arguments: Any, **options: Any) -> None:
-        any_name = {} if self._tls.check_hostname else {"assert_hostname": False}
-        super().init_poolmanager(*arguments, ssl_context=self._tls, **any_name, **options)
+        options["ssl_context"] = self._tls
+        if not self._tls.check_hostname:
+            options["assert_hostname"] = False
+        super().init_poolmanager(*arguments, **options)
 
     def cert_verify(self, *_: Any, **__: Any) -> None:
         """It would add that list."""

@@ -89,6 +89,7 @@ def test_files_as_editors_save_them(load, encoding, newline):
         ("[mqtt]\nca_file = 'ca.pem'", "begin its address with mqtts://"),
         ("[mqtt]\nbroker = mqtt://x", "Invalid value (at line 2, column 10). Write each key once"),
         ("[device]\nname = \u201cHall\u201d", "in plain quotes"),
+        ("[device] # a\u00a0b\nname =\u00a0'Hall'", "Line 2 has a no-break space"),
         ("[mqtt]\n[mqtt]", "Cannot declare ('mqtt',) twice"),
         (b"\x81\x8d\xff", "Save it again as UTF-8"),
         pytest.param(b"#" * (2**20 + 1), "over 1 MB", id="huge"),

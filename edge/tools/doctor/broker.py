@@ -44,7 +44,11 @@ def visit_broker(config: Config) -> Visit:
     outcomes: queue.Queue[str | Connection] = queue.Queue()  # It gets a trouble, or the connection once all is heard.
 
     def ask(connection: Connection) -> None:
-        connection.subscribe(names).add_done_callback(lambda _: connection.is_closed or outcomes.put(connection))
+        connection.subscribe(names).add_done_callback(lambda _: hand_over(connection))
+
+    def hand_over(connection: Connection) -> None:
+        if not connection.is_closed:  # Otherwise its trouble follows.
+            outcomes.put(connection)
 
     try:
         client = Client(
