@@ -28,6 +28,8 @@ def with_offer(grid: Grid) -> Grid:
 
 def offered_rule(givens: Digits, rules: Rules) -> str | None:
     """The rule without marks under which an ambiguous puzzle has one solution, if exactly one rule does that."""
+    if not rules.constraints and sum(map(bool, givens)) < rules.layout.size - 1:
+        return None  # Hardly a puzzle is this bare, and bare grids are the slowest to try.
     sound = []
     for name in unmarked_rules():
         rule = CONSTRAINTS[name]()
