@@ -10,7 +10,7 @@ from tests.support.daemon import Daemon
 from tests.support.device import Remote, jpeg_comment, photo, photo_file
 from tests.support.waiting import DEADLINE_S, wait_until
 
-RETAINED = ["availability", "result", "snapshot", "status", "reveal/state", "auto/state", "game"]
+RETAINED = ["availability", "result", "snapshot", "status", "reveal/state", "auto/state", "game", "record", "rules"]
 SLIDESHOW = {"camera": {"slide_s": 0.7}, "auto": {"forget_after_s": 0.1}}
 
 

@@ -49,6 +49,7 @@ class Announcer:
 
     def disconnected(self) -> None:
         self._outbox.disconnected()
+        self._progress.disconnected()
         self._status.is_announced = False
 
     def introduce(self) -> Effects:
@@ -80,6 +81,8 @@ class Announcer:
             yield from self._progress.publish_record()
             yield from self._status.publish(now)
             yield Publish(topics.AVAILABILITY, topics.ONLINE, retain=True)
+            # Home Assistant passes over what a device says before it is online.
+            yield from self._progress.connected()
 
 
 def _decoded(event: Connected, name: str) -> _Retained:

@@ -120,11 +120,9 @@ class Machine:
                 self._desk.is_broker_up = True
                 yield from self._announcer.connected(event)
                 yield from self._uploads.connected()
-                yield from self._progress.connected()
             case events.Disconnected():
                 self._desk.is_broker_up = False
                 self._announcer.disconnected()
-                self._progress.disconnected()
             case events.HomeAssistantStarted():
                 yield from self._announcer.introduce()
             case events.Delivery(receipt="preview"):

@@ -12,8 +12,6 @@ from edge.games.game import Game
 from edge.games.journal import MISFIT, MOST_STEPS, Reading, Step
 from edge.games.puzzles import doubtful_places, is_same_puzzle, puzzle_of, same_answer
 
-__all__ = ["same_answer"]
-
 MOST_RUBBED_OUT = 2
 KEPT_PER_RUBBED_OUT = 2  # A sheet must keep this many of a game's marks for each one that it has lost.
 # With no ink in common to go by, a sheet that has more than this share filled in does not join a game of taps.

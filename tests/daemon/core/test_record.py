@@ -50,6 +50,7 @@ def test_occasions_wait_out_an_outage(device):
     device.see(pencilled(*OPEN))
     device.connect()
     assert (occasions(device), device.last("record")["finished"]) == (["started", "finished"], 1)
+    assert [topic for topic, _ in device.sent if topic in ("availability", "progress")][-3] == "availability"
 
 
 def test_the_record_has_times_hints_mistakes_and_techniques_by_level(device):
