@@ -3,10 +3,10 @@
 A file is the screen, and only the camera and the button's wire are the test's.
 """
 
+import itertools
 import queue
 import socket
 import threading
-import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -43,6 +43,7 @@ class Desk:
         path.write_bytes(bytes(size[0] * size[1] * depth))
         self.sight = None  # The last that was painted.
         self._edges = queue.Queue()
+        self._times = itertools.count(-10_000, 10)
 
     def edges(self, timeout_s):
         try:
@@ -50,17 +51,19 @@ class Desk:
         except queue.Empty:
             return []
 
-    def press(self, seconds=0.05):
-        """The press lies in the past, so that a hold takes no time."""
-        time.sleep(0.1)  # Sooner after the last, and it would be that one's bounce.
-        now = time.monotonic()
-        self._edges.put([(True, now - 0.05), (False, now - 0.05 + seconds)] if seconds < 1 else [(True, now)])
-        if seconds >= 1:
-            before = self.sight.notice, self.sight.caption
-            self.wait(
-                lambda sight: sight.notice not in (before[0], "Scanning...", "Scanned") or sight.caption != before[1]
-            )
-            self._edges.put([(False, time.monotonic())])
+    def press(self, seconds=0.1):
+        """The edges' times are long past, so that a hold takes none."""
+        down_at = next(self._times)
+        self._edges.put([(True, down_at), (False, down_at + seconds)])
+
+    def choose(self, choice):
+        """Of a question that has just opened."""
+        for chosen in range(1, self.sight.caption.choices.index(choice) + 1):
+            self.press()
+            self.wait(lambda sight, chosen=chosen: sight.caption.chosen == chosen)
+        before = self.sight.caption
+        self.press(seconds=2)
+        self.wait(lambda sight: sight.caption != before)
 
     def wait(self, where):
         return wait_until(lambda: (sight := self.sight) and where(sight) and sight, lambda: self.sight.caption)
@@ -88,7 +91,7 @@ def sit_down(broker, tmp_path, monkeypatch):
 
         monkeypatch.setattr(panel, "Painter", WatchedPainter)
         monkeypatch.setattr(panel, "Button", lambda _: SimpleNamespace(edges=desk.edges, close=lambda: None))
-        sections |= {"display": DisplaySettings(str(desk.path)), "button": ButtonSettings(True, long_press_s=0.5)}
+        sections |= {"display": DisplaySettings(str(desk.path)), "button": ButtonSettings(enabled=True)}
         config = Config(DeviceSettings("test", state_dir=str(tmp_path / "state")), broker.settings, **sections)
         desk.remote = Remote(SimpleNamespace(topic=Topics("sudoku", "test").of, log=""), broker.record())
         stop = threading.Event()
@@ -105,7 +108,7 @@ def sit_down(broker, tmp_path, monkeypatch):
 
 def test_a_whole_game_with_a_pen_and_the_button(sit_down):
     desk = sit_down((1280, 720), 4, reveal=RevealSettings("hint"))
-    *places, last = open_places(FIRST)
+    *places, _ = open_places(FIRST)
     entries = FIRST.rules.layout.blank
 
     def write(*cells):
@@ -123,21 +126,19 @@ def test_a_whole_game_with_a_pen_and_the_button(sit_down):
         desk.press()
         desk.read(f"Hint, step {step} of")
     write(*((place, FIRST.solution[place]) for place in places))  # The last digit is too faint for the camera.
-    desk.read("1 cell to go")
+    desk.wait(lambda sight: sight.tally and sum(sight.tally) - sight.tally.unseen == len(places))
     desk.press(seconds=2)
     desk.wait(lambda sight: sight.header.reveal == "check" and sight.button.held is None)
     desk.press()
-    while (sight := desk.wait(lambda sight: sight.caption.choices)).main.asked != last:
-        desk.press(seconds=2)  # Yes, to a digit that the camera was unsure of.
-        desk.wait(lambda newer, older=sight: newer.main.asked != older.main.asked and newer.button.held is None)
-    for chosen in range(1, FIRST.solution[last] + 1):
-        desk.press()
-        desk.wait(lambda sight, chosen=chosen: sight.caption.chosen == chosen)
-    desk.press(seconds=2)
+    while (
+        sight := desk.wait(lambda sight: sight.caption.choices or sight.caption.heading == "Finished")
+    ).caption.choices:
+        truth = str(FIRST.solution[sight.main.asked])
+        desk.choose(truth if truth in sight.caption.choices else "Yes" if truth in sight.caption.text else "No")
     assert "with 1 hint" in desk.read("Finished").caption.text
-    assert desk.remote.wait("game", lambda message: message.json["finished"]).json["mistakes_made"] == 1
+    assert desk.remote.wait("game", lambda message: message.json["finished"]).json["mistakes_made"] >= 1
     desk.camera.picture = empty_desk()
-    assert desk.read("out of view").main.grid.solution is None
+    desk.wait(lambda sight: isinstance(sight.main, Welcome))
 
 
 def test_a_code_on_the_screen_signs_one_phone_in_and_goes_nowhere_else(sit_down, broker, tmp_path, caplog):

@@ -112,7 +112,7 @@ class Panel:
         board = Board(
             grid,
             game.notes if game else {},
-            frozenset() if game and game.finished else _striped(grid, placed.covered | hidden),
+            _striped(grid, placed.covered | hidden),
             slides[int(now / SLIDE_S) % len(slides)] if slides else None,
             question.place if question else None,
         )
@@ -123,7 +123,7 @@ class Panel:
         elif grid.status != "solved":
             caption = words.unsolved(grid)
         elif game and game.finished:
-            caption = words.finished(grid, game.elapsed_at(now), game.hints_used)
+            caption = words.finished(board, game.elapsed_at(now), game.hints_used)
         else:
             caption = words.progress(board)
         header = Header(words.title_of(grid), clock_s=game.elapsed_at(now) if game else None)
@@ -139,7 +139,12 @@ class Panel:
             heading = f"Sign in within {words.counted(math.ceil(left_s), 'second')}"
             code = SignInCode(f"{addresses.links[-1]}/#code={invitation.code}")
             return Sight(Caption(heading, text, "hint"), main=code)
-        if state is None and (game := self._last_game) and now - self._last_game_seen_at < LINGER_S:
+        if (
+            state is None
+            and (game := self._last_game)
+            and not game.finished
+            and now - self._last_game_seen_at < LINGER_S
+        ):
             return _out_of_view(game, camera, now)
         if state == "used":
             caption = Caption("Signed in", "The code has been used, and works no more.", "good")

@@ -66,9 +66,10 @@ def progress(board: Board) -> Caption:
     return Caption(heading, _joined([*sentences, *_caveats(grid)]), tone)
 
 
-def finished(grid: Grid, elapsed_s: float, hints_used: int) -> Caption:
-    how = f"Every digit is right. You took {clock_time(elapsed_s)}, with {counted(hints_used, 'hint')}"
-    return Caption("Finished", _joined([how, *(_caveats(grid) or ["Well done"])]), "good")
+def finished(board: Board, elapsed_s: float, hints_used: int) -> Caption:
+    verdict = "Every digit was right when last seen" if board.unseen else "Every digit is right"
+    how = f"You took {clock_time(elapsed_s)}, with {counted(hints_used, 'hint')}"
+    return Caption("Finished", _joined([verdict, how, *(_caveats(board.grid) or ["Well done"])]), "good")
 
 
 def unsolved(grid: Grid) -> Caption:

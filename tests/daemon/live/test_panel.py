@@ -90,6 +90,11 @@ def test_a_hand_over_open_cells_takes_no_mistakes_away():
     assert headings == ["No mistakes so far", "6 cells not checked"]
 
 
+def test_a_finished_page_under_a_hand_is_not_called_right_as_it_now_is():
+    sight = panel_with(games={1: tapped(GAME, OPEN)}).sight(in_view(placed(covered=OPEN[:2])), 0)
+    assert (sight.tally.unseen, "when last seen" in sight.caption.text) == (2, True)
+
+
 def test_the_clock_runs_between_steps_and_stops_at_the_finish():
     for places, runs_s in ((OPEN[:3], 30), (OPEN, 0)):
         panel = panel_with(games={1: tapped(GAME, places)})
