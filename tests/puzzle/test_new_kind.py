@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import edge
-from edge.puzzle.generator import generate
+from edge.puzzle.generator import KINDS, generate
 from edge.puzzle.rules import House
 from edge.puzzle.variants import VARIANTS, Variant
 from edge.render.marks import draw_grid
@@ -28,6 +28,7 @@ class Asterisk(Variant):
 @pytest.fixture
 def puzzle(monkeypatch):
     monkeypatch.setitem(VARIANTS, Asterisk.name, Asterisk())
+    monkeypatch.setitem(KINDS, Asterisk.name, Asterisk.title)  # It was filled from `VARIANTS` on import.
     return generate("asterisk")
 
 
