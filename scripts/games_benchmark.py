@@ -1,3 +1,4 @@
+# mypy: allow-untyped-calls
 """What a move, the list and a start cost with 1,000 finished games in the store, and with 10,000.
 
     python -m scripts.games_benchmark
@@ -64,6 +65,7 @@ def measure(folder: Path) -> dict[str, float]:
         "the record": median_ms(lambda _: device.ask("record")),
         "a start": median_ms(lambda _: device.restart(connect=False)),
     }
+    assert device.store
     device.store.close()
     return costs
 
