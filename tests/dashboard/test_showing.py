@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from edge.contract.messages import GameMessage
+from edge.contract.result import Result
 from edge.puzzle.layout import with_digits
 from tests.dashboard.looks import blanks, button, cell, expect_grid, expect_saved, right, tap_in, upload, wrong
 from tests.support.browser import LAPTOP, PHONE
@@ -117,3 +119,27 @@ def test_controls_stay_put_while_scans_and_messages_come(open_page, dashboard, d
         device.show(made_up_result("second", OTHER))
         expect(page.locator("#offer")).to_have_text("New scan")
         assert places() == before
+
+
+def test_a_game_at_the_desk_stays_on_show_through_a_poor_photo_and_an_empty_one(open_page, dashboard, device):
+    def play(moves, scan):
+        grid = known_grid(PUZZLE, entries=with_digits(PUZZLE.rules.layout.blank, moves), solution=None)
+        counts = {"left": 1, "elapsed_s": 65, "hints_used": 0, "revision": len(moves)}
+        device.say("game", GameMessage(id="desk", grid=grid, finished=False, result=scan, **counts))
+        expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, moves))
+
+    moves = right(PUZZLE, BLANKS[:4])
+    device.show(made_up_result("first", solution=None))
+    page = open_page(dashboard.url)
+    expect_grid(page, PUZZLE, PUZZLE.givens)
+    play(moves[:1], "first")
+    device.show(made_up_result("under a hand", status="unreadable", solution=None))
+    play(moves[:2], "under a hand")
+    expect(page.locator("#headline")).to_have_text("No mistakes so far")
+    expect(page.locator("#clock")).to_have_text("1:05")
+    device.show(Result(status="no_grid", id="under an arm"))
+    expect(page.locator("#headline")).to_have_text("No grid in view")
+    play(moves[:3], "under a hand")
+    cell(page, moves[3][0]).click()
+    page.keyboard.press(str(moves[3][1]))
+    assert device.next_command("move")[0].json["game"] == "desk"

@@ -128,6 +128,7 @@ export async function ask(device, command, payload = {}, options = {}) {
     clearTimeout(timer);
     timer = setTimeout(request.reject, ANSWER_MS, silence);
   };
+  request.waitAnew = () => timer && awaitAnswer();
   request.take = (data) => (takePart(data) ? request.resolve(data) : awaitAnswer());
   request.send = () => post(device, command, body, `?request=${id}`).then(awaitAnswer, request.reject);
   device.requests.set(id, request);
@@ -139,6 +140,11 @@ export async function ask(device, command, payload = {}, options = {}) {
     device.requests.delete(id);
     changed();
   }
+}
+
+/** The device has shown that it is working through earlier commands of this name, so later ones get their time anew. */
+export function waitAnew(device, command) {
+  for (const request of device.requests.values()) if (request.command === command) request.waitAnew();
 }
 
 /** A command waits until its answer is sure to be passed on. One for an absent device fails at once. */

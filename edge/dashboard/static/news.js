@@ -18,7 +18,7 @@ const handlers = {
   },
   reveal(device, mode) {
     if (device.reveal !== null && mode !== device.reveal) {
-      device.era += 1;
+      if ([mode, device.reveal].includes("solution")) device.era += 1;
       device.tools.hint = null;
       takeNewReveal(device, mode);
     }

@@ -1,6 +1,6 @@
 // The one owner of what is on the board. `device.shown` is frozen, and only this file replaces it.
 //
-// Until somebody chooses or touches a puzzle, the board follows the device's latest scan. From then on it is held, and
+// Until somebody chooses or touches a puzzle, the board follows the latest scan or game. From then on it is held, and
 // news can only bring it up to date: with a correction of its scan, a move in its game, or a new photo of its sheet.
 // Scans and games are told apart by their ids alone, because two sheets can carry the same puzzle.
 import { changed, newShown, newTools, state } from "./state.js";
@@ -16,10 +16,16 @@ export const isOfScan = (shown, id) => Boolean(id) && (id === shown.resultId || 
 /** The puzzle's printed part. A game may have no scan: it was made on the device, or the history has dropped it. */
 export const puzzleOf = (device) => readingOf(device.shown) ?? gameOf(device)?.grid;
 
+/** Whether there is nothing to play until the reading is mended. A poor new photo of a game's sheet does not stop it. */
+export function needsMending(device) {
+  const reading = readingOf(device.shown);
+  if (!reading || reading.status === "solved") return false;
+  return device.shown.result.trigger === "correction" || gameOf(device)?.grid.status !== "solved";
+}
+
 /** Whether a symbol mends the reading, rather than being a move. */
 export function isCorrecting(device) {
-  const reading = readingOf(device.shown);
-  return Boolean(reading) && !device.shown.replays && (device.tools.correcting || reading.status !== "solved");
+  return Boolean(readingOf(device.shown)) && !device.shown.replays && (device.tools.correcting || needsMending(device));
 }
 
 function set(device, fields) {
@@ -79,13 +85,13 @@ export function showLaterGame(device) {
  */
 export function awaitAnswers(device) {
   let choices = (device.choices += 1);
-  let shownGrids = -1;
+  let hasShown = null; // Then "an answer", and at last "a puzzle".
   return (result) => {
-    if (device.choices !== choices || Math.sign(result.grids.length) <= Math.sign(shownGrids)) return false;
+    const isPuzzle = result.grids.length > 0;
+    if (device.choices !== choices || hasShown === "a puzzle" || (hasShown && !isPuzzle)) return;
     showScan(device, result);
     choices = device.choices;
-    shownGrids = result.grids.length;
-    return true;
+    hasShown = isPuzzle ? "a puzzle" : "an answer";
   };
 }
 
@@ -130,16 +136,21 @@ export function takeResult(device, result) {
   else showLatest(device);
 }
 
+/** The first game to come may be the broker's old copy. Any later one with a new revision has just been touched. */
 export function takeGame(device, game) {
   const { games, shown } = device;
+  const before = games.get(game.id);
+  const isNews = games.size > 0 && before?.revision !== game.revision;
+  const isFromDesk = isNews && !game.request;
   games.delete(game.id);
-  games.set(game.id, { ...game, at: performance.now() });
+  games.set(game.id, { ...game, at: performance.now(), isFresh: isNews || Boolean(game.request) });
   if (games.size > MAX_GAMES) games.delete([...games.keys()].find((id) => id !== shown.gameId));
+  if (isFromDesk && game.id === shown.gameId) device.tools.isPlayedAtDesk = true;
   if (shown.held) {
     if (!shown.gameId && isOfShownSheet(shown, game)) set(device, { gameId: game.id });
     joinLatestScan(device);
-  } else if (!shown.result) showLatest(device);
-  else if (isOfScan(shown, game.result)) set(device, { gameId: game.id, index: game.result_grid });
+  } else if (isOfScan(shown, game.result)) set(device, { gameId: game.id, index: game.result_grid });
+  else if (game.id !== shown.gameId && (isFromDesk || !device.result)) replace(device, { gameId: game.id });
 }
 
 /** The device's answer to "which game is this scan's?" */

@@ -22,7 +22,7 @@ export function newDevice(id) {
     record: null,
     catalogue: { rules: [], kinds: [], difficulties: [] }, // What it can check and make.
     games: new Map(), // By id, the latest last.
-    era: 0, // It grows at an outage and at a change of reveal mode. What was fetched before is then fetched again.
+    era: 0, // It grows at an outage and when solutions are shown or hidden. What was fetched is then fetched again.
     shown: newShown(), // Only show.js sets this.
     tools: newTools(),
     choices: 0, // How often the person has chosen or touched a puzzle.
@@ -60,6 +60,7 @@ export function newTools() {
     hint: null,
     replay: null,
     hasPlayed: false,
+    isPlayedAtDesk: false, // Its game has been changed by pencil or by the device's button meanwhile.
     wantsAnswer: false, // A puzzle that was made to be played hides its answer until this is said.
   };
 }

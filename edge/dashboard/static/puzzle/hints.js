@@ -27,14 +27,14 @@ export function turnToSlide(device, number) {
 }
 
 /** Hints that the device's button or another browser asked for are shown too. */
-export function takeHint(device, { game, result, grid, stage, slides }) {
+export function takeHint(device, { game, result, grid, stage, slides, request }) {
   const { shown, tools } = device;
   const isOfShown = shown.gameId ? game === shown.gameId : isOfScan(shown, result) && grid === shown.index;
   const seen = isOfShown && playsGame(device) && position(device);
   if (!seen || seen.pending.size || !slides.length) return;
   const earlier = shownHint(seen, device);
   const known = earlier && slideOf(earlier).count === slides[0].count ? earlier.slides : new Map();
-  for (const slide of slides) known.set(slide.number, { ...slide, stage });
+  for (const slide of slides) known.set(slide.number, { ...slide, stage, isAlone: !request });
   tools.hint = { board: boardOf(seen), slides: known };
   turnToSlide(device, slides[0].number);
 }
@@ -50,6 +50,11 @@ export async function askHint() {
   const hint = shownHint(position(device), device);
   if (device.shown.visit !== visit || awaits("hint", device) || (hint && !hasMore(hint))) return;
   if (hint?.slides.has(hint.number + 1)) return turnToSlide(device, hint.number + 1);
-  const stage = (slideOf(hint)?.stage ?? 0) + 1;
-  await ask(device, "hint", { ...nameOfGame(device.shown), stage }).catch(report("get a hint"));
+  // The device's button sends one slide at a time, so the rest of that slide's stage must be fetched first.
+  const { stage = 0, isAlone = false } = slideOf(hint) ?? {};
+  const wanted = { ...nameOfGame(device.shown), stage: isAlone ? stage : stage + 1 };
+  const answer = await ask(device, "hint", wanted).catch(report("get a hint"));
+  if (!isAlone || !answer?.slides.some(({ number }) => number === hint.number) || !device.tools.hint) return;
+  device.tools.hint.number = hint.number;
+  await askHint();
 }

@@ -1,6 +1,6 @@
 // The keypad and the row of tools under it.
 import { $, make, onChoice, setAttribute, setButtons, setChoice, setEnabled, setText } from "../dom.js";
-import { hold, isCorrecting, readingOf } from "../show.js";
+import { hold, isCorrecting, needsMending, readingOf } from "../show.js";
 import { addView, awaits, online, state, update } from "../state.js";
 import { canZoom } from "./board.js";
 import { askHint, canHint, hasMore, shownHint } from "./hints.js";
@@ -51,7 +51,7 @@ function drawTools(seen) {
   $("zoom").hidden = !canZoom(seen.layout);
   setAttribute($("zoom"), "aria-pressed", options.zoomed);
   $("edit-rules").hidden = !correcting;
-  $("correct").hidden = readingOf(shown)?.status !== "solved";
+  $("correct").hidden = !readingOf(shown) || needsMending(device);
   setText($("correct").lastChild, correcting ? "Done" : "Correct");
   $("correct").classList.toggle("primary", correcting);
   $("role").hidden = !correcting;

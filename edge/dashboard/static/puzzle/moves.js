@@ -3,7 +3,7 @@
 // They wait in the browser's storage, so they outlive an outage and the tab, and any tab may send them. Each has a key,
 // and the device makes a step only once however often that key comes.
 import { Failure, ask, newRequestId, pause, report, tell } from "../link.js";
-import { isOfScan, showLaterGame } from "../show.js";
+import { isOfScan } from "../show.js";
 import { addView, changed, online, state } from "../state.js";
 import { forBrowser } from "../storage.js";
 
@@ -34,7 +34,6 @@ export function pendingSteps(device) {
 
 /** `command` is "undo", "redo", or "move" with its `cells`. */
 export function takeStep(device, command, cells) {
-  showLaterGame(device);
   device.tools.hasPlayed = true;
   keep(device, [...waitingSteps(device), { key: newRequestId(), of: nameOfGame(device.shown), command, cells }]);
 }
@@ -72,10 +71,10 @@ export function sendSteps(device) {
   return sending.get(device);
 }
 
-/** Only the tab in which the game is played stops its clock: another may be watching somebody at the desk. */
+/** Leaving the tab stops the clock only if the game is played here. Somebody at the desk may be thinking. */
 function stopClock() {
   const { shown, tools } = state.device;
-  if (!document.hidden || !tools.hasPlayed || !shown.gameId) return;
+  if (!document.hidden || !tools.hasPlayed || tools.isPlayedAtDesk || !shown.gameId) return;
   tell("game", JSON.stringify({ game: shown.gameId, pause: true })).catch(() => {});
 }
 

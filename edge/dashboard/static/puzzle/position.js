@@ -1,5 +1,5 @@
 // The board as the player sees it: what the device last said, with the changes that are still on their way.
-import { gameOf, isCorrecting, puzzleOf, readingOf } from "../show.js";
+import { gameOf, isCorrecting, puzzleOf } from "../show.js";
 import { state } from "../state.js";
 import { pendingCells } from "./corrections.js";
 import { BLANK, layoutOf, symbolsOf } from "./layout.js";
@@ -42,7 +42,8 @@ function current(device) {
   const puzzle = puzzleOf(device);
   if (!puzzle) return null;
   const game = isCorrecting(device) ? null : gameOf(device);
-  const seen = { ...startFrom(game?.grid ?? puzzle), reading: readingOf(device.shown) ?? puzzle };
+  const seen = startFrom(game?.grid ?? puzzle);
+  if (puzzle.status === "solved") seen.reading = puzzle;
   if (game) {
     Object.assign(seen, { game, undos: [...game.undos], redos: [...game.redos] });
     seen.unseen = new Set(seen.layout.indexes(game.unseen));

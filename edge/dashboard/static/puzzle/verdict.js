@@ -62,11 +62,10 @@ function drawVerdict() {
   setText($("summary"), summary);
 }
 
-/** The device says for how long the clock runs on. The broker's copy of a game may be old, but a held one is fresh. */
+/** The device says for how long the clock runs on from when it sent the game. */
 function drawClock() {
-  const { held, replays } = state.device.shown;
-  const game = held && !replays && gameOf(state.device);
-  $("clock").hidden = !game;
+  const game = gameOf(state.device);
+  $("clock").hidden = !game?.isFresh || state.device.shown.replays;
   if (!game) return;
   const since = online() ? Math.min(game.clock_stops_in_s, (performance.now() - game.at) / 1000) : 0;
   setText($("clock"), stopwatch(game.elapsed_s + since));
@@ -87,11 +86,14 @@ function drawChooser() {
   $("chooser").hidden = grids.length < 2 || replays;
 }
 
+let noted = null; // The game as this tab last stored it. Two tabs that stored at every draw would never stop.
+
 /** Where the unfinished game is that this browser last played. */
 function lastPlayed(device) {
   const key = `last game ${device.id}`;
   const game = device.tools.hasPlayed && gameOf(device);
-  if (game) forBrowser.set(key, game.finished ? null : placeOf(device.shown));
+  if (game && game !== noted) forBrowser.set(key, game.finished ? null : placeOf(device.shown));
+  noted = game;
   return forBrowser.get(key);
 }
 

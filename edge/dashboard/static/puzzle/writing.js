@@ -45,6 +45,7 @@ export function enter(symbol, asNote = options.noting) {
   if (index === null) return toast("Choose a cell first.");
   hold();
   if (isCorrecting(device)) return mend(seen, index, symbol);
+  if (device.shown.laterGameId) return toast("This is an earlier photo. Open its game to play on.");
   if (seen.givens[index] !== BLANK) return toast("That one is printed. If it was misread, use Correct.");
   const mark = markFor(seen, index, symbol, asNote);
   if (mark) takeStep(device, "move", [{ ...seen.layout.place(index), ...mark }]);
@@ -83,7 +84,7 @@ function mend(seen, index, symbol) {
 /** What an "undo" or a "redo" would act on: the "game", the "reading", or null. */
 export function retraceable(seen, command) {
   const { device } = state;
-  if (device.shown.replays) return null;
+  if (device.shown.replays || (device.shown.laterGameId && playsGame(device))) return null;
   if (playsGame(device) && seen[`${command}s`].length) return "game";
   if (playsGame(device) && (!seen.isSettled || seen.undos.length || seen.redos.length)) return null;
   const isOnItsWay = command === "undo" && pendingCorrections(device).some((each) => each.command !== "undo");
