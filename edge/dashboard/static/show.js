@@ -16,7 +16,7 @@ export const isOfScan = (shown, id) => Boolean(id) && (id === shown.resultId || 
 /** The puzzle's printed part. A game may have no scan: it was made on the device, or the history has dropped it. */
 export const puzzleOf = (device) => readingOf(device.shown) ?? gameOf(device)?.grid;
 
-/** Whether there is nothing to play until the reading is mended. A poor new photo of a game's sheet does not stop it. */
+/** Whether there is nothing to play until the reading is mended. A poor new photo does not stop a game. */
 export function needsMending(device) {
   const reading = readingOf(device.shown);
   if (!reading || reading.status === "solved") return false;
