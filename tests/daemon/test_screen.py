@@ -129,12 +129,14 @@ def test_a_whole_game_with_a_pen_and_the_button(sit_down):
     desk.wait(lambda sight: sight.tally and sum(sight.tally) - sight.tally.unseen == len(places))
     desk.press(seconds=2)
     desk.wait(lambda sight: sight.header.reveal == "check" and sight.button.held is None)
-    desk.press()
-    while (
-        sight := desk.wait(lambda sight: sight.caption.choices or sight.caption.heading == "Finished")
-    ).caption.choices:
-        truth = str(FIRST.solution[sight.main.asked])
-        desk.choose(truth if truth in sight.caption.choices else "Yes" if truth in sight.caption.text else "No")
+    desk.remote.settle()
+    while (sight := desk.sight).caption.heading != "Finished":
+        if choices := sight.caption.choices:
+            truth = str(FIRST.solution[sight.main.asked])
+            desk.choose(truth if truth in choices else "Yes" if truth in sight.caption.text else "No")
+        else:  # A press also reads the page afresh, which may settle the very cell that it asks about.
+            desk.press()
+            desk.wait(lambda newer, older=sight: newer.caption != older.caption)
     assert "with 1 hint" in desk.read("Finished").caption.text
     assert desk.remote.wait("game", lambda message: message.json["finished"]).json["mistakes_made"] >= 1
     desk.camera.picture = empty_desk()

@@ -119,7 +119,15 @@ class Button:
                 waiting = questions.about_unsolved(in_play.sheet, in_play.state.grid)
             else:
                 waiting = questions.about_game(in_play.sheet, in_play.state)
+        asked = self.dialogue.question
         self.dialogue.update(waiting, now)
+        if (
+            asked
+            and in_play
+            and in_play.sheet == asked.sheet
+            and asked.subject not in [each.subject for each in waiting]
+        ):
+            self._tell("That needs no answer any more", now)
         if self._state.notice == LOOKING and (game := self._game) and self._services.slides.current(game):
             self._tell("", now)
 

@@ -140,6 +140,13 @@ def test_a_question_that_has_ended_takes_no_answer(device, end):
     assert len(device.last("game")["grid"]["doubtful"]) == 1
 
 
+def test_a_question_that_a_better_look_has_settled_says_so(device):
+    write(device, {OPEN[0]: CellLook("unsure", right(OPEN[0]), 1)})
+    device.button(*TAP)
+    write(device, {OPEN[0]: right(OPEN[0])})
+    assert (device.display.question, device.display.button.notice) == (None, "That needs no answer any more")
+
+
 def test_a_press_opens_only_a_question_that_the_screen_had_offered(device):
     device.held = (Capture,)
     device.button(*TAP)
