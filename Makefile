@@ -12,7 +12,9 @@ NPM_FONTS = $(patsubst @%,@fontsource/%,$(filter @%,$(FONTS)))
 # Each worker has a core, so the libraries start no threads of their own.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 # These start no other program, and take under a minute together.
-QUICK_TESTS := tests/config tests/contract tests/daemon/core
+QUICK_TESTS := tests/config tests/contract tests/daemon/core tests/cli/test_solve.py tests/reading/test_typed.py
+QUICK_TESTS += $(patsubst %,tests/puzzle/test_%.py,formats links new_kind solver typed_kinds)
+QUICK_TESTS += tests/mqtt/test_commands.py tests/mqtt/test_discovery.py
 
 # Training. DATA is a folder of labelled photos and mnist.npz: see models/README.md.
 TRAIN := TF_ENABLE_ONEDNN_OPTS=1 TF_CPP_MIN_LOG_LEVEL=2 $(VENV)-train/bin/python -m models.training

@@ -1,8 +1,22 @@
 import os
+import secrets
 import sys
 from pathlib import Path
 
 import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _state_outside_the_home(tmp_path_factory):
+    """Nothing reads or writes the state in its user's home, not even a fixture that several tests share."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _state_of_its_own(monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", f"{os.environ['XDG_STATE_HOME']}/{secrets.token_hex(8)}")
 
 
 @pytest.fixture
