@@ -1,5 +1,6 @@
 """The films of the desk benchmark: which page each seed has, in our own handwriting or in real pencil."""
 
+import itertools
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,22 +42,21 @@ def pencil_pages(folder: Path, for_tuning: bool) -> list[PencilPage]:
     ]
 
 
-def film(seed: int, fps: float, pencil: PencilPage | None = None) -> tuple[Player, Iterator[Shot]]:
+def film(seed: int, fps: float, pencil: PencilPage | None = None) -> tuple[Printed, Iterator[Shot]]:
+    """The puzzle that is played, and the frames. Some films start with its near twin on the desk."""
     random = np.random.default_rng(seed)
     if pencil:
-        player = Player(unwritten(*pencil, random), random, fps)
-        return player, player.whole_game()
+        return pencil[1], Player(unwritten(*pencil, random), random, fps).whole_game()
     puzzle = _puzzle(seed)
     pen = list(PENS.values())[random.integers(len(PENS))]
     way = random.random()
     paper = printed_paper(puzzle, pen, random, _puzzle(seed + 1) if way < SECOND_GRID_SHARE else None)
     if way < 1 - TWIN_SHARE or not (twin := near_twin(puzzle)):
-        player = Player(paper, random, fps)
-        return player, player.whole_game()
+        return puzzle, Player(paper, random, fps).whole_game()
     player = Player(printed_paper(twin, pen, random), random, fps)
     differing = next(place for place, digit in enumerate(twin.givens) if digit != puzzle.givens[place])
     parts = (player.wait(2), player.slip_in(paper, hiding=differing), player.whole_game())
-    return player, (shot for part in parts for shot in part)
+    return puzzle, itertools.chain(*parts)
 
 
 def _puzzle(seed: int) -> Printed:

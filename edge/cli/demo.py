@@ -9,14 +9,11 @@ import shutil
 import signal
 import socket
 import subprocess
-import tempfile
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from pathlib import Path
 from typing import ClassVar
 
-import cv2
 import msgspec
 from msgspec.structs import replace
 
@@ -30,9 +27,9 @@ from edge.contract.summary import describe
 from edge.contract.topics import RESULT, Topics
 from edge.daemon.systemd import start_logging
 from edge.dashboard.server import DashboardError, running
+from edge.hardware.showreel import Showreel
 from edge.mqtt.client import Client
 from edge.mqtt.connection import Connection, Message
-from edge.render.scene import sample_scenes
 
 LOOPBACK = "127.0.0.1"
 SLIDE_S = 8.0  # This is long enough to look at an answer and try a hint.
@@ -44,7 +41,9 @@ class _OwnBroker(MqttSettings, frozen=True):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--source", help="a camera, photo, folder or video (default: sample puzzles, one by one)")
+    parser.add_argument(
+        "--source", help="a camera, photo, folder or video (default: a film of a game, then sample puzzles)"
+    )
     parser.add_argument("--port", type=int, metavar="N", help="the dashboard's port (default: 8080, or a free one)")
 
 
@@ -54,41 +53,37 @@ def run(args: argparse.Namespace) -> int:
     start_logging(logging.WARNING)
     for library in ("amqtt", "transitions"):
         logging.getLogger(library).setLevel(logging.ERROR)  # They warn of every client that leaves.
-    with tempfile.TemporaryDirectory(prefix="sudoku-edge-demo-") as folder:
-        try:
-            return asyncio.run(_show(Path(folder), args.source, args.port, stop))
-        except (ConfigError, DashboardError) as error:
-            return complain(error)
+    try:
+        return asyncio.run(_show(args.source, args.port, stop))
+    except (ConfigError, DashboardError) as error:
+        return complain(error)
 
 
-async def _show(folder: Path, source: str | None, port: int | None, stop: threading.Event) -> int:
+async def _show(source: str | None, port: int | None, stop: threading.Event) -> int:
     async with AsyncExitStack() as stack:
-        config = _config(folder, await stack.enter_async_context(local_broker()), source, port)
+        config = _config(await stack.enter_async_context(local_broker()), source, port)
         print(f"Dashboard: {await _dashboard(stack, config, any_port=port is None)}")
         print(f"Broker:    {config.mqtt.broker}, topics {config.mqtt.prefix}/{config.device_id}/#")
-        print(f"Watching {printable(source or 'sample puzzles')}. Ctrl+C stops the demo.", flush=True)
+        print(f"Games:     kept in {printable(str(config.state_dir))}")
+        print(
+            f"Watching {printable(source or 'a film of a game, then sample puzzles')}. Ctrl+C stops the demo.",
+            flush=True,
+        )
         stack.enter_context(_printing(config))
-        return await asyncio.to_thread(serve, config, stop)
+        return await asyncio.to_thread(serve, config, stop, None if source else Showreel(config.camera))
 
 
-def _config(folder: Path, broker: str, source: str | None, port: int | None) -> Config:
+def _config(broker: str, source: str | None, port: int | None) -> Config:
     """Never the installed configuration or state: the demo may run beside the real service."""
     flags: dict[str, object] = {
         "device.id": "demo",
         "device.name": "Demo",
-        "device.state_dir": str(folder),
-        "camera.source": source or str(_write_samples(folder / "samples")),
+        "device.state_dir": f"{os.environ.get('XDG_STATE_HOME') or '~/.local/state'}/sudoku-edge-demo",
+        "camera.source": source or "demo",
         "camera.slide_s": SLIDE_S,
     }
     config = build(Config, {}, "", flags if port is None else flags | {"dashboard.port": port})
     return replace(config, mqtt=_OwnBroker(broker))
-
-
-def _write_samples(folder: Path) -> Path:
-    folder.mkdir()
-    for number, (name, picture, _) in enumerate(sample_scenes()):
-        cv2.imwrite(str(folder / f"{number:02}-{name}.jpg"), picture)
-    return folder
 
 
 @asynccontextmanager
