@@ -190,9 +190,7 @@ def main() -> int:
             tally += referee.tally
             print(f"seed {seed}{', pencil' if pencil else ''}: {', '.join(referee.remarks) or 'flawless'}", flush=True)
     table = rows(tally, statistics.median(yardsticks))
-    print(
-        f"\n{tally['games']} games, {tally['frames']} frames, {tally['results']} results, {tally['questions']} questions"
-    )
+    print("\n" + ", ".join(f"{tally[name]} {name}" for name in ("games", "frames", "results", "questions")))
     for label, figure, needed, is_met in table:
         print(f"{label:<54}{figure:>24}{needed:>12}{'' if is_met else '  MISSED'}")
     return int(not all(row[-1] for row in table))

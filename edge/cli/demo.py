@@ -116,9 +116,16 @@ async def _mosquitto(port: int) -> AsyncIterator[None]:
         raise ConfigError(NO_BROKER)
     with subprocess.Popen([program, "-p", str(port)], stderr=subprocess.DEVNULL) as process:
         try:
+            while process.poll() is None and not _is_listening(port):
+                await asyncio.sleep(0.02)
             yield
         finally:
             process.terminate()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
 
 
 async def _dashboard(stack: AsyncExitStack, config: Config, any_port: bool) -> str:
