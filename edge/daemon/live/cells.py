@@ -3,6 +3,7 @@
 The solution only ever adds caution. A digit counts if the ink alone says so, and accuses if the ink is surer still.
 """
 
+import math
 from collections import deque
 
 import cv2
@@ -20,7 +21,9 @@ from edge.vision.types import Image
 COUNTING_CHANCE = 0.8  # From this chance a symbol counts.
 ACCUSING_CHANCE = 0.9  # A wrong one needs this, and the right one must have less than EXCUSING_CHANCE.
 EXCUSING_CHANCE = 0.01
-SMALL_DIGIT_CHANCE = 0.95  # Both, for the small digit beside a crossing-out.
+SMALL_COUNTING_CHANCE = 0.9  # The same two, for the small digit beside a crossing-out.
+SMALL_ACCUSING_CHANCE = 0.995
+COMPLETING_CHANCE = 0.95
 OVERWRITING_CHANCE = 0.995  # And for a symbol that was made out of another, such as an 8 of a 3.
 BLANK_CHANCE = 0.75
 LEAST_RUBBED_PX = 4
@@ -40,8 +43,8 @@ class WrittenCell:
         self.answer = answer
         self._ignored = np.zeros((SIDE, SIDE), np.uint8)  # Ink that does not count: notes, traces, what was struck.
         self._small_digit: Image | None = None  # The mask of what replaced a crossing-out.
-        self._overwritten = None
-        self._changed_at = -np.inf
+        self._overwritten: str | None = None  # What it read before new strokes made something unclear of it.
+        self._changed_at = -math.inf
         self._readings: deque[InkReading] = deque(maxlen=READINGS_AVERAGED)
 
     @property
@@ -71,9 +74,7 @@ class WrittenCell:
                 self._ignore(change.before, strokes(change.before, change.faintest))
         elif has_new_stroke:
             self._write_over(change, old, new, is_fresh, reader)
-        elif not (change.removed_px >= LEAST_STROKE_PX and before.state == "unsure") and (
-            before.state == "symbol" or self.is_crossed_out
-        ):
+        elif before.state == "symbol" or self.is_crossed_out:
             return  # Only the light or the focus has changed, or a note has gone.
         self._readings.clear()
         self.read(change.now, change.faintest, reader)
@@ -91,7 +92,7 @@ class WrittenCell:
             return
         counted = without(ink, self._ignored)
         if self._small_digit is not None:
-            reading = reader.enlarged(counted, self._small_digit)
+            reading = reader.enlarged(counted, ink, self._small_digit)
         else:
             reading = reader.in_place(counted, faintest)
         if self._small_digit is None and self._ignored.any() and reading.filled > 1 - BLANK_CHANCE:
@@ -104,13 +105,15 @@ class WrittenCell:
         symbol = self._symbols[reading.index]
         if not self.is_crossed_out and reading.inks[Ink.BLANK] + reading.inks[Ink.NOTES] >= BLANK_CHANCE:
             return CellLook("blank")
-        is_sure = reading.chance >= (SMALL_DIGIT_CHANCE if self.is_crossed_out else COUNTING_CHANCE)
-        if symbol != self.answer:
-            is_excused = reading.symbols[self._symbols.index(self.answer)] >= EXCUSING_CHANCE
-            is_sure = is_sure and reading.chance >= ACCUSING_CHANCE and not is_excused
-        if is_sure and (
-            self._overwritten is None or (symbol != self._overwritten and reading.chance >= OVERWRITING_CHANCE)
-        ):
+        if symbol == self.answer:
+            needed = SMALL_COUNTING_CHANCE if self.is_crossed_out else COUNTING_CHANCE
+        elif reading.symbols[self._symbols.index(self.answer)] < EXCUSING_CHANCE:
+            needed = SMALL_ACCUSING_CHANCE if self.is_crossed_out else ACCUSING_CHANCE
+        else:
+            needed = math.inf
+        if self._overwritten is not None:
+            needed = math.inf if symbol == self._overwritten else max(needed, OVERWRITING_CHANCE)
+        if reading.chance >= needed:
             return CellLook("symbol", symbol)
         return CellLook("unsure", symbol if reading.filled > 1 / 2 else BLANK)
 
@@ -155,7 +158,7 @@ class WrittenCell:
     def _has_become_another(self, change: CellChange, reader: InkReader) -> bool:
         whole = reader.in_place(change.now, change.faintest)
         is_other = self.look.state == "unsure" or self._symbols[whole.index] != self.look.symbol
-        return is_other and whole.chance >= SMALL_DIGIT_CHANCE
+        return is_other and whole.chance >= COMPLETING_CHANCE
 
     def _cross_out(self, ink: Image, small_digit: Image | None) -> None:
         self.is_crossed_out = True

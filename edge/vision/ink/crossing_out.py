@@ -17,6 +17,7 @@ LEAST_HEIGHT_PX = 0.2 * PITCH  # Of a small digit.
 LEAST_DIGIT_PX = 16
 LEAST_SURPLUS_PX = 28
 LEAST_OWN_PX = 14
+THIN_SPREAD_PX = 1.5
 SMALL_DIGIT_PX = (15, 21)  # The width and height of a usual one.
 _NEAR = np.ones((3, 3), np.uint8)
 
@@ -52,13 +53,13 @@ def replacement(old: Image, new: Image) -> Image | None:
     Strikes leave as much ink on one side of the old digit as on the other. The small digit is what has no opposite.
     """
     left, top, width, height = cv2.boundingRect(old)
-    outside = cv2.subtract(new, _hull(old))
+    outside = cv2.subtract(new, hull(old))
     opposite = cv2.warpAffine(
         new, np.array([[-1.0, 0, 2 * left + width - 1], [0, -1, 2 * top + height - 1]]), (SIDE, SIDE)
     )
     counts, others = (
         cv2.boxFilter(mask // 255, cv2.CV_32F, SMALL_DIGIT_PX, normalize=False, borderType=cv2.BORDER_CONSTANT)
-        for mask in (outside, cv2.subtract(opposite, _hull(old)))
+        for mask in (outside, cv2.subtract(opposite, hull(old)))
     )
     surplus = counts - others
     if surplus.max() < LEAST_SURPLUS_PX:
@@ -69,11 +70,11 @@ def replacement(old: Image, new: Image) -> Image | None:
     struck = strikes(old, new, cv2.subtract(new, window))
     # The digit is the part that is clear of the strikes and the old ink, and what lies further out than that.
     core = small_digit(
-        cv2.subtract(new & window, cv2.dilate(struck, _NEAR) & cv2.dilate(_hull(old), _NEAR, iterations=2)), gap_px=2
+        cv2.subtract(new & window, cv2.dilate(struck, _NEAR) & cv2.dilate(hull(old), _NEAR, iterations=2)), gap_px=2
     )
     if core is None or np.count_nonzero(cv2.subtract(core, strikes(old, new, new))) < LEAST_OWN_PX:
         return None
-    return new & cv2.dilate(_hull(core), _NEAR)
+    return None if _is_slash(core) else new & cv2.dilate(hull(core), _NEAR)
 
 
 def small_digit(new: Image, gap_px: int = 6) -> Image | None:
@@ -87,13 +88,19 @@ def small_digit(new: Image, gap_px: int = 6) -> Image | None:
 
 def runs_through(old: Image, new: Image) -> bool:
     """Whether new strokes cut the old digit's body: they lie within its outline, and are not only joined to it."""
-    return 3 * cv2.countNonZero(new & cv2.dilate(_hull(old), _NEAR)) > cv2.countNonZero(new)
+    return 3 * cv2.countNonZero(new & cv2.dilate(hull(old), _NEAR)) > cv2.countNonZero(new)
 
 
-def _hull(mask: Image) -> Image:
+def hull(mask: Image) -> Image:
     points = cv2.findNonZero(mask)
     hull = np.zeros_like(mask)
     return hull if points is None else cv2.fillConvexPoly(hull, cv2.convexHull(points), (255,))
+
+
+def _is_slash(mark: Image) -> bool:
+    """One straight stroke that leans too far for a 1."""
+    spreads, axes = np.linalg.eigh(np.cov(np.nonzero(mark)))
+    return bool(spreads[0] < THIN_SPREAD_PX**2 and abs(axes[0, 1]) < np.cos(np.radians(90 - STEEPEST_STRIKE_DEGREES)))
 
 
 def _run_through_middle(inked: Floats) -> Floats:

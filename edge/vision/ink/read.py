@@ -9,6 +9,7 @@ import numpy as np
 from edge.vision.cells import model, tiles
 from edge.vision.cells.labels import GLYPH, GLYPHS, INK, RARITY, Ink
 from edge.vision.ink.change import SLACK, STROKE_SHARE, strokes
+from edge.vision.ink.crossing_out import hull
 from edge.vision.ink.picture import PITCH, RIM, SIDE
 from edge.vision.types import Floats, Image
 
@@ -49,9 +50,12 @@ class InkReader:
         outputs = self._outputs([ink, *_redrawn(ink, strokes(ink, FAINT_PARTS * faintest, FAINT_PARTS * STROKE_SHARE))])
         return InkReading(model.softmax(outputs[:1, INK])[0], self._symbols(outputs))
 
-    def enlarged(self, ink: Image, mark: Image) -> InkReading:
-        """For a mark that is known to be meant as a digit, however small. `mark` is its mask, and is not empty."""
-        outputs = self._outputs(_redrawn(ink, mark))
+    def enlarged(self, alone: Image, whole: Image, mark: Image) -> InkReading:
+        """For a small digit beside a crossing-out. `mark` is its mask, and is not empty.
+
+        The new ink `alone` lacks what lies on older strokes, and the `whole` cell has too much, so both are read.
+        """
+        outputs = self._outputs([*_redrawn(alone, mark), *_redrawn(whole, cv2.erode(hull(mark), SLACK) | mark)])
         return InkReading(model.softmax(outputs[:, INK]).mean(axis=0), self._symbols(outputs))
 
     def _outputs(self, views: Sequence[Image]) -> Floats:
