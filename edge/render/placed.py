@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from edge.contract.grid import Grid
-from edge.render.marks import AMBER, STATUS_COLOURS, crossings_of
+from edge.render.marks import crossings_of
+from edge.render.palette import AMBER, STATUS_COLOURS
 from edge.vision.flatten import corners_of, project
 from edge.vision.types import Floats, Image
 

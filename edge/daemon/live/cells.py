@@ -41,7 +41,9 @@ class WrittenCell:
         self.is_crossed_out = False
         self._symbols = symbols
         self.answer = answer
-        self._ignored = np.zeros((SIDE, SIDE), np.uint8)  # Ink that does not count: notes, traces, what was struck.
+        self._ignored: Image = np.zeros(
+            (SIDE, SIDE), np.uint8
+        )  # Ink that does not count: notes, traces, what was struck.
         self._small_digit: Image | None = None  # The mask of what replaced a crossing-out.
         self._overwritten: str | None = None  # What it read before new strokes made something unclear of it.
         self._changed_at = -math.inf
@@ -60,7 +62,7 @@ class WrittenCell:
         """Work out what was done to the cell, and read it."""
         self._ignored = cv2.min(change.moved(self._ignored), cv2.dilate(change.now, SLACK))
         if self._small_digit is not None:
-            self._small_digit = cv2.compare(change.moved(self._small_digit), 127, cv2.CMP_GT)
+            self._small_digit = cv2.threshold(change.moved(self._small_digit), 127, 255, cv2.THRESH_BINARY)[1]
         old = strokes(without(change.before, self._ignored), change.faintest)
         new = change.new_strokes
         is_rubbed = change.faded(old) > max(LEAST_RUBBED_PX, RUBBED_SHARE * cv2.countNonZero(old))
@@ -74,8 +76,8 @@ class WrittenCell:
                 self._ignore(change.before, strokes(change.before, change.faintest))
         elif has_new_stroke:
             self._write_over(change, old, new, is_fresh, reader)
-        elif before.state == "symbol" or self.is_crossed_out:
-            return  # Only the light or the focus has changed, or a note has gone.
+        elif not self._may_read_otherwise(change, reader):
+            return
         self._readings.clear()
         self.read(change.now, change.faintest, reader)
         if self.look.state == "blank" and before.state == "symbol" and not is_rubbed:
@@ -102,7 +104,7 @@ class WrittenCell:
         self.look = self._verdict(mean)._replace(ink=self.look.ink)
 
     def _verdict(self, reading: InkReading) -> CellLook:
-        symbol = self._symbols[reading.index]
+        symbol = self._symbols[reading.likeliest]
         if not self.is_crossed_out and reading.inks[Ink.BLANK] + reading.inks[Ink.NOTES] >= BLANK_CHANCE:
             return CellLook("blank")
         if symbol == self.answer:
@@ -116,6 +118,15 @@ class WrittenCell:
         if reading.chance >= needed:
             return CellLook("symbol", symbol)
         return CellLook("unsure", symbol if reading.filled > 1 / 2 else BLANK)
+
+    def _may_read_otherwise(self, change: CellChange, reader: InkReader) -> bool:
+        """A slight change is mostly one of light or focus. But a short stroke can make an 8 of a 6."""
+        if self.is_crossed_out or (self.look.state == "unsure" and self.is_as_proved):
+            return False
+        if self.look.state != "symbol":
+            return True
+        reading = reader.in_place(without(change.now, self._ignored), change.faintest)
+        return reading.chance > 1 / 2 and self._symbols[reading.likeliest] != self.look.symbol
 
     def _ignore(self, ink: Image, mask: Image) -> None:
         self._ignored = cv2.max(self._ignored, ink & cv2.dilate(mask, SLACK))
@@ -134,7 +145,7 @@ class WrittenCell:
         self._small_digit = None
 
     def _write_over(self, change: CellChange, old: Image, new: Image, is_fresh: bool, reader: InkReader) -> None:
-        """New strokes where a symbol stands: they cross it out, replace it, complete it, or are notes beside it."""
+        """New strokes where a symbol stands: they cross it out, replace it, complete it, or stray in from next door."""
         if self.is_crossed_out and self.look.state == "unsure":
             self._small_digit = crossing_out.small_digit(new)
             self._ignored = change.before
@@ -146,18 +157,16 @@ class WrittenCell:
         )
         if may_be_completed and self._has_become_another(change, reader):
             return  # A 4 or a 5 may be seen between its two strokes.
-        if crossing_out.strikes(old, new, rest).any() or (
-            small is not None and (cv2.dilate(old, SLACK, iterations=2) & rest).any()
-        ):
+        if crossing_out.strikes(old, new, rest).any() or (small is not None and _touches(old, rest)):
             self._cross_out(change.before, small)
-        elif (cv2.dilate(old, SLACK, iterations=2) & new).any() or self.is_crossed_out:
+        elif small is not None or _touches(old, new) or self.is_crossed_out:
             self._overwritten = self.look.symbol
         else:
             self._ignore(change.now, new)
 
     def _has_become_another(self, change: CellChange, reader: InkReader) -> bool:
         whole = reader.in_place(change.now, change.faintest)
-        is_other = self.look.state == "unsure" or self._symbols[whole.index] != self.look.symbol
+        is_other = self.look.state == "unsure" or self._symbols[whole.likeliest] != self.look.symbol
         return is_other and whole.chance >= COMPLETING_CHANCE
 
     def _cross_out(self, ink: Image, small_digit: Image | None) -> None:
@@ -167,8 +176,12 @@ class WrittenCell:
         self._small_digit = small_digit
 
 
+def _touches(one: Image, other: Image) -> bool:
+    return bool(cv2.bitwise_and(cv2.dilate(one, SLACK, iterations=2), other).any())
+
+
 def _with_second_opinion(alone: InkReading, whole: InkReading) -> InkReading:
     """Taking out notes or a trace may have cut into the symbol, so the cell is also read as it stands."""
-    if whole.index == alone.index:
+    if whole.likeliest == alone.likeliest:
         return max(alone, whole, key=lambda reading: reading.chance)
     return alone._replace(symbols=(alone.symbols + whole.chance * whole.symbols) / (1 + whole.chance))

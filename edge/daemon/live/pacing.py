@@ -81,7 +81,7 @@ class Pacing:
         """With no grid in view, this takes a glimpse of the small grey frame."""
         if now < self.next_reading_at(is_tracking):
             return False
-        if self._saw_grid or is_tracking or self._undecided_since <= self._read_at:
+        if self._saw_grid or is_tracking or self._is_hurried or self._undecided_since <= self._read_at:
             return True
         self._glimpsed_at = now
         self._glimpsed = [_thumbnail(small, each) for each in glimpse(small)]

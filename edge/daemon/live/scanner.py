@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from edge.config.settings import AutoSettings
 from edge.contract.grid import BLANK, GAP, Cell, Grid, split_rows
@@ -133,6 +133,7 @@ class LiveScanner:
         is_published = is_asked_for or (is_news and self._is_auto)
         if is_published:
             self._publisher.published(sightings)
+            self._sheets.note_published(sheets)
         for index, (sighting, sheet) in enumerate(zip(sightings, sheets, strict=True)):
             if sheet and sighting.is_solved and (is_published or self._publisher.knows(sighting)):
                 sheets[index] = self._announced(sheet, sighting, frame, is_published)
@@ -185,7 +186,7 @@ class LiveScanner:
 
     def _finished(self, result: Result, sheets: list[Sheet | None]) -> Result:
         """A result stands on its own frame. Only a crossing-out is told better by the sheet's earlier pictures."""
-        self.sheet_numbers = tuple(sheet and sheet.number for sheet in sheets)
+        self.sheet_numbers = tuple(sheet.number if sheet else None for sheet in sheets)
         grids = [
             sheet.marked(grid, only_crossed_out=True)
             if sheet and sheet.is_solved and same_answer(grid, sheet.grid)
@@ -236,4 +237,5 @@ def _with_cover_in_doubt(sighting: Sighting) -> Grid:
     """A covered cell that was read as blank may hold print or pencil."""
     grid = sighting.grid
     hidden = {Cell.at(place, grid.columns) for place in sighting.covered if sighting.symbols[place] == BLANK}
-    return replace(grid, doubtful=sorted(hidden | set(grid.doubtful), key=lambda cell: (cell.row, cell.col)))
+    doubtful, unseen = (sorted(hidden.union(cells), key=astuple) for cells in (grid.doubtful, grid.unseen))
+    return replace(grid, doubtful=doubtful, unseen=unseen)

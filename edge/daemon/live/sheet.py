@@ -45,12 +45,12 @@ class Sheet:
         self.is_dark = is_dark
         self.is_announced = False  # Whether its puzzle has been published, so that a game may hear of it.
         self.written_at = -math.inf
-        self.hidden = sighting.covered
+        self.hidden = sighting.covered.union(cell.index_in(sighting.grid.columns) for cell in sighting.grid.unseen)
         self.is_another = False  # Whether the last look showed another copy of the puzzle.
         self.cells: dict[int, WrittenCell] = {}
         self._covered: frozenset[int] = frozenset()
-        self._veiled = sighting.covered
-        self._memory = InkMemory(picture, sighting.covered)
+        self._veiled = self.hidden
+        self._memory = InkMemory(picture, self.hidden)
         self._new_ink: dict[int, _NewInk] = {}
         self._changed: set[int] = set()  # Open places whose ink had changed at the last look.
         self._read_at: dict[int, list[float]] = {}
@@ -220,7 +220,10 @@ class Sheet:
         answers = enumerate(split_rows(grid.solution or []))
         wrong = {place for place, answer in answers if entries[place] not in (BLANK, answer)} - doubtful
         doubts, mistakes = ([Cell.at(place, grid.columns) for place in sorted(each)] for each in (doubtful, wrong))
-        return replace(grid, entries=join_rows(entries, grid.columns), doubtful=doubts, mistakes=mistakes)
+        unseen = [cell for cell in grid.unseen if cell in doubts]
+        return replace(
+            grid, entries=join_rows(entries, grid.columns), doubtful=doubts, mistakes=mistakes, unseen=unseen
+        )
 
     def _take_entries(self, sighting: Sighting, skipped: frozenset[int] | set[int] = frozenset()) -> None:
         """What was there from the first is as a full reading says, which can compare all of the page's marks."""
@@ -235,7 +238,7 @@ class Sheet:
             elif cell.look.state == "unseen":
                 # The reading's own guess has had the solution's help.
                 own = self._reader.in_place(self._memory.known.cell(place), self._memory.faintest[place])
-                cell.look = CellLook("unsure", grid.symbols[own.index] if own.filled > 1 / 2 else BLANK)
+                cell.look = CellLook("unsure", grid.symbols[own.likeliest] if own.filled > 1 / 2 else BLANK)
 
     def _check_print(self, picture: InkPicture, changes: dict[int, CellChange], hidden: frozenset[int]) -> set[int]:
         """Notes the places whose print has changed, and returns those that turn out to be partly hidden."""
@@ -251,7 +254,7 @@ class Sheet:
             elif place in self._givens:
                 reading = self._reader.in_place(change.now, change.faintest)
                 is_plain = reading.chance >= SAME_GIVEN_CHANCE
-                is_same = self.grid.symbols[reading.index] == self._givens[place]
+                is_same = self.grid.symbols[reading.likeliest] == self._givens[place]
                 is_other = (
                     not is_same if is_plain else change.removed_px >= LEAST_PX or place in self._memory.never_seen
                 )

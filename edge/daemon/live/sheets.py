@@ -45,6 +45,7 @@ class Sheets:
         self._view = view
         self._desk: list[_OnDesk] = []
         self._away: deque[Sheet] = deque(maxlen=MOST_REMEMBERED)
+        self._refused: dict[int, Sighting] = {}  # By number: the unsolved sheets of the latest result.
         self._numbers = itertools.count(1)
         self._held: list[Pinned] = []
         self._may_have_news = False
@@ -79,7 +80,7 @@ class Sheets:
     def look(self, scene: Scene, now: float) -> None:
         """Judge the cells of each known sheet that the tracker holds."""
         for each in list(self._desk):
-            if each.spare in scene.tracked and each.pin.misses:
+            if each.spare and each.spare in scene.tracked and each.pin.misses:
                 each.pin, each.spare, each.jolts_seen = each.spare, None, -1
             tracked = scene.tracked.get(each.pin)
             if tracked is None or scene.frame is None:
@@ -117,7 +118,7 @@ class Sheets:
             if each not in found and (is_replaced or not each.sheet.is_solved):
                 self._put_away(each)
         self._show()
-        return [each and each.sheet for each in found]
+        return [each.sheet if each else None for each in found]
 
     def start_afresh(self, sheet: Sheet, sighting: Sighting, frame: Frame) -> Sheet:
         """A better reading has told the print from the pencil in another way."""
@@ -126,6 +127,9 @@ class Sheets:
         each.sheet = Sheet(sheet.number, sighting, picture, sighting.is_dark)
         self._show()
         return each.sheet
+
+    def note_published(self, sheets: Sequence[Sheet | None]) -> None:
+        self._refused = {sheet.number: sheet.sighting for sheet in sheets if sheet and not sheet.is_solved}
 
     def correct(self, corrected: Mapping[int, Grid]) -> None:
         """Follow each sheet as the puzzle that a person says it is."""
@@ -206,14 +210,13 @@ class Sheets:
 
     def _number_for(self, sighting: Sighting, there: _OnDesk | None) -> int:
         """A sheet keeps its number until it is a known puzzle, so that a correction of its result finds it."""
-        old = there.sheet if there else None
-        is_same = (
-            old
-            and not old.is_announced
-            and could_be(sighting, old.sighting)
-            and not print_differs(old.sighting, sighting)
-        )
-        return old.number if old and is_same else next(self._numbers)
+        earlier = {there.sheet.number: there.sheet.sighting} if there and not there.sheet.is_announced else {}
+        taken = {each.sheet.number for each in self._desk} | {sheet.number for sheet in self._away}
+        alike = {number: old for number, old in self._refused.items() if resembles(sighting, old)}
+        for number, old in (earlier | alike).items():
+            if number not in taken and could_be(sighting, old) and not print_differs(old, sighting):
+                return number
+        return next(self._numbers)
 
     def _put_away(self, each: _OnDesk) -> None:
         self._desk.remove(each)

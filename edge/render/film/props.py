@@ -42,7 +42,7 @@ class Prop:
         x, y = np.moveaxis((points - at + self.tip).round().astype(int), -1, 0)
         height, width = self.shape.shape
         hidden: Floats = self.shape[y.clip(0, height - 1), x.clip(0, width - 1)] > 0
-        return hidden & (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        return np.asarray(hidden & (x >= 0) & (x < width) & (y >= 0) & (y < height))
 
 
 class _Sketch:
@@ -66,7 +66,7 @@ class _Sketch:
         tip = room - ends.min(axis=0)
         width, height = (ends.max(axis=0) + tip + room).astype(int)
         colour = np.zeros((height, width, 3), np.uint8)
-        shape = np.zeros((height, width), np.uint8)
+        shape: Image = np.zeros((height, width), np.uint8)
         for start, end, first, last, paint in self._rods:
             discs = [
                 cv2.ellipse2Poly((at + tip).astype(int).tolist(), (max(1, round(radius)),) * 2, 0, 0, 360, 12)

@@ -24,7 +24,9 @@ MOST_SHIFT_PX = 3  # A page that bends under the hand moves a cell by up to this
 
 def beyond(ink: Image, other: Image, faintest: float | Image) -> Image:
     """A mask of the ink that the other picture lacks. Both are smoothed."""
-    return cv2.compare(cv2.addWeighted(ink, 1, cv2.dilate(other, SLACK), -DARKER, 0), faintest, cv2.CMP_GT)  # type: ignore[call-overload,no-any-return]
+    more = cv2.addWeighted(ink, 1, cv2.dilate(other, SLACK), -DARKER, 0)
+    least = np.full_like(more, min(faintest, 255)) if isinstance(faintest, float) else faintest
+    return cv2.compare(more, least, cv2.CMP_GT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,7 @@ class CellChange:
 
 
 def cell_change(before: Image, now: Image, faintest: float) -> CellChange:
+    faintest = float(faintest)
     shift = _shift(before, now)
     before = _moved(before, shift)
     old, new = smoothed(before), smoothed(now)

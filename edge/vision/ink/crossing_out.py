@@ -35,7 +35,7 @@ def strikes(old: Image, new: Image, counted: Image) -> Image:
     left, top, width, height = cv2.boundingRect(old)
     points = (_LINES + np.array([left + width / 2, top + height / 2])).round().astype(int).clip(0, SIDE - 1)
     pixels = points[..., 1] * SIDE + points[..., 0]
-    unbroken = _run_through_middle(cv2.morphologyEx(old | new, cv2.MORPH_CLOSE, _NEAR).take(pixels) > 0)
+    unbroken = _run_through_middle(cv2.morphologyEx(cv2.bitwise_or(old, new), cv2.MORPH_CLOSE, _NEAR).take(pixels) > 0)
     unbroken &= (unbroken.sum(axis=1) >= SHORTEST_STRIKE_PX)[:, None]
     for _ in range(MOST_STRIKES if height else 0):
         gains = (unbroken & (cv2.subtract(counted, found).take(pixels) > 0)).sum(axis=1)
@@ -68,10 +68,9 @@ def replacement(old: Image, new: Image) -> Image | None:
     corners = [(middle + side * np.array(SMALL_DIGIT_PX) / 2).round().astype(int).tolist() for side in (-1, 1)]
     window = cv2.rectangle(np.zeros_like(new), corners[0], corners[1], (255,), cv2.FILLED)
     struck = strikes(old, new, cv2.subtract(new, window))
-    # The digit is the part that is clear of the strikes and the old ink, and what lies further out than that.
-    core = small_digit(
-        cv2.subtract(new & window, cv2.dilate(struck, _NEAR) & cv2.dilate(hull(old), _NEAR, iterations=2)), gap_px=2
-    )
+    # Near the old digit, what lies on a strike is the strike's. Further out it is the small digit's.
+    tangle = cv2.bitwise_and(cv2.dilate(struck, _NEAR), cv2.dilate(hull(old), _NEAR, iterations=2))
+    core = small_digit(cv2.subtract(new & window, tangle), gap_px=2)
     if core is None or np.count_nonzero(cv2.subtract(core, strikes(old, new, new))) < LEAST_OWN_PX:
         return None
     return None if _is_slash(core) else new & cv2.dilate(hull(core), _NEAR)

@@ -60,7 +60,7 @@ class InkMemory:
 
 
 def _pixels_in_cells(mask: Image) -> Floats:
-    return cell_means(mask, INSET).ravel() * ((PITCH - 2 * INSET) ** 2 / 255)
+    return np.asarray(cell_means(mask, INSET).ravel() * ((PITCH - 2 * INSET) ** 2 / 255))
 
 
 def _for_each_pixel(cells: Floats) -> Image:

@@ -28,8 +28,8 @@ class InkReading(NamedTuple):
         return float(self.inks[Ink.PRINT] + self.inks[Ink.HAND])
 
     @property
-    def index(self) -> int:
-        """Of the likeliest symbol."""
+    def likeliest(self) -> int:
+        """The likeliest symbol's index."""
         return int(self.symbols.argmax())
 
     @property

@@ -11,7 +11,7 @@ from edge.render.film.player import Player
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
 from scripts.desk_films import near_twin
-from tests.support.live import FIRST, SECOND, Replay, frame_of, look_of, shot
+from tests.support.live import FIRST, SECOND, Replay, empty_desk, frame_of, look_of, shot
 from tests.support.puzzles import generated
 
 FPS = 5
@@ -151,6 +151,8 @@ def test_a_corrected_page_is_followed_as_the_puzzle_that_it_was_made():
     misprinted = with_digits(FIRST.givens, [(BOTTOM, wrong(BOTTOM))])
     replay.hold(shot(misprinted), 2)
     assert replay.published[0].status != "solved" and not replay.looks
+    replay.hold(empty_desk(), 1)  # An arm passes, and the page is not published again.
+    replay.hold(shot(misprinted), 1)
     corrected = look_of(givens=with_digits(FIRST.givens, [(BOTTOM, right(BOTTOM))])).grid
     replay.scanner.configure(True, {replay.scanner.sheet_numbers[0]: corrected}, replay.now)
     replay.hold(shot(misprinted), 1)
