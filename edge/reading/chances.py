@@ -1,6 +1,5 @@
 """What each cell may hold, going by the picture alone: nothing, a given or an entry, and which digit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -22,7 +21,6 @@ RARE_ALPHABET = 1e-3  # The chance of symbols other than numbers, before any is 
 MISFIT_ENTRY_WEIGHT = 0.5
 MISFIT_GIVEN_WEIGHT = 0.02
 ODD_GLYPH_WEIGHT = 0.03  # Both are this much rarer still for a glyph other than 1 to 9, such as a B in a 9 x 9.
-MOST_POOLING_GAIN = 4.0  # Earlier frames multiply the odds of what this frame shows by no more than this.
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,23 +107,3 @@ def with_print_as_givens(chances: Chances, cells: CellReading) -> Chances:
     """For a killer that has no one solution otherwise. Its few givens look much like an app's first entries."""
     moved = chances.entries * cells.inks[:, [Ink.PRINT]] * SURE
     return Chances(chances.blank, chances.givens + moved, chances.entries - moved)
-
-
-def pooled(now: Chances, earlier: Sequence[Chances]) -> Chances:
-    """Firms up each cell in which earlier frames agree with this frame's own reading. No reading is changed.
-
-    The gain is small and does not grow with their number, since frames share their blur and their light.
-    """
-    table = _table(now)
-    places = np.arange(len(table))
-    states = table.argmax(axis=1)
-    before = np.mean([_table(each)[places, states] for each in earlier], axis=0)
-    gain = (before / (1 - before)).clip(1, MOST_POOLING_GAIN)
-    table[places, states] *= np.where(table[places, states] > SURE**2, gain, 1)
-    table /= table.sum(axis=1, keepdims=True)
-    givens, entries = np.split(table[:, 1:], 2, axis=1)
-    return Chances(table[:, 0], givens, entries)
-
-
-def _table(chances: Chances) -> Floats:
-    return np.column_stack([chances.blank, chances.givens, chances.entries])

@@ -1,7 +1,5 @@
 """From an observation to a Grid: its rules, its givens, the player's entries, and a verdict."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -10,7 +8,7 @@ from edge.puzzle.grids import new_grid, settle, wire_cells
 from edge.puzzle.layout import Digits, merged
 from edge.puzzle.offers import with_offer
 from edge.puzzle.variants import variant_for
-from edge.reading.chances import SURE, Chances, pooled
+from edge.reading.chances import SURE, Chances
 from edge.reading.decision import Decision, decide
 from edge.reading.entries import read_entries
 from edge.reading.observation import GridObservation
@@ -20,13 +18,8 @@ from edge.vision.flatten import corners_of
 from edge.vision.types import Floats
 
 
-def interpret(observation: GridObservation, earlier: Sequence[GridObservation] = ()) -> Grid:
-    """`earlier` are looks at the same sheet. They are asked only if this one is refused."""
-    chances = observation.chances
-    decision = decide(observation, chances)
-    alike = [each.chances for each in earlier if each.chances.givens.shape == chances.givens.shape]
-    if decision.refusal and alike:
-        decision = decide(observation, pooled(chances, alike))
+def interpret(observation: GridObservation) -> Grid:
+    decision = decide(observation, observation.chances)
     grid = _read(observation, decision)
     if decision.refusal:
         return refused(

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from itertools import chain, repeat
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -33,20 +32,13 @@ def observe(image: Image) -> list[GridObservation]:
     return _observations(image, find_grids(grey_of(image)))
 
 
-def conclude(
-    observations: Sequence[GridObservation], image: Image, earlier: Sequence[Sequence[GridObservation]] = ()
-) -> Result:
-    """`earlier` has, for each observation, those of earlier frames that the caller knows to be of the same sheet.
-
-    They can firm up what this frame shows, and never supply a digit.
-    """
+def conclude(observations: Sequence[GridObservation], image: Image) -> Result:
     height, width = image.shape[:2]
     result = Result(status="no_grid", width=width, height=height, more_grids=len(observations) > MOST_GRIDS)
     if not observations:
         code = why_no_grid(image)
         return replace(result, reason_code=code, reason=REASONS[code])
-    looks = zip(observations[:MOST_GRIDS], chain(earlier, repeat(())), strict=False)
-    grids = [interpret(observation, before) for observation, before in looks]
+    grids = [interpret(observation) for observation in observations[:MOST_GRIDS]]
     if not any(map(_is_of_known_size, observations, grids)):
         return replace(result, reason_code="blurred", reason=REASONS["blurred"])
     return holding(result, grids)

@@ -11,7 +11,7 @@ from edge.contract.grid import Cell
 from edge.contract.reveal import redact
 from edge.puzzle.layout import with_digits
 from edge.puzzle.solver import solve
-from edge.reading.pipeline import conclude, observe, scan_image
+from edge.reading.pipeline import scan_image
 from edge.render.page import CELL
 from edge.render.scene import Pose, played
 from edge.render.stages import Stages
@@ -225,16 +225,6 @@ def test_refusals_say_why(picture, code):
 @pytest.mark.parametrize("shape", [(1, 1, 3), (2, 3000), (3000, 1, 3), (64, 64), (480, 640, 3)])
 def test_noise_of_any_shape_has_no_grid(shape):
     assert scan_image(np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)).status == "no_grid"
-
-
-@pytest.mark.parametrize("spoil", [lambda image: cv2.GaussianBlur(image, (0, 0), 7), lambda _: covered()])
-def test_earlier_frames_supply_no_digit_that_this_one_does_not_show(spoil):
-    earlier = observe(photo()) * 5
-    frame = spoil(photo())
-    observations = observe(frame)
-    (alone,) = conclude(observations, frame).grids
-    (together,) = conclude(observations, frame, [earlier]).grids
-    assert (together.status, together.givens) == ("unreadable", alone.givens)
 
 
 def test_stages_are_numbered_pictures(tmp_path):

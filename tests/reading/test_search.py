@@ -7,7 +7,7 @@ import pytest
 
 from edge.puzzle.layout import with_digits
 from edge.puzzle.solver import solve
-from edge.reading.chances import Chances, pooled
+from edge.reading.chances import Chances
 from edge.reading.decision import THRESHOLD
 from edge.reading.entries import read_entries
 from edge.reading.rules_reading import Candidate
@@ -145,17 +145,3 @@ def test_an_entry_is_what_its_own_ink_shows():
     assert entry_read({-wrong: 1}) == (wrong, False)
     assert entry_read({-wrong: 0.7, -right: 0.3}) == (right, True)
     assert entry_read({0: 0.7} | dict.fromkeys(range(-9, 0), 0.3 / 9))[0] == 0
-
-
-def test_earlier_frames_firm_up_what_this_one_shows_and_nothing_else():
-    first, second, third = GIVEN[:3]
-    other = PUZZLE.givens[second] % 9 + 1
-    doubts = {
-        first: {PUZZLE.givens[first]: 0.9, 0: 0.1},
-        second: {PUZZLE.givens[second]: 0.4, other: 0.6},
-        third: dict.fromkeys(range(10), 0.1),
-    }
-    now = chances_of(PUZZLE.givens, doubts=doubts)
-    together = pooled(now, [chances_of(PUZZLE.givens)] * 20)
-    assert 0.95 < together.printed[first, PUZZLE.givens[first]] < 0.98
-    assert together.printed[[second, third]] == pytest.approx(now.printed[[second, third]])

@@ -114,9 +114,9 @@ def _fit(game: Game, seen: Seen) -> int | None:
 
     When in doubt it is another: one game too many costs nothing, and a wrong match costs someone's work.
     """
-    if not has_puzzle_of(game, seen):
-        return None
     board = game.board
+    if not has_puzzle_of(game, seen) or _would_settle_each_other(board, seen):
+        return None
     kept = lost = new = 0
     for place in seen.readings.keys() & set(board.open_places):
         ink, reading = board.ink_at(place), seen.readings[place]
@@ -135,6 +135,16 @@ def _fit(game: Game, seen: Seen) -> int | None:
         if game.finished or is_far_ahead or (has_hidden_ink and new):
             return None
     return kept - KEPT_PER_RUBBED_OUT * lost
+
+
+def _would_settle_each_other(board: Board, seen: Seen) -> bool:
+    """Any two full copies look alike. If each is sure where the other is not, neither has been checked whole."""
+    inks = {place: board.ink_at(place) for place in board.open_places}
+    if any(ink.sure == BLANK and not ink.doubt for ink in inks.values()):
+        return False
+    plain = {place for place, reading in seen.readings.items() if not reading.is_unsure}
+    unsure_there = {place for place, ink in inks.items() if ink.doubt}
+    return bool(unsure_there & plain) and bool(inks.keys() - plain - unsure_there)
 
 
 def correction_step(board: Board, before: Grid, after: Grid, named: Iterable[int]) -> Step | None:

@@ -256,3 +256,9 @@ def test_the_game_in_play_is_the_same_after_a_restart(device):
     in_play = shown(device, *page)
     device.restart()
     assert (device.ask("game")["id"], in_play["result_grid"]) == (in_play["id"], 1)
+
+
+def test_two_full_copies_never_settle_each_other_s_doubts(device):
+    one, other = (shown(device, pencilled(*OPEN, doubtful=[Cell.at(place)])) for place in (A, B))
+    assert (one["id"] != other["id"], other["finished"], places(other["grid"]["doubtful"])) == (True, False, {B})
+    assert shown(device, pencilled(*OPEN))["finished"]
