@@ -58,7 +58,9 @@ def _is_answer(grid: GridOnSheet, on_page: Sequence[GridOnSheet]) -> bool:
     tags = [grid.tag] if grid.tag else [other.tag for other in on_page if other.tag]
     if tags:
         return all(tag.is_answer for tag in tags)
-    return BLANK not in split_rows(grid.grid.givens)
+    read = grid.grid
+    is_full = (BLANK, BLANK) not in zip(split_rows(read.givens), split_rows(read.entries), strict=True)
+    return BLANK not in split_rows(read.givens) or (is_full and read.typeset_entries and not read.mistakes)
 
 
 def _row(grid: GridOnSheet, on_page: Sequence[GridOnSheet]) -> MarkedPuzzle:

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from edge.cli import photos
 from edge.cli.terminal import grids_beside, printable, rules_in_words
 from edge.contract.grid import BLANK, Cell, Grid
-from edge.contract.puzzles import unpacked
-from edge.contract.result import Cube, Result
+from edge.contract.result import Result
 from edge.contract.spreadsheet import BYTE_ORDER_MARK, csv_lines, file_field
 from edge.contract.summary import describe, describe_grid
-from edge.puzzle.variants import rules_for
 from edge.puzzle.writing import format_cage, format_rows
 from edge.reading.marks import marks_of
 
@@ -27,8 +25,8 @@ def for_people(result: Result) -> str | None:
             parts.append(f"Puzzle {number}: {describe_grid(grid)}")
         parts += rules_in_words(grid)
         parts += [grids_beside(grid), "\n".join(map(format_cage, grid.cages)), "\n".join(_remarks(grid))]
-    if result.cube:
-        parts.append(_faces(result.cube))
+    if result.cube_grids:
+        parts.append(_faces([result.grids[index] for index in result.cube_grids]))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -68,7 +66,7 @@ def _symbol_at(rows: Sequence[str], cell: Cell) -> str:
     return rows[cell.row - 1].split()[cell.col - 1]
 
 
-def _faces(cube: Cube) -> str:
-    faces = {"Top": cube.top, "Left": cube.left, "Right": cube.right}
-    columns = [[name, *format_rows(unpacked(face), rules_for().box).splitlines()] for name, face in faces.items()]
+def _faces(grids: Sequence[Grid]) -> str:
+    faces = zip(("Top", "Left", "Right"), grids, strict=True)
+    columns = [[name, *format_rows(face.solution or face.givens, face.box).splitlines()] for name, face in faces]
     return "\n".join("".join(part.ljust(_FACE_WIDTH) for part in row).rstrip() for row in zip(*columns, strict=True))

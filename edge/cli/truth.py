@@ -72,8 +72,8 @@ def predict(pages: Sequence[Result], form: Format, truth: Truth | None = None) -
     That is the largest grid of the first page that has one, or every grid in order if the truth has several.
     """
     if form == "cube":
-        cube = next((page.cube for page in pages if page.cube), None)
-        return Truth(form, _cube_layers(cube.top, cube.left, cube.right)) if cube else None
+        faces = next(([page.grids[index] for index in page.cube_grids] for page in pages if page.cube_grids), None)
+        return Truth(form, _cube_layers(*(split_rows(face.solution or []) for face in faces))) if faces else None
     main = next((page.main_grid for page in pages if page.grids), None)
     if main is None:
         return None
@@ -118,7 +118,7 @@ def _lines(cells: Sequence[str]) -> str:
     return "\n".join(join_rows(cells, math.isqrt(len(cells)))).replace(" ", "")
 
 
-def _cube_layers(top: str, left: str, right: str) -> Layers:
+def _cube_layers(top: Sequence[str], left: Sequence[str], right: Sequence[str]) -> Layers:
     return {"top": list(top), "left": list(left), "right": list(right)}
 
 

@@ -17,8 +17,8 @@ from edge.puzzle.series import series
 from edge.puzzle.variants import Plan
 from edge.reading.marks import marks_of
 from edge.reading.pipeline import scan_photo
-from edge.render.booklet import Booklet
-from edge.render.page import draw_page
+from edge.render.booklet import ANSWER_INK, Booklet
+from edge.render.page import CELL, GridPrinter, draw_page, page_crossings
 from edge.render.scene import Pose, photograph_pages, played
 from edge.vision.loading import from_array
 from tests.classroom.pile import filled_in, photographed
@@ -31,7 +31,7 @@ ALL = 81
 @cache
 def booklet(per_page, size=9):
     """The puzzles, and two sheets of them with the answers after."""
-    puzzles = list(series(["classic"], None, True, 2 * per_page, 1, Plan(size)))
+    puzzles = list(series(["classic"], ["gentle", "easy"] if size == 4 else None, True, 2 * per_page, 1, Plan(size)))
     return puzzles, list(Booklet(puzzles, 1, "Class 4b", per_page, answers=True, name_line=True).sheets())
 
 
@@ -116,6 +116,14 @@ def test_any_other_sheet_is_marked_without_a_number_and_one_all_in_print_is_answ
     (row,) = marked(draw_page(puzzle.givens, puzzle.rules, played(puzzle, ALL))).rows
     assert (row.number, row.finished) == (None, True)
     assert marked(draw_page(puzzle.solution, puzzle.rules)) == MarkedPage(answers=True)
+
+
+def test_another_book_s_answers_in_lighter_print_are_left_out():
+    puzzle = generated()
+    page = draw_page(puzzle.givens, puzzle.rules)
+    left, top = page_crossings(puzzle.rules.layout)[0, 0].astype(int).tolist()
+    GridPrinter(page, puzzle.rules, left, top, CELL).typeset(played(puzzle, ALL), ANSWER_INK)
+    assert marked(page) == MarkedPage(answers=True)
 
 
 def test_an_unsure_cell_is_neither_right_nor_empty():

@@ -128,6 +128,7 @@ def test_reads_what_editors_save(encoding):
         (f"{GRID}\n{GRID}", "found 2"),
         ("NaN" + table(","), "line 1 has 'NaN"),
         ("NaN" + table(",", "0")[1:], "line 1 has 'NaN"),
+        (",".join(GRID).replace("0", "#REF!", 1), "line 1 has the spreadsheet's error #REF!"),
         ("1" * 100_000, "too long"),
         (table(",").replace("\n,", "\n#N/A,", 1), "line 2 has the spreadsheet's error #N/A"),
         (table(";", "0").replace(";0", ";#DIV/0!", 1), "line 1 has the spreadsheet's error #DIV/0!"),
@@ -142,7 +143,7 @@ def test_reads_what_editors_save(encoding):
         ("3x3:b4_1c9_4_5b6i7_1b6d8d8_7c9_6d9d5b2_7i4b9_3_3c8_1a7a", "line 1 is a game id of Simon Tatham's Solo"),
         ("3x3::k:" + "11521:" * 81, "line 1 is a killer's code"),
     ],
-    ids=range(23),
+    ids=range(24),
 )
 def test_says_what_is_wrong(text, cause):
     with pytest.raises(PuzzleError, match=cause):

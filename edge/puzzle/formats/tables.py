@@ -26,7 +26,7 @@ def refuse_errors(lines: list[str]) -> Iterator[Found]:
         for start in range(0, len(indexes) if separators + 1 >= FEWEST_SYMBOLS else 0, side):
             block = indexes[start : start + side]
             errors = [(index + 1, match[1]) for index in block if (match := _ERROR.search(lines[index]))]
-            if errors and len(block) > 1:
+            if errors and (len(block) > 1 or separators + 1 >= USUAL_SIZE):  # One short line may be a comment.
                 lines[block[0] : block[-1] + 1] = [""] * len(block)
                 number, error = errors[0]
                 yield TextError(number, f"line {number} has the spreadsheet's error {error}: mend or empty that cell")
