@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 
 BASE=systemd,systemd-sysv,udev,dbus,kmod,kbd,sudo,ca-certificates,openssh-server,network-manager,iproute2,python3,python3-numpy,python3-pil
 # The VM has no network, so it comes with what the installer would fetch from apt.
-VM=linux-image-amd64,initramfs-tools,cloud-init,netplan.io,python3-libcamera,python3-prctl,python3-pip,python3-systemd,mosquitto
+VM=linux-image-amd64,initramfs-tools,cloud-init,netplan.io,python3-libcamera,python3-prctl,python3-pip,python3-systemd,fonts-dejavu-core,mosquitto
 
 bookworm() {
     bootstrap --variant=apt --include="$BASE" bookworm "$1" "deb $(mirror) bookworm main"

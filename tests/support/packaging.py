@@ -8,14 +8,12 @@ import zipfile
 from pathlib import Path
 
 import cv2
-import pytest
 
 from edge.render.scene import sample_scenes
 from tests.support.puzzles import packed
 from tests.support.waiting import DEADLINE_S
 
 ROOT = Path(__file__).parents[2]
-FIRST_RELEASE = "a401288"
 PACKAGED = ("edge", "setup.cfg", "pyproject.toml", "README.md", "LICENSE")
 
 
@@ -38,18 +36,8 @@ def copy_source(folder):
     return folder
 
 
-def check_out_first_release(folder):
-    """Skips the test where the project's history is missing."""
-    archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], capture_output=True)
-    if archive.returncode:
-        pytest.skip("needs the project's git history")
-    folder.mkdir(parents=True)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return folder
-
-
-def build_wheel(folder, check_out=copy_source):
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, check_out(folder / "source"))
+def build_wheel(folder):
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, copy_source(folder / "source"))
     (wheel,) = folder.glob("*.whl")
     return wheel
 
