@@ -52,8 +52,8 @@ def costliest_upload(remote: Remote) -> bytes:
     raise AssertionError("No picture was accepted")
 
 
-def flood(remote: Remote, upload: bytes) -> set[str]:
-    """Returns the ids of the requests."""
+def flood(remote: Remote, upload: bytes) -> dict[str, str]:
+    """Returns the command of each request, by its id."""
     game = remote.wait("game").json["id"]
     cell = photo()[1].givens.index("0")
     move = f'{{"game": "{game}", "row": {cell // 9 + 1}, "col": {cell % 9 + 1}, "symbol": "1", "as": "note"}}'
@@ -65,11 +65,11 @@ def flood(remote: Remote, upload: bytes) -> set[str]:
         "booklet": b'{"count": 2}',
         "photo": json.dumps({"id": remote.wait("result").json["id"]}).encode(),
     }
-    requests: set[str] = set()
+    requests: dict[str, str] = {}
 
     def send(name: str, payload: bytes) -> None:
         request = str(len(requests))
-        requests.add(request)
+        requests[request] = name
         remote.recorder.client.publish(remote.daemon.topic(f"cmd/{name}/{request}"), payload, qos=1)
 
     for second in range(FLOOD_S):
@@ -104,9 +104,14 @@ def main() -> int:
                     heard += 1
                     answer = message.json
                     answers[answer["request"]] = answer["reason_code"] if message.topic.endswith("/error") else "done"
-                return requests <= answers.keys()
+                return requests.keys() <= answers.keys() or daemon.process.poll() is not None
 
-            wait_until(all_are_answered, lambda: f"answers to {len(requests - answers.keys())} commands", timeout=120)
+            def unanswered() -> str:
+                names = Counter(name for request, name in requests.items() if request not in answers)
+                return f"answers to {dict(names)}\n{daemon.log[-2000:]}"
+
+            wait_until(all_are_answered, unanswered, timeout=120)
+            assert daemon.process.poll() is None, unanswered()
             print(f"{len(requests)} commands:", dict(Counter(answers[request] for request in requests)))
             status = remote.ask("capture").get("status")
             peak = peak_mb(daemon)

@@ -1,6 +1,7 @@
 """The clean, upright board: any grid from its houses and shapes, with the game on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,7 @@ from edge.render.screen import cell_marks
 from edge.render.screen.sight import Board
 from edge.render.screen.style import BACKGROUND, INK, MUTED, PAPER, PEN, fill, write_symbol
 from edge.render.shapes import border, note_place
+from edge.vision.types import Floats
 
 _THIN_LINE: Colour = (200, 190, 184)
 _EXTRA_HOUSE: Colour = (240, 228, 220)
@@ -123,12 +125,12 @@ class DrawnBoard:
             write_symbol(clearing, str(cage.sum), size, (clearing.shape[1] // 2, len(clearing) // 2), INK)
 
     def _draw_regions(self) -> None:
-        regions: list[Sequence[int]] = [house.cells for house in self._grid.houses if house.role == "region"]
+        regions = tuple(house.cells for house in self._grid.houses if house.role == "region")
         width = max(2, round(self._side * _HEAVY_LINE))
-        for cells in regions:
-            for side in border(cells, self._columns):
-                ends = np.rint(side * self._side + (self._left, self._top)).astype(int) - width // 2
-                cv2.rectangle(self.picture, ends.min(axis=0).tolist(), (ends.max(axis=0) + width - 1).tolist(), INK, -1)
+        sides = np.rint(_sides_of(regions, self._columns) * self._side + (self._left, self._top)).astype(int)
+        starts, ends = sides.min(axis=1) - width // 2, sides.max(axis=1) - width // 2 + width - 1
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            cv2.rectangle(self.picture, start, end, INK, -1)
 
     def _draw_symbols(self) -> None:
         grid = self._grid
@@ -236,6 +238,12 @@ class DrawnBoard:
         """The pixel at these shares of a cell's width and height."""
         row, column = divmod(place, self._columns)
         return self._left + round((column + across) * self._side), self._top + round((row + down) * self._side)
+
+
+@lru_cache(maxsize=2)
+def _sides_of(regions: tuple[tuple[int, ...], ...], columns: int) -> Floats:
+    """(sides, 2 ends, x and y), in cells."""
+    return np.array([side for cells in regions for side in border(cells, columns)]).reshape(-1, 2, 2)
 
 
 def _margins_for(grid: Grid) -> Margins:
