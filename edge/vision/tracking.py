@@ -29,7 +29,6 @@ MOVING_PX = 1.0  # from one picture to the next; the track's own jitter is far l
 STILL_PX = 0.3  # If STILL_SHARE of the points have moved by less, the page has not: a hand or a shadow moved the rest.
 STILL_SHARE = 0.6
 COVERED_ERROR = 0.75  # A point whose window differs from the first picture's by this share of its contrast is covered.
-JUMP_CELLS = 0.5  # A page that turns up this far from where it was heading has jumped.
 SEEN_LIKENESS = 0.5  # Where lines cross. With less, the crossing is covered.
 RULED_SHARE = 0.3  # Of the usual contrast where lines cross. With less, no lines are printed there.
 PATCH = np.mgrid[-4:5, -4:5].reshape(2, -1).T.astype(np.float32)  # about a cell's centre: the digit without the lines
@@ -99,8 +98,6 @@ class Track:
         self._template = self._sheet.flatten(grey, self._pose)
         self._appearance = _Appearance(self._template, project(points, self._to_flat))
         self._contrasts = abs(_patches(self._template, self._sheet.align_points[:, None] + PATCH * 1.8)).mean(axis=1)
-        self.has_jumped = False
-        """Whether the latest step was sudden, so that another sheet may have taken this one's place."""
         self.held = True
         """Whether the grid was found, and was the same one, in the latest picture."""
 
@@ -114,17 +111,21 @@ class Track:
         corners = project(self._sheet.corners, self._pose)
         return bool(np.abs(project(corners, self._step) - corners).max() > MOVING_PX)
 
+    @property
+    def step_cells(self) -> float:
+        """How far a corner moved in the latest step, at most."""
+        corners = project(self._sheet.corners, self._pose)
+        back = project(corners, np.linalg.inv(self._step @ self._pose))
+        return float(np.abs(back - self._sheet.corners).max()) / CELL_PX
+
     def follow(self, grey: Image) -> bool:
         """Look for the grid in a new picture. A lost grid is found again if it comes back near where it was."""
         poses = (self._align(grey, guess) for guess in self._guesses(grey))
         pose = next((pose for pose in poses if pose is not None), None)
-        was_moving, expected = self.is_moving, self._step @ self._pose
         self._step = pose @ cv2.invert(self._pose)[1] if self.held and pose is not None else np.eye(3)
         self.held = pose is not None
         if pose is not None:
-            surprise = np.abs(project(self._sheet.corners, np.linalg.inv(expected) @ pose) - self._sheet.corners).max()
             self._pose = pose
-            self.has_jumped = bool(surprise > (JUMP_CELLS * CELL_PX if was_moving else 2 * STILL_PX))
             self._last = grey
         return self.held
 

@@ -3,6 +3,7 @@
 The solution only ever adds caution. A digit counts if the ink alone says so, and accuses if the ink is surer still.
 """
 
+import copy
 import math
 from collections import deque
 
@@ -13,7 +14,7 @@ from edge.contract.grid import BLANK
 from edge.daemon.core.look import CellLook
 from edge.vision.cells.labels import Ink
 from edge.vision.ink import crossing_out
-from edge.vision.ink.change import SLACK, CellChange, inside, strokes, without
+from edge.vision.ink.change import SLACK, CellChange, cell_change, inside, strokes, without
 from edge.vision.ink.picture import SIDE, smoothed
 from edge.vision.ink.read import InkReader, InkReading
 from edge.vision.types import Image
@@ -47,6 +48,7 @@ class WrittenCell:
         self._small_digit: Image | None = None  # The mask of what replaced a crossing-out.
         self._overwritten: str | None = None  # What it read before new strokes made something unclear of it.
         self._changed_at = -math.inf
+        self._earlier: tuple[Image, WrittenCell] | None = None  # Its picture and itself, before the last change.
         self._readings: deque[InkReading] = deque(maxlen=READINGS_AVERAGED)
 
     @property
@@ -60,6 +62,11 @@ class WrittenCell:
 
     def take(self, change: CellChange, reader: InkReader, now: float) -> None:
         """Work out what was done to the cell, and read it."""
+        if self._earlier and not cell_change(self._earlier[0], change.now, change.faintest).is_real:
+            self._go_back(self._earlier[1])
+            return
+        earlier = copy.copy(self)
+        earlier._earlier = None
         self._ignored = cv2.min(change.moved(self._ignored), cv2.dilate(change.now, SLACK))
         if self._small_digit is not None:
             self._small_digit = cv2.threshold(change.moved(self._small_digit), 127, 255, cv2.THRESH_BINARY)[1]
@@ -78,13 +85,14 @@ class WrittenCell:
             self._write_over(change, old, new, is_fresh, reader)
         elif not self._may_read_otherwise(change, reader):
             return
-        self._readings.clear()
+        self._readings = deque(maxlen=READINGS_AVERAGED)
         self.read(change.now, change.faintest, reader)
         if self.look.state == "blank" and before.state == "symbol" and not is_rubbed:
             self._cross_out(change.now, None)  # A symbol that is still there, and is no longer one.
             self.read(change.now, change.faintest, reader)
         if is_rubbed or has_new_stroke or self.look != before:
             self._changed_at = now
+            self._earlier = change.before, earlier
             self.look = self.look._replace(ink=before.ink + 1)
 
     def read(self, ink: Image, faintest: float, reader: InkReader) -> None:
@@ -118,6 +126,12 @@ class WrittenCell:
         if reading.chance >= needed:
             return CellLook("symbol", symbol)
         return CellLook("unsure", symbol if reading.filled > 1 / 2 else BLANK)
+
+    def _go_back(self, earlier: "WrittenCell") -> None:
+        """The last change is undone, so it may have been a crumb, or the shadow of a pen."""
+        ink, answer = self.look.ink, self.answer
+        vars(self).update(vars(earlier))
+        self.look, self.answer = self.look._replace(ink=ink + 1), answer
 
     def _may_read_otherwise(self, change: CellChange, reader: InkReader) -> bool:
         """A slight change is mostly one of light or focus. But a short stroke can make an 8 of a 6."""

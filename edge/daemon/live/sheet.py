@@ -22,6 +22,7 @@ STEADY_S = 0.35  # New ink is read once it has stayed as it is for this long. Th
 READ_AGAIN_S = 0.35  # An unsure cell is read again this often, for as long as there are looks.
 MOST_READINGS = 12  # Of the same ink.
 LONGEST_BLUR_S = 1.5
+OUT_OF_SIGHT_SHARE = 2 / 3  # What hides more of the cells may be another page, on its way to lie on this one.
 SAME_GIVEN_CHANCE = 0.8
 PLAIN_CHANCE = 0.98  # A symbol that is so plain shows that its cell is in view, even if its lines are not.
 LOST_SHARE = 0.2  # A written symbol that lacks this share of its strokes is not the one that was there.
@@ -112,6 +113,10 @@ class Sheet:
         return self._looked_at - self._blurred_since > LONGEST_BLUR_S
 
     @property
+    def is_in_passing_blur(self) -> bool:
+        return self._blurred_since < math.inf and not self.is_blurred
+
+    @property
     def shows_other_print(self) -> bool:
         return bool(self._other_print) or self.is_another
 
@@ -128,7 +133,7 @@ class Sheet:
     @property
     def is_waiting(self) -> bool:
         """Whether another look is wanted even if the picture does not change."""
-        return bool(self._new_ink) or (self._blurred_since < math.inf and not self.is_blurred)
+        return bool(self._new_ink) or self.is_in_passing_blur
 
     @property
     def as_seen(self) -> Grid:
@@ -160,6 +165,8 @@ class Sheet:
         self._veiled = seen.veiled
         in_view = {place: change for place, change in seen.changes.items() if place not in seen.veiled}
         self.hidden = seen.hidden | seen.veiled | self._check_print(picture, in_view, seen.hidden | seen.veiled)
+        if len(seen.hidden) > OUT_OF_SIGHT_SHARE * (len(self.cells) + len(self._givens)):
+            self.may_have_been_swapped()
         written = {place: change for place, change in seen.changes.items() if place in self.cells}
         self._changed = set(written)
         self._check_handwriting(written)

@@ -113,7 +113,8 @@ class Sheets:
                 found[index] = self._sheet_of(sightings[index], pin, there, frame, now)
         has_new_puzzle = any(each and each.sheet.is_solved and each not in before for each in found)
         for each in list(self._desk):
-            each.is_shown = each.sheet.is_vouched_for or not each.sheet.is_solved
+            sheet = each.sheet
+            each.is_shown = sheet.is_vouched_for or not sheet.is_solved or (each.is_shown and sheet.is_in_passing_blur)
             is_replaced = each.lost_at < math.inf and has_new_puzzle
             if each not in found and (is_replaced or not each.sheet.is_solved):
                 self._put_away(each)

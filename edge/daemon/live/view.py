@@ -18,6 +18,9 @@ from edge.vision.types import Floats
 
 # What is found after a longer gap may be a near twin, so it is not shown until it has been looked at.
 LOST_FRAMES = 3
+# A page that lay still and then moves may be another one, slid over it. One that sways in a hand is the same.
+LYING_FRAMES = 3
+JOLT_CELLS = 0.03
 
 
 class Tracked(NamedTuple):
@@ -50,6 +53,7 @@ class Pin:
         self.misses = 0
         self.jolts = 0  # It grows with every frame in which the sheet may have given way to another.
         self.jolts_when_lost = 0
+        self.frames_at_rest = 0
         self._to_small = scaling(width / read_size[0], height / read_size[1])
         self._to_shares = np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])
         self._frame: Frame | None = frame
@@ -66,7 +70,9 @@ class Pin:
             return
         if self.track.follow(frame.small):
             self.misses = 0
-            self.jolts += self.track.has_jumped
+            has_moved = self.track.step_cells > JOLT_CELLS
+            self.jolts += has_moved and self.frames_at_rest >= LYING_FRAMES
+            self.frames_at_rest = 0 if has_moved else self.frames_at_rest + 1
         else:
             self.miss(1)
 
@@ -115,6 +121,10 @@ class LiveView:
         pinned = self._offered.popleft() if is_offered else self._pinned
         # A grid that is missed runs out of frames even while the view is still.
         due = {each.pin for each in pinned if changed or each.pin not in old or 0 < each.pin.misses < LOST_FRAMES}
+        for each in pinned:
+            each.pin.frames_at_rest += each.pin not in due
+            if each.spare and each.pin not in old:
+                each.pin.frames_at_rest = each.spare.frames_at_rest
         if not (changed or due or is_offered):
             self.scene = Scene(frame, self.scene.placed, self.scene.tracked)
             return False

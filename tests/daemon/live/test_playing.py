@@ -1,5 +1,7 @@
 """Short films of a player, through the live scanner."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from edge.render.film.player import Player
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
 from scripts.desk_films import near_twin
-from tests.support.live import FIRST, SECOND, Replay, empty_desk, frame_of, look_of, shot
+from tests.support.live import FIRST, REST, SECOND, Replay, empty_desk, frame_of, look_of, shot
 from tests.support.puzzles import generated
 
 FPS = 5
@@ -120,10 +122,11 @@ def test_another_copy_of_the_puzzle_is_another_sheet(desk):
     assert desk.looks[-1].sheet != first and desk.symbols() == {}
 
 
-def test_a_near_twin_slipped_under_the_hand_never_gets_the_first_answer():
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_near_twin_slipped_under_the_hand_never_gets_the_first_answer(seed):
     first = near_twin(PUZZLE)
     differing = next(place for place, digit in enumerate(first.givens) if digit != PUZZLE.givens[place])
-    desk = Desk(first)
+    desk = Desk(first, seed=seed)
     paper = printed_paper(PUZZLE, PENS["blue"], desk.random)
     paper.write(BOTTOM if differing < 40 else TOP, 5)
     answers = []
@@ -182,3 +185,23 @@ def test_writing_is_followed_on_every_kind(kind, size):
         replay.hold(photograph(draw_page(puzzle.givens, puzzle.rules, entries), Pose(2, 5, 0.95)), 1.5)
     assert replay.symbols() == {place: layout.symbol(digit) for place, digit in written}
     assert len(replay.results) == 1
+
+
+def test_a_page_in_the_hand_keeps_its_answer_while_some_givens_sway_out_of_the_picture():
+    replay = Replay()
+    shown = []
+    for step in range(24):
+        replay.show([shot(pose=replace(REST, y=0.5 + 0.012 * step))])
+        shown.append(bool(replay.shown))
+    assert all(shown[2:]) and replay.shown[0].covered
+
+
+def test_a_crumb_on_a_digit_leaves_no_doubt_behind(desk):
+    desk.write(MIDDLE, right(MIDDLE))
+    desk.film(desk.player.wait(3))
+    clean = desk.stage.shot(0).pixels
+    x, y = desk.stage.middle_of(MIDDLE).astype(int).tolist()
+    desk.hold(cv2.line(clean.copy(), (x - 14, y - 8), (x + 14, y + 8), (60, 60, 60), 3), 1)
+    assert desk.looks[-1].cells[MIDDLE].state == "unsure"
+    desk.hold(clean, 1)
+    assert desk.symbols() == {MIDDLE: str(right(MIDDLE))}
