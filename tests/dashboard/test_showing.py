@@ -50,12 +50,11 @@ def test_an_earlier_photo_shows_as_it_was_and_leads_to_the_game(open_page, dashb
     start_daemon()
     early, late = right(PUZZLE, BLANKS[:10]), right(PUZZLE, BLANKS[:13])
     page = open_page(dashboard.url)
-    for name, written in (("early.jpg", early), ("late.jpg", late)):
-        upload(page, photo_of(PUZZLE, name, written))
-        expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, written))
-    page.locator("#uploads button", has_text="early").click()
-    expect(button(page, "Open its game")).to_be_visible()
-    expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, early))
+    upload(page, photo_of(PUZZLE, "early.jpg", early), photo_of(PUZZLE, "late.jpg", late))
+    for _ in ("as the later one arrives", "when it is opened afresh"):
+        expect(button(page, "Open its game")).to_be_visible()
+        expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, early))
+        page.reload()
     button(page, "Open its game").click()
     expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, late))
 

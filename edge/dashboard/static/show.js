@@ -63,19 +63,26 @@ export function showPlace(device, { scan = null, grid, game = null, replay }) {
   if (!scan && !game) return followLatest(device);
   device.choices += 1;
   const index = /^\d{1,3}$/.test(grid) ? Number(grid) : 0;
-  replace(device, { held: true, resultId: scan, index, gameId: game, replays: Boolean(game && replay) });
+  replace(device, {
+    held: true,
+    isOfPhoto: !game,
+    resultId: scan,
+    index,
+    gameId: game,
+    replays: Boolean(game && replay),
+  });
   if (device.result && device.result.id === scan) adopt(device, device.result);
 }
 
 export function showScan(device, result, index = mainOf(result)) {
   const { snapshot, photo } = device.shown.resultId === result.id ? device.shown : newShown();
   device.choices += 1;
-  replace(device, { held: true, resultId: result.id, snapshot, photo });
+  replace(device, { held: true, isOfPhoto: true, resultId: result.id, snapshot, photo });
   adopt(device, result.id === device.result?.id ? device.result : result, index);
 }
 
 export function showLaterGame(device) {
-  if (device.shown.laterGameId) set(device, { gameId: device.shown.laterGameId, laterGameId: null });
+  if (device.shown.laterGameId) set(device, { gameId: device.shown.laterGameId, laterGameId: null, isOfPhoto: false });
   joinLatestScan(device);
 }
 
@@ -123,6 +130,13 @@ export function newerScanOf(device) {
   return game?.result && !isOfScan(device.shown, game.result) ? { id: game.result, index: game.result_grid } : null;
 }
 
+/** An upload that is only being looked at does not give way to a later photo. Its own corrections are not later. */
+function staysWithUpload(device) {
+  const { shown, tools } = device;
+  const isLookedAt = shown.isOfPhoto && shown.result?.trigger === "upload" && !tools.hasPlayed && !tools.correcting;
+  return isLookedAt && !device.corrections.length && Boolean(newerScanOf(device));
+}
+
 function joinLatestScan(device) {
   const newer = newerScanOf(device);
   if (newer && newer.id === device.result?.id) adopt(device, device.result, newer.index);
@@ -148,6 +162,7 @@ export function takeGame(device, game) {
   if (isFromDesk && game.id === shown.gameId) device.tools.isPlayedAtDesk = true;
   if (shown.held) {
     if (!shown.gameId && isOfShownSheet(shown, game)) set(device, { gameId: game.id });
+    if (staysWithUpload(device)) set(device, { gameId: null, laterGameId: shown.gameId });
     joinLatestScan(device);
   } else if (isOfScan(shown, game.result)) set(device, { gameId: game.id, index: game.result_grid });
   else if (game.id !== shown.gameId && (isFromDesk || !device.result)) replace(device, { gameId: game.id });

@@ -37,6 +37,7 @@ export function newShown(fields = {}) {
   return Object.freeze({
     visit: Symbol(), // It stays the same through corrections and new photos of one sheet.
     held: false, // Somebody chose it, so a new scan does not replace it.
+    isOfPhoto: false, // What was chosen is this scan rather than its game.
     resultId: null, // An address gives this before the result is there.
     result: null,
     index: 0, // The puzzle's place among the result's grids.

@@ -1,6 +1,7 @@
 // The words for what a device reports. A value that this page has never heard of is shown as it came.
 
 const USUAL_SIZE = 9;
+const MOST_NAMED_MARKS = 2;
 // What a reading can be corrected to. The device says why, if the puzzle cannot be that.
 export const KINDS = ["classic", "diagonal", "windoku", "jigsaw", "killer", "samurai"];
 const STATUSES = new Map([
@@ -37,8 +38,11 @@ export function techniqueName(technique) {
   return sentence(technique.replace(/^([v-z]+)_/, (_, letters) => `${letters.toUpperCase()}-`));
 }
 
-export function kindName({ kind, symbols, size = symbols.length }) {
-  return sentence(kind) + (size === USUAL_SIZE ? "" : ` ${sizeName(size)}`);
+/** A variant goes by its marks, if it has few kinds of them. */
+export function kindName({ kind, symbols, size = symbols.length, constraints = [] }) {
+  const marks = [...new Set(constraints.filter(({ cells }) => cells.length).map(({ rule }) => rule))];
+  const name = marks.length && marks.length <= MOST_NAMED_MARKS ? marks.join(", ").replaceAll("-", " ") : kind;
+  return sentence(name) + (size === USUAL_SIZE ? "" : ` ${sizeName(size)}`);
 }
 
 /** A result in a few words, such as "Solved · Killer · 2 mistakes". */

@@ -7,7 +7,7 @@ import { position } from "./position.js";
 import { select, selectedCell, suspects } from "./writing.js";
 
 const SIDE_PX = 128;
-const MARGIN = 0.12; // This share of a cell shows all round it, with a digit that strays over the line.
+const MARGIN = 0.2; // This share of a cell shows all round it, with a digit that strays over the line.
 
 let loaded = { jpeg: null, image: null };
 const drawn = new WeakMap(); // What each canvas shows.

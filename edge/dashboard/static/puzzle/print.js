@@ -3,17 +3,21 @@
 import { makeShape } from "../dom.js";
 import { GAP } from "./layout.js";
 
-const NUMBER_SIZE = 0.27; // In cells of a 9 x 9. Numbers are as large on the screen in any other.
+const NUMBER_SIZE = 0.27; // In cells of a 9 x 9.
 const NUMBER_ROOM = 0.36;
 const USUAL_COLUMNS = 9;
+const LARGEST_SCALE = 1.5; // Among smaller cells the numbers grow, but never so far that they pass for digits.
 const DIGIT_HEIGHT = 0.72; // As a share of the font's size.
 const RIM = 0.025;
+const THIN = 0.1; // A line that is wider lies behind the digits like a shade.
 const TEXT_SCALE = 100; // Text is drawn large and scaled down, because browsers will not lay out a tiny font.
 
 export function label(text, [x, y], size, attributes = {}) {
   const transform = `translate(${x} ${y}) scale(${1 / TEXT_SCALE})`;
   return makeShape("text", { transform, "font-size": size * TEXT_SCALE, ...attributes }, String(text));
 }
+
+const scaleOf = (layout) => Math.min(LARGEST_SCALE, layout.columns / USUAL_COLUMNS);
 
 /** How far the marks of rules reach beyond each edge, in cells. */
 function overhang(layout) {
@@ -30,13 +34,13 @@ function overhang(layout) {
 /** The room round the grid for those marks and for the numbers, in cells. */
 export function margins(layout) {
   const { left, top, right, bottom } = overhang(layout);
-  const room = (NUMBER_ROOM * layout.columns) / USUAL_COLUMNS;
+  const room = NUMBER_ROOM * scaleOf(layout);
   return { left: left + room, top: top + room, right, bottom };
 }
 
 /** Hints count within each of a samurai's grids, so a line's number is its first cell's place in a crossing line. */
 function edgeNumbers(layout) {
-  const scale = layout.columns / USUAL_COLUMNS;
+  const scale = scaleOf(layout);
   const { left, top } = overhang(layout);
   const numbers = (lines, crossing, [right, down], distance) => {
     const starts = lines.map((cells) => Math.min(...cells));
@@ -57,11 +61,13 @@ function sumLabel(layout, { sum, cells }) {
   return label(sum, [x - 0.44, y - 0.23], 0.27, { class: "sum" });
 }
 
-/** Colours are meant for white paper, so they fade in the dark. A dot keeps its black or white. */
-function paint(colour) {
+/** Colours are meant for white paper, so in the dark shades fade and thin lines brighten. Black and white stay. */
+function paint(colour, towards = "card") {
   if (!colour) return "none";
   if (colour === "ink" || colour === "paper") return colour === "ink" ? "var(--ink)" : "var(--card)";
-  return ["#000000", "#ffffff"].includes(colour) ? colour : `color-mix(in srgb, ${colour} var(--printed), var(--card))`;
+  return ["#000000", "#ffffff"].includes(colour)
+    ? colour
+    : `color-mix(in srgb, ${colour} var(--printed), var(--${towards}))`;
 }
 
 const DRAWERS = new Map(
@@ -79,7 +85,8 @@ const DRAWERS = new Map(
 function ruleMark(shape, layout) {
   const element = shape.points.length && DRAWERS.get(shape.shape)?.(shape, layout);
   if (!element) return [];
-  const line = shape.colour === "#000000" ? "var(--ink)" : paint(shape.colour);
+  const isBroad = shape.shape === "line" ? shape.size > THIN : shape.fill === shape.colour;
+  const line = shape.colour === "#000000" ? "var(--ink)" : paint(shape.colour, isBroad ? "card" : "ink");
   const isText = shape.shape === "text";
   Object.assign(element.style, isText ? { fill: line } : { stroke: line, fill: paint(shape.fill) });
   return [element];
