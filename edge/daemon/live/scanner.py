@@ -126,10 +126,10 @@ class LiveScanner:
         told = [
             _as_followed(each, sheet) if sheet in followed else each
             for each, sheet in zip(sightings, sheets, strict=True)
+            if not (sheet in followed and _is_misreading(each.grid, sheet))
         ]
-        is_news = self._publisher.see(
-            told, now, [sheet.sighting for sheet in self._sheets.in_view if sheet.is_vouched_for]
-        )
+        tracked = [sheet.sighting for sheet in self._sheets.in_view if sheet.is_vouched_for]
+        is_news = self._publisher.see(told, now, tracked)
         is_published = is_asked_for or (is_news and self._is_auto)
         if is_published:
             self._publisher.published(sightings)
@@ -186,6 +186,7 @@ class LiveScanner:
 
     def _finished(self, result: Result, sheets: list[Sheet | None]) -> Result:
         """A result stands on its own frame. Only a crossing-out is told better by the sheet's earlier pictures."""
+        sheets = [None if _is_misreading(*each) else each[1] for each in zip(result.grids, sheets, strict=True)]
         self.sheet_numbers = tuple(sheet.number if sheet else None for sheet in sheets)
         grids = [
             sheet.marked(grid, only_crossed_out=True)
@@ -199,6 +200,13 @@ class LiveScanner:
         )
         result = replace(result, trigger="auto", in_play=sheets.index(playing) if is_played else None)
         return holding(result, grids) if grids else result
+
+
+def _is_misreading(grid: Grid, sheet: Sheet | None) -> bool:
+    """Another answer than the sheet's, from a frame that hid too much of it to overrule that."""
+    if sheet is None or grid.status != "solved":
+        return False
+    return not (same_answer(grid, sheet.grid) or same_answer(grid, sheet.sighting.grid))
 
 
 def _as_followed(sighting: Sighting, sheet: Sheet | None) -> Sighting:

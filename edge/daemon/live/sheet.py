@@ -170,7 +170,8 @@ class Sheet:
         written = {place: change for place, change in seen.changes.items() if place in self.cells}
         self._changed = set(written)
         self._check_handwriting(written)
-        self._unseen_print &= self.hidden
+        if not self.is_another:
+            self._unseen_print &= self.hidden
         if self.is_vouched_for:
             self._read_new_ink(picture, written, now)
         else:

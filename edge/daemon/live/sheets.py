@@ -4,7 +4,6 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -107,10 +106,12 @@ class Sheets:
         before = list(self._desk)
         found: list[_OnDesk | None] = [None] * len(sightings)
         for index in sorted(range(len(sightings)), key=lambda index: -sightings[index].side)[:MOST_GRIDS]:
-            with suppress(ValueError):
+            try:
                 pin = Pin(sightings[index].grid, frame, read_size)
-                there = next((each for each in before if each in self._desk and _overlap(each, pin, scene)), None)
-                found[index] = self._sheet_of(sightings[index], pin, there, frame, now)
+            except ValueError:
+                continue
+            there = next((each for each in before if each in self._desk and _overlap(each, pin, scene)), None)
+            found[index] = self._sheet_of(sightings[index], pin, there, frame, now)
         has_new_puzzle = any(each and each.sheet.is_solved and each not in before for each in found)
         for each in list(self._desk):
             sheet = each.sheet
@@ -148,12 +149,9 @@ class Sheets:
         self._may_have_news = False
         in_play, followed = self.in_play, self.followed
         looks = []
-        for each in self._desk:
-            sheet = each.sheet
-            if (
-                sheet in followed
-                and (look := Look(sheet.number, sheet.grid, sheet.looks(), sheet is in_play)) != each.told
-            ):
+        for each in (each for each in self._desk if each.sheet in followed):
+            look = Look(each.sheet.number, each.sheet.grid, each.sheet.looks(), each.sheet is in_play)
+            if look != each.told:
                 each.told = look
                 looks.append(look)
         return sorted(looks, key=lambda look: look.is_in_play)
