@@ -24,10 +24,14 @@ from scripts.desk_films import PencilPage, film, pencil_pages
 from scripts.desk_rig import SLACK_S, Rig
 from tests.support.button import TAP, answer
 
+FPS = 15
+QUICK_FPS = 5  # There are as many looks, and the tracker has further to follow.
 IN_TIME_S = 1.5
 GRACE_S = 0.5  # The screen and the overlay may lag behind the paper by this much.
 FIRST_UNTUNED_SEED = 1000  # Lower seeds, and the pencil pages that they use, are for tuning.
 MOST_QUESTIONS = 30
+Row = tuple[str, str, str, bool]
+"""What is measured, the figure, what is needed, and whether that is met."""
 
 
 @dataclass
@@ -118,10 +122,10 @@ class Referee:
         self.remarks.append(f"{kind} {place} at {shot.time:.1f} s")
 
 
-def play(seed: int, fps: float, pencil: PencilPage | None, pictures: Path | None) -> Referee:
-    puzzle, shots = film(seed, fps, pencil)
+def play(seed: int, is_quick: bool, pencil: PencilPage | None, pictures: Path | None) -> Referee:
+    puzzle, shots = film(seed, QUICK_FPS if is_quick else FPS, pencil)
     with tempfile.TemporaryDirectory() as folder:
-        rig = Rig(Path(folder))
+        rig = Rig(Path(folder), paints=not is_quick)
         referee = Referee(rig, puzzle)
         for shot in shots:
             started = time.process_time()
@@ -130,24 +134,21 @@ def play(seed: int, fps: float, pencil: PencilPage | None, pictures: Path | None
             remarks = len(referee.remarks)
             referee.watch(shot)
             if pictures and len(referee.remarks) > remarks:
-                cv2.imwrite(
-                    str(pictures / f"{seed}-{shot.time:05.1f}.png"), cv2.vconcat([shot.pixels, rig.painter.canvas])
-                )
+                rig.painter.paint(rig.sight)
+                both = cv2.vconcat([shot.pixels, rig.painter.canvas])
+                cv2.imwrite(str(pictures / f"{seed}-{shot.time:05.1f}.png"), both)
         referee.finish(shot)
         rig.close()
     return referee
 
 
-def rows(tally: Counter[str], yardstick_ms: float) -> list[tuple[str, str, str, bool]]:
-    """What is measured, the figure, what is needed, and whether that is met."""
-
+def rows(tally: Counter[str]) -> list[Row]:
     def share(part: int, whole: int, least: float) -> tuple[str, str, bool]:
         return f"{part / max(whole, 1):.1%} ({part} of {whole})", f"{least:.0%}", part >= least * whole
 
     def never(name: str) -> tuple[str, str, bool]:
         return str(tally[name]), "never", not tally[name]
 
-    frame_ms = tally["microseconds"] / 1000 / tally["frames"]
     digits, wrong, right, accused = (tally[name] for name in ("digits", "wrong digits", "right digits", "accused"))
     return [
         (f"Digits in the game within {IN_TIME_S} s of being uncovered", *share(digits - tally["late"], digits, 0.99)),
@@ -158,20 +159,20 @@ def rows(tally: Counter[str], yardstick_ms: float) -> list[tuple[str, str, str, 
         ("Another page's answer", *never("other answer")),
         ("Games finished with the button alone", *share(tally["finished"], tally["games"], 1)),
         ("Games finished with no press", *share(tally["finished unaided"], tally["games"], 0.9)),
-        (
-            "CPU a frame, in yardsticks",
-            f"{frame_ms / yardstick_ms:.2f} ({frame_ms:.1f} ms)",
-            "0.5",
-            2 * frame_ms <= yardstick_ms,
-        ),
     ]
+
+
+def cpu_row(tally: Counter[str], yardstick_ms: float) -> Row:
+    frame_ms = tally["microseconds"] / 1000 / tally["frames"]
+    yardsticks = frame_ms / yardstick_ms
+    return "CPU a frame, in yardsticks", f"{yardsticks:.2f} ({frame_ms:.1f} ms)", "0.5", yardsticks <= 0.5
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=FIRST_UNTUNED_SEED)
-    parser.add_argument("--fps", type=float, default=15, help="fewer is quicker, and makes each frame cost more")
+    parser.add_argument("--quick", action="store_true", help="5 frames a second and no painting, so no row for CPU")
     parser.add_argument("--pencil", type=Path, metavar="FOLDER", help="photos of finished pages, for every other game")
     parser.add_argument("--pictures", type=Path, metavar="FOLDER", help="save the frame and the screen at each fault")
     args = parser.parse_args()
@@ -185,11 +186,12 @@ def main() -> int:
         for seed in range(args.first_seed, args.first_seed + args.games):
             # Neighbouring photos are of one puzzle, so a prime step reaches many puzzles soon.
             pencil = pages[seed // 2 * 5 % len(pages)] if pages and seed % 2 else None
-            referee = play(seed, args.fps, pencil, args.pictures)
-            yardsticks.append(work.cpu_ms(work.yardstick, photos))
+            referee = play(seed, args.quick, pencil, args.pictures)
+            if not args.quick:
+                yardsticks.append(work.cpu_ms(work.yardstick, photos))
             tally += referee.tally
             print(f"seed {seed}{', pencil' if pencil else ''}: {', '.join(referee.remarks) or 'flawless'}", flush=True)
-    table = rows(tally, statistics.median(yardsticks))
+    table = rows(tally) if args.quick else [*rows(tally), cpu_row(tally, statistics.median(yardsticks))]
     print("\n" + ", ".join(f"{tally[name]} {name}" for name in ("games", "frames", "results", "questions")))
     for label, figure, needed, is_met in table:
         print(f"{label:<54}{figure:>24}{needed:>12}{'' if is_met else '  MISSED'}")

@@ -27,9 +27,13 @@ SLACK_S = 1e-3  # Frame times are not exact.
 
 
 class Rig(Simulation):
-    """In check mode, with a button and a 720p screen. It does what the daemon's threads would do, in turn."""
+    """In check mode, with a button and a 720p screen. It does what the daemon's threads would do, in turn.
 
-    def __init__(self, folder: Path) -> None:
+    Unless it `paints`, the screen's contents are worked out as `sight`, but not drawn.
+    """
+
+    def __init__(self, folder: Path, paints: bool = True) -> None:
+        self._paints = paints
         config = Config(reveal=RevealSettings("check"), **AT_THE_DESK)
         self.scanner = LiveScanner(config.auto)
         self.results: list[Result] = []
@@ -59,8 +63,8 @@ class Rig(Simulation):
     def paint(self) -> None:
         self._panel.display = self.display
         self.sight = self._panel.sight(CameraView(self.scanner.view.scene, advice=self.scanner.advice), self.now)
-        changed = self.painter.paint(self.sight)
-        self._screen.update(self.painter.canvas, changed)
+        if self._paints:
+            self._screen.update(self.painter.canvas, self.painter.paint(self.sight))
         self._paint_at = self.now + pause_after(self.sight)
 
     def close(self) -> None:

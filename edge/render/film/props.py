@@ -20,6 +20,7 @@ SKINS: tuple[Colour, ...] = (
 BARRELS: tuple[Colour, ...] = ((120, 35, 20), (30, 30, 32), (40, 190, 235), (45, 45, 190), (215, 215, 215))
 ARM_PX = 1000  # It reaches out of the picture from any cell.
 SHADOW_ROOM_CELLS = 2
+TOUCH_CELLS = 0.55  # What comes this near to a cell's middle, across and down, touches the cell.
 
 
 @dataclass(frozen=True)
@@ -28,27 +29,30 @@ class Prop:
 
     colour: Image  # Black where it is not.
     passed: Image  # How much of what lies beneath shows, in 255ths: none under it, and less in its shadow.
-    shape: Image
+    touching: Image  # Where the middle of a cell that it touches can lie.
     tip: Floats
 
     def draw(self, picture: Image, at: Floats, light: float) -> None:
         left, top = (at - self.tip).round().astype(int)
-        area = picture[max(top, 0) : max(top + len(self.shape), 0), max(left, 0) : max(left + self.shape.shape[1], 0)]
+        height, width = self.touching.shape
+        area = picture[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
         if area.size:
             part = np.s_[max(-top, 0) : max(-top, 0) + len(area), max(-left, 0) : max(-left, 0) + area.shape[1]]
             cv2.addWeighted(cv2.multiply(area, self.passed[part], scale=1 / 255), 1, self.colour[part], light, 0, area)
 
-    def hides(self, points: Floats, at: Floats) -> Floats:
-        x, y = np.moveaxis((points - at + self.tip).round().astype(int), -1, 0)
-        height, width = self.shape.shape
-        hidden: Floats = self.shape[y.clip(0, height - 1), x.clip(0, width - 1)] > 0
+    def hides(self, middles: Floats, at: Floats) -> Floats:
+        x, y = (middles - at + self.tip).round().astype(int).T
+        height, width = self.touching.shape
+        hidden: Floats = self.touching[y.clip(0, height - 1), x.clip(0, width - 1)] > 0
         return np.asarray(hidden & (x >= 0) & (x < width) & (y >= 0) & (y < height))
 
 
 class _Sketch:
     """Rounded rods of colour, given in cells from the tip."""
 
-    def __init__(self, cell: float, turn: float, is_mirrored: bool = False) -> None:
+    def __init__(self, page_cell: float, size: float, turn: float, is_mirrored: bool = False) -> None:
+        cell = page_cell * size
+        self._page_cell = page_cell
         across = np.array([math.cos(turn), math.sin(turn)])
         self._axes = cell * np.array([across, (-across[1], across[0])]) * (-1 if is_mirrored else 1, 1)
         self._cell = cell
@@ -83,7 +87,8 @@ class _Sketch:
         spread = (max(3, int(shadow_blur * self._cell)),) * 2
         light = 255 - (cv2.blur(cv2.blur(moved, spread), spread) * np.float32(shadow_depth)).astype(np.uint8)
         passed = cv2.cvtColor(cv2.multiply(light, 255 - shape, scale=1 / 255), cv2.COLOR_GRAY2BGR)
-        return Prop(cv2.multiply(colour, shading, scale=1 / 255), passed, shape, tip)
+        touching = cv2.dilate(shape, np.ones((round(2 * TOUCH_CELLS * self._page_cell),) * 2, np.uint8))
+        return Prop(cv2.multiply(colour, shading, scale=1 / 255), passed, touching, tip)
 
 
 def hand_and_pen(cell: float, random: np.random.Generator) -> tuple[Prop, Prop]:
@@ -96,7 +101,7 @@ def hand_and_pen(cell: float, random: np.random.Generator) -> tuple[Prop, Prop]:
     shadow = np.array([math.cos(light_from), math.sin(light_from)])
     softness, depth = random.uniform(0.08, 0.6), random.uniform(0.2, 0.5)
 
-    hand = _Sketch(cell * size, random.uniform(0.65, 1.05), is_mirrored=random.random() < 0.2)
+    hand = _Sketch(cell, size, random.uniform(0.65, 1.05), is_mirrored=random.random() < 0.2)
     hand.rod((6.0, 0.1), (ARM_PX / cell / size, 0.6), (2.7, 3.8), skin)
     for finger in (3, 2, 1):
         hand.rod((1.0 + 0.3 * finger, -0.35 - 0.45 * finger), (3.4, -0.4 - 0.4 * finger), (0.8, 1.0), skin)
@@ -105,7 +110,7 @@ def hand_and_pen(cell: float, random: np.random.Generator) -> tuple[Prop, Prop]:
     hand.rod((1.2, -0.6), (3.2, -1.2), (0.7, 1.0), skin)
     hand.rod((1.4, 0.25), (3.9, 1.2), (0.8, 1.4), skin)
 
-    pen = _Sketch(cell * size, random.uniform(0, 2 * math.pi))
+    pen = _Sketch(cell, size, random.uniform(0, 2 * math.pi))
     _add_pen(pen, (8.0, 0), thickness, barrel)
     return hand.prop(shadow * 0.7, softness, depth), pen.prop(shadow * 0.15, 0.1, depth)
 

@@ -6,14 +6,13 @@ import cv2
 import numpy as np
 
 from edge.render.film.paper import Paper, Printed
-from edge.render.film.props import Prop, hand_and_pen
+from edge.render.film.props import TOUCH_CELLS, Prop, hand_and_pen
 from edge.render.scene import Size, bare_desk
 from edge.vision.flatten import cell_size, project
 from edge.vision.types import Floats, Image
 
 SIZE: Size = (1280, 720)
 NOISE_ROWS = 64  # The noise is made once, this much taller than a frame, and each frame takes another part of it.
-_CELL_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.55, 0.55, 12)] * 2), axis=-1).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
@@ -70,14 +69,14 @@ class Stage:
 
     def shot(self, time: float) -> Shot:
         picture = self._still.copy()
-        points = self._middles[:, None] + self.cell * _CELL_POINTS
-        hidden = ((points < 0) | (points >= SIZE)).any(axis=(1, 2)) | self.is_moving
+        reach = TOUCH_CELLS * self.cell
+        hidden = ((self._middles < reach) | (self._middles + reach >= SIZE)).any(axis=1) | self.is_moving
         is_in_place = not hidden.all()
         props: tuple[tuple[Prop, Floats | None], ...] = ((self._pen, self.pen_at), (self._hand, self.hand_at))
         for prop, at in props:
             if at is not None:
                 prop.draw(picture, at, float(self.lamp.mean()))
-                hidden |= prop.hides(points, at).any(axis=1)
+                hidden |= prop.hides(self._middles, at)
         top = self._random.integers(NOISE_ROWS)
         cv2.addWeighted(picture, self.exposure, self._noise[top : top + SIZE[1]], 1, -128, dst=picture)
         puzzle = self.paper.puzzle if is_in_place else None
