@@ -1,4 +1,4 @@
-"""The daemon's child that works out hints: a line of JSON with a grid and its notes comes in, and one with its hint goes out."""
+"""The daemon's child that works out hints. A line of JSON brings a grid and its notes, and one takes the hint back."""
 
 import os
 import signal
