@@ -105,7 +105,9 @@ def _givens_taken_away(solution: Digits, rules: Rules, level: Difficulty, random
     givens = solution
     for cell in random.sample(first_half, len(first_half)):
         trial = with_digits(givens, [(cell, 0), (layout.places - 1 - cell, 0)])
-        if layout.places - trial.count(0) < fewest:
+        is_bare = layout.places - trial.count(0) < fewest
+        # Some marks say so much that the level is reached only with fewer givens still.
+        if is_bare and (not rules.constraints or difficulty(givens, rules) == level):
             break
         if _is_fit(trial, rules, level):
             givens = trial
