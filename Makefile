@@ -16,12 +16,11 @@ QUICK_TESTS := tests/config tests/contract tests/daemon/core tests/cli/test_solv
 QUICK_TESTS += $(patsubst %,tests/puzzle/test_%.py,formats links new_kind solver typed_kinds)
 QUICK_TESTS += tests/mqtt/test_commands.py tests/mqtt/test_discovery.py
 
-# Training. DATA is a folder of labelled photos and mnist.npz: see models/README.md.
-TRAIN := TF_ENABLE_ONEDNN_OPTS=1 TF_CPP_MIN_LOG_LEVEL=2 $(VENV)-train/bin/python -m models.training
-WORK ?= build/training
-MODEL ?= edge/models/cells.tflite
+# Training: see models/README.md. Keeping freed memory makes it a third quicker.
+TRAIN := OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000 $(BIN)/python -m models.training
+RECIPE ?= models/recipes/shipped.toml
 
-.PHONY: run test test-quick test-system test-packages lint locks bench bench-desk bench-pages soak fonts model model-report markings-models
+.PHONY: run test test-quick test-system test-packages lint locks bench bench-desk bench-pages soak fonts model teach
 
 run: $(VENV)/.run
 	$(BIN)/sudoku-edge demo $(ARGS)
@@ -58,19 +57,11 @@ bench-pages: $(VENV)/.run fonts
 soak: $(VENV)/.dev
 	$(BIN)/python -m scripts.soak $(ARGS)
 
-model: $(VENV)-train/.train fonts
-	$(TRAIN).dataset $(WORK) $(if $(DATA),--data "$(DATA)") $(if $(PAGES),--pages $(PAGES)) $(if $(SCREENS),--screens $(SCREENS))
-	$(TRAIN).train $(WORK) --out $(MODEL) $(if $(ROUNDS),--rounds $(ROUNDS))
-	$(TRAIN).train_roles $(WORK) --model $(MODEL) $(if $(STEPS),--steps $(STEPS))
+model: $(VENV)/.train fonts
+	$(TRAIN).make $(RECIPE) $(if $(DATA),--data "$(DATA)") $(ARGS)
 
-model-report: $(VENV)-train/.train
-	$(TRAIN).report $(WORK) --model $(MODEL) --data "$(or $(DATA),$(error name the data: make model-report DATA=DIR))"
-
-markings-models: $(VENV)-train/.train fonts
-	$(TRAIN).markings.dataset $(WORK)/markings
-	$(TRAIN).markings.train $(WORK)/markings marks --rounds 12 $(ARGS)
-	$(TRAIN).markings.train $(WORK)/markings sums --rounds 16 $(ARGS)
-	$(TRAIN).markings.report $(WORK)/markings
+teach: $(VENV)/.train fonts
+	$(TRAIN).teach "$(or $(SHEETS),$(error name the sheets: make teach SHEETS=DIR OUT=DIR))" "$(or $(OUT),build/taught)"
 
 fonts:
 	@scripts/need-packages.sh $(FONT_PACKAGES)
@@ -104,6 +95,6 @@ $(VENV)/.dev: $(VENV)/.run | test-packages
 	$(BIN)/pip install --quiet --no-deps picamera2==0.3.38
 	touch $@
 
-$(VENV)-train/.train: setup.cfg
-	$(call environment,$(VENV)-train,'.[train]')
+$(VENV)/.train: $(VENV)/.run
+	$(BIN)/pip install --quiet --editable '.[train]'
 	touch $@

@@ -9,13 +9,17 @@ from edge.vision.types import Floats
 
 MOST_PAGE_ODDS = 20.0  # The other cells' being filled, or empty, multiplies a cell's odds by no more than this.
 LEAST_OWN_CHANCE = 0.01  # A mark is never taken for a digit that its own ink gives a smaller chance.
+SURE_MENDED_SLIP = 0.95  # From this chance, a replacement that is wrong is called a mistake.
 
 
-def read_entries(chances: Chances, givens: Digits, solution: Digits | None) -> tuple[Digits, Floats]:
+def read_entries(
+    chances: Chances, givens: Digits, solution: Digits | None, mended: Floats | float = 0
+) -> tuple[Digits, Floats]:
     """The entries, and whether each place without a given is doubtful.
 
     Whether a cell holds an entry is settled by ink alone. The solution only helps to tell which digit an unclear one
     is, and that entry is then always doubtful: the reveal modes rely on this to keep the solution out of `entries`.
+    It gives no such help in a cell that is surely mended, whose struck digit may be the solution's.
     """
     free = np.array(givens) == 0
     places = np.arange(len(givens))
@@ -31,12 +35,15 @@ def read_entries(chances: Chances, givens: Digits, solution: Digits | None) -> t
             expected = shapes * entry_expectation(informed * written[:, None], solution)
             informed = expected / expected.sum(axis=1, keepdims=True)
         favoured = informed.argmax(axis=1)
-        digits = np.where((shapes[places, favoured] >= LEAST_OWN_CHANCE) & (filled >= SURE), favoured, digits)
+        may_help = (shapes[places, favoured] >= LEAST_OWN_CHANCE) & (filled >= SURE) & (mended < SURE)
+        digits = np.where(may_help, favoured, digits)
         is_wrong = digits + 1 != np.array(solution)
         # Slips are rarer than notes and scribbles, and if some wrong marks may be notes then so may the rest.
         usual_doubt = np.mean(chances.blank[written & is_wrong].tolist() or 0)
         is_no_note = np.maximum(chances.blank, usual_doubt) < (1 - SURE) * expected.sum(axis=1)
-        sure = np.where(is_wrong, is_no_note & (informed[places, digits] > 1 / 2), shapes[places, digits] >= SURE)
+        is_plain_slip = is_no_note & (informed[places, digits] > 1 / 2)
+        is_plain_slip = np.where(mended > 1 / 2, shapes[places, digits] >= SURE_MENDED_SLIP, is_plain_slip)
+        sure = np.where(is_wrong, is_plain_slip, shapes[places, digits] >= SURE)
     sure = np.where(written, sure & (filled >= SURE), filled < 1 - SURE)
     return tuple(np.where(written, digits + 1, 0).tolist()), free & ~sure
 

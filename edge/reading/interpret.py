@@ -35,7 +35,7 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
     rules = reading.candidate.rules
     solution = reading.outcome.solution if decision.is_solved else None
     givens = _with_strays(chances, reading.givens, solution) if solution else reading.givens
-    entries, unsure = read_entries(chances, givens, solution)
+    entries, unsure = read_entries(chances, givens, solution, observation.cells.mended)
     misfits = observation.misfits & (np.array(givens) == 0)
     entries = tuple(np.where(misfits, 0, entries).tolist())
     shown = merged(givens, entries)

@@ -12,6 +12,7 @@ from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet
 from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
+from edge.vision.cells.covers import covered
 from edge.vision.cells.labels import Ink
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
@@ -50,7 +51,10 @@ class GridObservation:
     @cached_property
     def foreign(self) -> Floats:
         """For each place, the chance that it shows something that no Sudoku has, such as a finger."""
-        return self.cells.inks[:, Ink.OTHER]
+        other = self.cells.inks[:, Ink.OTHER]
+        is_bare = self.cells.inks[:, Ink.BLANK] > 1 / 2
+        is_bare[list(self.lattice.gaps)] = False
+        return np.maximum(other, covered(self.cells, other > SURE, is_bare))
 
     @cached_property
     def glare(self) -> Floats:
@@ -145,7 +149,7 @@ def _has_symbols(cells: CellReading) -> bool:
 
 def _is_puzzle(observation: GridObservation) -> bool:
     """An unusual size must also show boxes or regions, unless it has the marks of another puzzle. So must letters."""
-    foreign = observation.foreign[~observation.outside].sum()
+    foreign = observation.cells.inks[~observation.outside, Ink.OTHER].sum()
     if foreign > MOST_FOREIGN_SHARE * observation.cell_count:
         return observation.has_marks_of_rules
     if observation.lattice.rows == USUAL_SIZE:

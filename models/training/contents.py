@@ -38,7 +38,7 @@ class Content:
     notes: frozenset[int] = frozenset()  # Cells with candidate notes.
     foreign: frozenset[int] = frozenset()  # Cells that are covered, or hold no Sudoku mark.
     mistakes: frozenset[int] = frozenset()  # Wrong entries, which some apps mark even if they clash with nothing.
-    decorated: bool = False  # Whether thermometers, circles and dots lie behind the digits.
+    decorated: bool = False  # Whether it has the marks of `pages/decorations.py`.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "entries", self.entries or self.rules.layout.blank)
@@ -115,6 +115,6 @@ def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES
         misprinted = one_of(rng, one_of(rng, ([cell for cell in cells if givens[cell]], cells)))
         givens = with_digits(givens, [(misprinted, int(rng.integers(size)) + 1)])
     foreign = some_of(rng, cells, weighted(rng, {0.0: 90, 0.04: 9, 0.12: 1}))
-    content = Content(rules, givens, foreign=frozenset(foreign), decorated=rng.random() < 0.03)
+    content = Content(rules, givens, foreign=frozenset(foreign), decorated=rng.random() < 0.07)
     played_share = 0.66 if size < 10 and not rules.cages else 0.45
     return played(rng, content, solution) if rng.random() < played_share else content

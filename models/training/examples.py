@@ -32,6 +32,8 @@ class Truth:
     inks: Floats  # NONE where the label is not to be trusted.
     given: Floats
     styles: Floats
+    writers: Floats  # Equal for symbols in one typeface or by one pen, and NONE for others.
+    mended: Floats
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Examples:
     inks: Floats
     given: Floats
     styles: Floats
+    writers: Floats
+    mended: Floats  # 1 or 0, and NONE for a close-up, which may show only the replacement.
     places: Floats  # Each tile's place in its page, or NONE for a close-up.
     colours: Floats  # For every place of each page, marked or not.
     exists: Floats
@@ -76,8 +80,10 @@ def harvest(
     small = np.flatnonzero((truth.glyphs != NONE) & (styles[:, Style.HEIGHT] < SMALL_SYMBOL_CELLS))
     near = small[:0]
     tiles = grid.tiles[grid.marked]
-    if rng and len(small) and rng.random() < CLOSE_UP_SHARE:
-        near = rng.permutation(small)[:20]
+    if rng:
+        some = rng.permutation(small)[: 20 if rng.random() < CLOSE_UP_SHARE else 0]
+        near = np.r_[some, np.flatnonzero(truth.mended & (truth.glyphs != NONE)).repeat(2)]
+    if rng and len(near):
         tiles = np.concatenate([tiles, grid.close_ups(near, rng.normal(styles[near], 0.03))])
     order = np.r_[grid.marked, near]
     return Examples(
@@ -86,6 +92,8 @@ def harvest(
         inks=truth.inks[order].astype(np.int8),
         given=truth.given[order],
         styles=np.vstack([styles[grid.marked], styles[near] * np.nan]).astype(np.float32),
+        writers=np.r_[truth.writers[grid.marked], np.full(len(near), NONE)].astype(np.int8),
+        mended=np.r_[truth.mended[grid.marked], np.full(len(near), NONE)].astype(np.int8),
         places=np.r_[grid.marked, np.full(len(near), NONE)].astype(np.int16),
         colours=grid.colours,
         exists=grid.exists.ravel(),
@@ -124,15 +132,19 @@ def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:
     screen = page.medium == "screen"
     smallest_px = max(15, 7.5 / page.type_size)
     cell_px = rng.uniform(smallest_px, max(smallest_px, 44 if layout.rows < 12 else 32))
-    is_tiny = rng.random() < (TINY_SHARE if page.medium != "copied" else 0)
+    is_mended = page.mended.any() and rng.random() < 0.85  # A replacement is small, and is lost in a poor picture.
+    is_tiny = rng.random() < (0 if is_mended or page.medium == "copied" else TINY_SHARE)
+    if is_mended:
+        cell_px = rng.uniform(30, 52)
     if is_tiny:
         cell_px = max(9, rng.uniform(4.5, 8.5) / page.type_size)
     if rng.random() < (0.75 if screen or is_tiny else 0.1):
         image, crossings = camera.screenshot(rng, page, cell_px * (1 if is_tiny else rng.uniform(1, 1.3)))
     else:
-        most_harm = 0.3 if is_tiny else 0.7 if screen or layout.size > 9 else 1
+        most_harm = 0.3 if is_tiny else 0.55 if is_mended else 0.7 if screen or layout.size > 9 else 1
         image, crossings = camera.photograph(rng, page, cell_px, most_harm * rng.random() ** 1.4, rng.normal(0, 0.04))
     glyphs = np.array([NONE, *map(GLYPHS.index, layout.symbols)])[list(content.digits)]
     glyphs[page.inks == Ink.OTHER] = NONE
-    truth = Truth(glyphs, page.inks, np.array(content.givens) > 0, page.styles)
+    writers = np.where(glyphs == NONE, NONE, page.writers)
+    truth = Truth(glyphs, page.inks, np.array(content.givens) > 0, page.styles, writers, page.mended)
     return harvest(rng, image, crossings, truth, layout.gaps, page.dark != (rng.random() < 0.1), screen)

@@ -2,14 +2,16 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from edge.contract.grid import BLANK, GAP
+from edge.contract.grid import BLANK, GAP, USUAL_SIZE
+from edge.puzzle.variants import rules_for
 from edge.vision.cells.labels import GLYPHS, Ink, Style
 from edge.vision.flatten import flat_crossings, flatten, grey_of
 from edge.vision.locate.lattice import fit
@@ -17,10 +19,20 @@ from edge.vision.locate.proposals import grid_within
 from edge.vision.locate.snapping import Picture
 from edge.vision.types import Floats, Image
 from models.training import camera
+from models.training.chance import Random, one_of, some_of
+from models.training.contents import Content
 from models.training.examples import NONE, Examples, Truth, harvest
+from models.training.fonts import FontSet
+from models.training.pages.canvas import CENTRE, Canvas
+from models.training.pages.lettering import Pen
+from models.training.writers import Hand
 
-VARIANTS = 12  # Of each training photo.
+VARIANTS = 16  # Of each training photo.
+WRITTEN_ON_SHARE = 0.3  # Of those.
+PRINT_SIZE = 0.55  # The usual heights of symbols in photos, in cells.
+WRITING_SIZE = 0.68
 Label = dict[str, Any]
+Sheet = tuple[Image, Floats, Label]  # A photo, its grid's crossings, and what its cells hold.
 
 
 def _marks(grid: str | list[str]) -> list[str]:
@@ -28,7 +40,8 @@ def _marks(grid: str | list[str]) -> list[str]:
     return list(grid.replace("0", BLANK)) if isinstance(grid, str) else " ".join(grid).split()
 
 
-def _grids(data: Path, split: str) -> Iterator[tuple[Image, Floats, Label]]:
+def sheets(data: Path, split: str) -> Iterator[Sheet]:
+    """The photos with this `"split"`, and no others."""
     for listing in sorted(data.rglob("labels.jsonl")):
         for label in map(json.loads, listing.read_text().splitlines()):
             if label.get("split") != split or not {"corners", "givens", "digits"} <= label.keys():
@@ -53,22 +66,53 @@ def _truth(label: Label) -> tuple[Truth, frozenset[int]]:
     inks[label.get("skip", [])] = NONE
     glyphs[label.get("skip", [])] = NONE
     gaps = frozenset(place for place, mark in enumerate(marks) if mark == GAP)
-    return Truth(glyphs, inks, given, np.full((len(marks), len(Style)), np.nan)), gaps
+    styles = np.full((len(marks), len(Style)), np.nan)
+    writers = np.where(glyphs == NONE, NONE, given)
+    return Truth(glyphs, inks, given, styles, writers, np.zeros(len(marks), bool)), gaps
 
 
-def training(data: Path) -> Iterator[Examples]:
-    """Photos marked `"split": "train"`, and no others, each spoiled in several ways."""
+def spoiled(chosen: Iterable[Sheet], mnist: Path | None = None, fonts: FontSet = "seen") -> Iterator[Examples]:
+    """Each in several ways, to train on."""
     rng = np.random.default_rng(0)
-    for image, crossings, label in _grids(data, "train"):
+    for image, crossings, label in chosen:
         truth, gaps = _truth(label)
         for _ in range(VARIANTS):
-            pitch = int(rng.uniform(24, 48))
+            is_written_on = rng.random() < WRITTEN_ON_SHARE
+            pitch = int(rng.uniform(36, 56) if is_written_on else rng.uniform(24, 48))
             flat = flatten(image, crossings, pitch, pitch)
             at = (flat_crossings(len(crossings) - 1, len(crossings) - 1) + 1) * pitch - 0.5
-            yield harvest(rng, camera.degrade(rng, flat, at, max(0, rng.uniform(-0.3, 0.45))), at, truth, gaps)
+            seen = _written_on(rng, flat, pitch, truth, mnist, fonts) if is_written_on else truth
+            yield harvest(rng, camera.degrade(rng, flat, at, max(0, rng.uniform(-0.3, 0.45))), at, seen, gaps)
 
 
-def held_out(data: Path) -> Iterator[Examples]:
-    """Photos marked `"split": "val"`, cut as a scan cuts them. They are measured, never trained or calibrated on."""
-    for image, crossings, label in _grids(data, "val"):
+def _written_on(rng: Random, flat: Image, pitch: int, truth: Truth, mnist: Path | None, fonts: FontSet) -> Truth:
+    """Mends some entries of a 9 x 9 in the picture; or, if it has none, adds some that imitate its print."""
+    if len(truth.inks) != USUAL_SIZE**2:
+        return truth
+    rules = rules_for()
+    canvas = Canvas(Content(rules, rules.layout.blank), np.zeros(3), pitch)
+    canvas.image = flat
+    pen = Pen(rng, Hand(rng, fonts, mnist), np.percentile(flat[pitch:-pitch, pitch:-pitch], 2, axis=(0, 1)))
+    entries = np.flatnonzero(truth.inks == Ink.HAND).tolist()
+    blanks = np.flatnonzero(truth.inks == Ink.BLANK).tolist()
+    cells = some_of(rng, entries, 0.15) if entries else some_of(rng, blanks, one_of(rng, (0.04, 0.15, 0.6)))
+    if not entries:
+        pen.imitate(PRINT_SIZE, pen.colour)
+    new = replace(truth, **{name: array.copy() for name, array in vars(truth).items()})
+    for cell in cells:
+        digit = int(rng.integers(USUAL_SIZE)) + 1
+        if entries:
+            pen.strike_out(canvas, cell, WRITING_SIZE, CENTRE)
+            pen.write_beside(canvas, digit, cell, WRITING_SIZE)
+        else:
+            pen.write_digit(canvas, digit, cell)
+        new.glyphs[cell] = GLYPHS.index(str(digit))
+    for name in ("inks", "styles", "writers", "mended"):
+        getattr(new, name)[cells] = getattr(canvas, name)[cells]
+    return new
+
+
+def as_scanned(chosen: Iterable[Sheet]) -> Iterator[Examples]:
+    """Cut as a scan cuts them, to be scored."""
+    for image, crossings, label in chosen:
         yield harvest(None, image, crossings, *_truth(label))

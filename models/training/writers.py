@@ -119,6 +119,17 @@ class Hand:
         self._unevenness = one_of(rng, (0.05, 0.15, 0.3))
         self.untidiness = one_of(rng, (0.35, 0.6, 1, 1))
 
+    def tidy_up(self) -> None:
+        """Makes it upright, even and regular, as a careful person's hand is."""
+        rng = self._rng
+        self._source = weighted(rng, {"strokes": 3, "font": 7})
+        self._pen_px = one_of(rng, (4, 5, 6, 7, 8, 9))
+        self._thin = rng.random() < 0.4
+        self._slant = rng.normal(0.01, 0.04)
+        self._width = np.exp(rng.normal(0, 0.06))
+        self._unevenness = 0.03
+        self.untidiness = rng.uniform(0.05, 0.35)
+
     def shape(self, text: str) -> Image:
         masks = [self._character(character) for character in text]
         if len(masks) == 1:

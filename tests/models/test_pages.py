@@ -25,7 +25,8 @@ def test_a_page_records_what_each_cell_holds(kind, size, medium):
     content = played(rng, Content(puzzle.rules, puzzle.givens), puzzle.solution)
     page = pages.draw(rng, content, "builtin", medium=medium)
     assert np.isin(page.inks, (Ink.PRINT, Ink.HAND)).tolist() == [digit > 0 for digit in content.digits]
-    assert set(np.flatnonzero(page.inks == Ink.NOTES)) == content.notes
+    assert content.notes <= set(np.flatnonzero(page.inks == Ink.NOTES)) <= set(content.blanks)  # Or a struck digit.
+    assert ((page.writers >= 0) | page.mended).tolist() == [digit > 0 for digit in content.digits]
     assert page.crossings.shape == (puzzle.rules.layout.rows + 1, puzzle.rules.layout.columns + 1, 2)
 
 
@@ -54,7 +55,7 @@ def test_saved_cells_can_be_trained_on(tmp_path, size):
     photo = load(tmp_path / "page.png")
     save_cells(photo, scan_image(photo.pixels), tmp_path / "mine", "page")
     assert json.loads((tmp_path / "mine/labels.jsonl").read_text())["split"] == "train"
-    examples = next(photos.training(tmp_path))
+    examples = next(photos.spoiled(photos.sheets(tmp_path, "train"), fonts="builtin"))
     symbols = examples.glyphs != NONE
     learnt = dict(
         zip(examples.places[symbols].tolist(), (GLYPHS[glyph] for glyph in examples.glyphs[symbols]), strict=True)

@@ -46,4 +46,10 @@ GLYPH = slice(0, len(GLYPHS))
 INK = slice(GLYPH.stop, GLYPH.stop + len(Ink))
 POSE = slice(INK.stop, INK.stop + POSES)
 STYLE = slice(POSE.stop, POSE.stop + len(Style))
-OUTPUTS = STYLE.stop
+MENDED = STYLE.stop  # The log odds that the glyph is a replacement, which stands beside one that is struck out.
+WRITER = slice(MENDED + 1, MENDED + 13)
+"""A place among all typefaces and hands, in `WRITER_UNIT`s. Symbols of one lie within `SAME_WRITER` of each other."""
+OUTPUTS = WRITER.stop
+
+WRITER_UNIT = 0.25
+SAME_WRITER = 2.0

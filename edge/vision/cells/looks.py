@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from edge.vision.arrays import median
-from edge.vision.cells.labels import GLYPH, INK, STYLE, Ink, Style
+from edge.vision.cells.labels import GLYPH, INK, MENDED, SAME_WRITER, STYLE, WRITER, WRITER_UNIT, Ink, Style
 from edge.vision.cells.model import softmax
 from edge.vision.cells.tiles import MIDDLE
 from edge.vision.cells.twins import fineness, signatures
@@ -53,6 +53,7 @@ class Looks:
     features: Floats
     glyphs: Floats  # The likeliest.
     twins: Floats  # See `twins.signatures`.
+    same_writer: Floats  # For each two, the chance that one typeface or one hand made both. It is 0 on the diagonal.
 
 
 @lru_cache(maxsize=8)
@@ -100,6 +101,17 @@ def _ink_area(tiles: Image) -> Floats:
     return area
 
 
+def _by_writer(writers: Floats, filled: Floats) -> tuple[Floats, Floats]:
+    """Each symbol's writer beside the others', as features; and `Looks.same_writer`."""
+    squares = np.square(writers).sum(axis=1)
+    apart = np.maximum(squares[:, None] + squares - 2 * writers @ writers.T, 0)
+    same = 0.5 + 0.5 * np.tanh((SAME_WRITER**2 - apart) / 2)
+    np.fill_diagonal(same, 0)
+    offsets = writers - median(writers[filled >= min(0.5, filled.max())])
+    oddness = np.log(np.square(offsets).sum(axis=1) + 0.05)
+    return np.column_stack([offsets, oddness, oddness - median(oddness), 2 * same @ filled / filled.sum()]), same
+
+
 def describe(outputs: Floats, tiles: Image, colours: Floats, exists: Floats, dark: bool) -> Looks | None:
     """From the tile network's outputs and what `CutGrid` holds. None if the page has no symbol."""
     inks = softmax(outputs[:, INK])
@@ -124,6 +136,7 @@ def describe(outputs: Floats, tiles: Image, colours: Floats, exists: Floats, dar
     sure = looks[filled[places] >= min(0.5, filled.max())]
     shapes = softmax(chosen[:, GLYPH])
     page = [dark, math.log(rows / 9), 4 * filled.sum() / exists.sum() - 2, inks[:, Ink.NOTES].mean() * 5]
+    writers, same_writer = _by_writer(chosen[:, WRITER] * np.float32(WRITER_UNIT), filled[places])
     features = [
         looks / _SPREADS[0],
         np.arcsinh((looks - median(sure)) / _SPREADS[1]) / 2,
@@ -134,6 +147,7 @@ def describe(outputs: Floats, tiles: Image, colours: Floats, exists: Floats, dar
         np.column_stack([taken[:, 0] / depth[:, 0], filled[places], shapes.max(axis=1), styles[:, Style.CAGED] / 3]),
         np.tile(page, (len(places), 1)),
         np.log(inks[places][:, [Ink.BLANK, Ink.NOTES, Ink.OTHER]] + 1e-4) / 4 + 2,
+        np.column_stack([writers, 1 + np.tanh(chosen[:, MENDED] / 2)]),
     ]
     table = np.concatenate(features, axis=1, dtype=np.float32).clip(-5, 5)
-    return Looks((rows, columns), places, filled[places], table, shapes.argmax(axis=1), twins)
+    return Looks((rows, columns), places, filled[places], table, shapes.argmax(axis=1), twins, same_writer)

@@ -11,7 +11,7 @@ import numpy as np
 from edge.vision.types import Floats, Image
 
 FOLDER = Path(__file__).parents[2] / "models"
-FILES = ("cells.tflite", "marks.tflite", "sums.tflite", "roles.npz")
+FILES = ("cells.tflite", "mends.tflite", "marks.tflite", "sums.tflite", "roles.npz")
 _LOADING = threading.Lock()
 _folder = FOLDER
 
@@ -67,7 +67,7 @@ def use_folder(folder: Path | None) -> None:
 
 
 def _check_fit(folder: Path) -> None:
-    for name in ("cells", "marks", "sums"):
+    for name in (file.removesuffix(".tflite") for file in FILES if file.endswith(".tflite")):
         try:
             width = _load(folder, name).width
         except ValueError as error:

@@ -21,6 +21,7 @@ class CellReading:
     ink_logits: Floats  # (places, len(Ink)).
     glyph_logits: Floats  # (places, len(GLYPHS)), supposing that the cell holds a symbol.
     setter_odds: Floats  # (places,): log odds that a symbol there is a given and not an entry.
+    mended: Floats  # (places,): the chance that its symbol stands beside one that is struck out.
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from edge.vision.cells import model, roles
 from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, CutGrid, cut_grid
 from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNITS, USUAL_STYLE, Ink, Style
 from edge.vision.cells.looks import describe
+from edge.vision.cells.mends import read_replacements
 from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.tiles import PITCH
@@ -40,6 +41,7 @@ def read_cells(
     if looks := describe(outputs, grid.tiles, grid.colours, grid.exists, grid.dark):
         odds[looks.places], more_filled = roles.judge(looks).T
         outputs[looks.places[:, None], _SYMBOL_INKS] += more_filled[:, None]
+    mended = read_replacements(grid, outputs)
     return CellReading(
         turns=turns,
         mirrored=bool(mirrored),
@@ -51,6 +53,7 @@ def read_cells(
         ink_logits=outputs[:, INK],
         glyph_logits=outputs[:, GLYPH],
         setter_odds=odds,
+        mended=mended,
     )
 
 

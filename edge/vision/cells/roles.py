@@ -1,7 +1,7 @@
 """Tells the setter's symbols from the player's, with a small network that looks at a whole page at once.
 
 In each round, every symbol hears from those that look like it and from those that it is related to. The same code runs
-in numpy for a scan and in Keras for training, which passes its own `ops`.
+in numpy for a scan and in PyTorch for training, which passes its own `ops`.
 """
 
 from collections.abc import Mapping
@@ -15,12 +15,12 @@ from edge.vision.cells.model import role_weights
 from edge.vision.types import Floats
 
 ROUNDS = 3
-RELATIONS = 7
+RELATIONS = 8
 _QUIET = 0.2  # Added to the weight of what a symbol hears, so that one faint voice counts for little.
 
 
 def relations(looks: Looks) -> Floats:
-    """(symbols, RELATIONS, symbols): opposite; side by side; in line; in one box; one glyph; twins; clashing."""
+    """(symbols, RELATIONS, symbols): opposite; adjacent; in line; in one box; one glyph; twins; clash; one writer."""
     placed = _relations_of_places(*looks.shape).take(looks.places, axis=0).take(looks.places, axis=2)
     same = looks.glyphs[:, None] == looks.glyphs
     np.fill_diagonal(same, False)
@@ -30,6 +30,7 @@ def relations(looks: Looks) -> Floats:
     table[:, 4] = same
     table[:, 5] = same / (1 + np.square(unlike * 150))
     table[:, 6] = same & (placed[:, 2] | placed[:, 3])
+    table[:, 7] = looks.same_writer
     return table
 
 
@@ -52,7 +53,7 @@ def _likenesses(keys: Any, scales: Any, ops: Any) -> Any:
     """(pages, symbols, ways, symbols): from 1 for equal keys down towards 0. Each way scales the keys differently."""
     pages, symbols, width = keys.shape
     squares = keys * keys
-    own = (squares @ ops.transpose(scales) + 1)[..., None]
+    own = (squares @ scales.T + 1)[..., None]
     ones = ops.ones_like(own)
     mine = ops.concatenate([keys[:, :, None] * (-2 * scales), ones * scales, own], axis=-1)
     yours = ops.concatenate([keys, squares, ones[:, :, 0]], axis=-1)
@@ -80,7 +81,7 @@ def forward(weights: Mapping[str, Any], features: Any, filled: Any, related: Any
 
     relatives = heard(related, say) + _QUIET
     per_relative = ops.reciprocal(relatives)
-    state = layer("state", ops.maximum(layer("input", features, flat(ops.log(relatives))), 0))
+    state = layer("state", layer("input", features, flat(ops.log(relatives))).clip(0))
     for number in range(ROUNDS):
         alike = _likenesses(layer(f"keys {number}", state, features), weights[f"scales {number}"] ** 2, ops)
         from_alike = heard(alike, ops.concatenate([layer(f"to alike {number}", state) * say, say], axis=-1))
@@ -88,7 +89,7 @@ def forward(weights: Mapping[str, Any], features: Any, filled: Any, related: Any
         from_related = heard(related, layer(f"to related {number}", state) * say) * per_relative
         news = flat(from_related), flat(from_alike * ops.reciprocal(crowd)), flat(ops.log(crowd)) / 2
         page = (filled[:, None] @ state) / total @ weights[f"page {number}"]
-        state = state + layer(f"change {number}", ops.maximum(layer(f"hidden {number}", state, *news) + page, 0))
+        state = state + layer(f"change {number}", (layer(f"hidden {number}", state, *news) + page).clip(0))
     return layer("odds", state)
 
 

@@ -30,19 +30,23 @@ class Pen:
     phase: float = 0
 
 
+def _random_font(rng: np.random.Generator) -> str:
+    families = fonts.families("print")
+    files = families[rng.integers(len(families))]
+    if rng.random() < 0.35:  # Most publishers use one of a few plain faces.
+        plain = ("DejaVuSans", "LiberationS", "NimbusSans-", "Roboto-", "OpenSans-", "Inter-", "Carlito")
+        name = plain[rng.integers(len(plain))]
+        files = [path for family in families for path in family if name in path] or files
+    upright = [path for path in files if "ital" not in path.lower() and "obli" not in path.lower()]
+    files = upright if upright and rng.random() < 0.93 else files
+    return fonts.PILLOWS_OWN if rng.random() < 0.04 else files[rng.integers(len(files))]
+
+
 class Type:
     """One random typeface, with figures of one height."""
 
-    def __init__(self, rng: np.random.Generator, height_px: float) -> None:
-        families = fonts.families("print")
-        files = families[rng.integers(len(families))]
-        if rng.random() < 0.35:  # Most publishers use one of a few plain faces.
-            plain = ("DejaVuSans", "LiberationS", "NimbusSans-", "Roboto-", "OpenSans-", "Inter-", "Carlito")
-            name = plain[rng.integers(len(plain))]
-            files = [path for family in families for path in family if name in path] or files
-        upright = [path for path in files if "ital" not in path.lower() and "obli" not in path.lower()]
-        files = upright if upright and rng.random() < 0.93 else files
-        path = "" if rng.random() < 0.04 else files[rng.integers(len(files))]
+    def __init__(self, rng: np.random.Generator, height_px: float, font_set: fonts.FontSet) -> None:
+        path = fonts.PILLOWS_OWN if font_set == "builtin" else _random_font(rng)
         self._font = _font(path, max(6, round(height_px / _figure_height(path))))
         self._smooth = rng.random() < 0.93
         self._stretch = float(np.exp(rng.normal(0, 0.1))) if rng.random() < 0.4 else 1.0
@@ -75,7 +79,8 @@ def _figure_height(path: str) -> float:
 
 
 class Canvas:
-    def __init__(self, rng: np.random.Generator, size: int, pitch: int) -> None:
+    def __init__(self, rng: np.random.Generator, size: int, pitch: int, font_set: fonts.FontSet) -> None:
+        self._font_set = font_set
         self.rng = rng
         self.size = size
         self.pitch = pitch
@@ -96,7 +101,7 @@ class Canvas:
         return float(self.paper + (self.ink - self.paper) * self.rng.uniform(faintest, darkest))
 
     def type(self, height: float) -> Type:
-        return Type(self.rng, height * self.pitch)
+        return Type(self.rng, height * self.pitch, self._font_set)
 
     def some_cells(self, share: float) -> list[tuple[int, int]]:
         return [(x, y) for y, x in np.argwhere(self.rng.random((self.size, self.size)) < share).tolist()]

@@ -5,6 +5,7 @@ import numpy as np
 
 from edge.vision.flatten import flat_crossings
 from edge.vision.types import Floats, Image
+from models.training.fonts import FontSet
 from models.training.markings import cages, other_rules, plain
 from models.training.markings.canvas import Canvas, Pen
 
@@ -13,8 +14,8 @@ CAGED_SHARE = 0.62
 CAGE_STYLES = {"dashed": 0.52, "solid": 0.17, "on the lines": 0.08, "patches": 0.04, "heavy": 0.11, "colour": 0.08}
 
 
-def draw(rng: np.random.Generator, pitch: int, printed: bool) -> Canvas:
-    page = Canvas(rng, SIZE, pitch)
+def draw(rng: np.random.Generator, pitch: int, printed: bool, fonts: FontSet) -> Canvas:
+    page = Canvas(rng, SIZE, pitch, fonts)
     style = str(rng.choice(list(CAGE_STYLES), p=list(CAGE_STYLES.values()))) if page.chance(CAGED_SHARE) else None
     extras = other_rules.UNDER_THE_LINES + other_rules.OVER_THE_LINES
     chosen = [extras[index] for index in rng.choice(len(extras), rng.integers(1, 3), replace=False)]
@@ -102,11 +103,11 @@ def _through_a_lens(rng: np.random.Generator, image: Image, cell_px: float) -> I
     return image
 
 
-def photograph(rng: np.random.Generator) -> tuple[Canvas, Image, Floats]:
+def photograph(rng: np.random.Generator, fonts: FontSet) -> tuple[Canvas, Image, Floats]:
     """A page, a screenshot or photo of it, and its crossings as roughly as the locator may find them."""
     printed = rng.random() < 0.6
     pitch = int(rng.integers(56, 90) if printed else rng.integers(36, 100))
-    page = draw(rng, pitch, printed)
+    page = draw(rng, pitch, printed, fonts)
     image = page.image
     scale = np.ones(2)
     if printed or rng.random() < 0.4:

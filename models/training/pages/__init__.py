@@ -36,6 +36,8 @@ class Page:
     type_size: float  # The height of the givens, in cells.
     inks: Floats  # What each place shows, as an `Ink`.
     styles: Floats  # (places, len(Style)), in cells, and NaN where it does not apply.
+    writers: Floats  # For each place, as `Canvas` has them.
+    mended: Floats
 
 
 def draw(
@@ -66,7 +68,8 @@ def draw(
     stretch = np.array([image.shape[1] / canvas.image.shape[1], 1])
     crossings = (flat_crossings(canvas.layout.rows, canvas.layout.columns) + 1) * pitch_px * stretch - 0.5
     dark = isinstance(artist, Screen) and artist.theme.dark
-    return Page(image, crossings, medium, dark, artist.type_size, canvas.inks, canvas.styles)
+    labels = canvas.inks, canvas.styles, canvas.writers, canvas.mended
+    return Page(image, crossings, medium, dark, artist.type_size, *labels)
 
 
 def _random_medium(rng: Random, content: Content) -> Medium:

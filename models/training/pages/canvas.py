@@ -10,6 +10,7 @@ from edge.vision.types import Floats, Image
 from models.training.contents import Content
 
 CENTRE = np.zeros(2)
+NOBODY = -1
 
 
 def mixed(under: Floats, over: Floats, share: float) -> Floats:
@@ -30,7 +31,15 @@ class Canvas:
         self.rectangle((0, 0), shape[1::-1], paper)
         self.inks = np.full(self.layout.places, Ink.BLANK)
         self.styles = np.full((self.layout.places, len(Style)), np.nan)
+        self.writers = np.full(self.layout.places, NOBODY)  # Equal for symbols in one typeface or by one pen.
+        self.mended = np.zeros(self.layout.places, bool)  # Whether a symbol stands beside one that is struck out.
+        self._known_writers: list[object] = []
         self.backs = np.tile(paper, (self.layout.places, 1))
+
+    def credit(self, cell: int, writer: object) -> None:
+        if writer not in self._known_writers:
+            self._known_writers.append(writer)
+        self.writers[cell] = self._known_writers.index(writer)
 
     def corner_px(self, cell: int) -> tuple[int, int]:
         """The x and y of a cell's top left."""

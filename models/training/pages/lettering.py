@@ -8,11 +8,21 @@ import numpy as np
 from edge.vision.cells.labels import Ink, Style
 from edge.vision.types import Floats, Image
 from models.training.chance import Random, one_of, weighted
-from models.training.pages.canvas import CENTRE, Canvas, resized
+from models.training.pages import strikes
+from models.training.pages.canvas import CENTRE, NOBODY, Canvas, resized
 from models.training.writers import Hand, Typeface
 
 WIDEST = 0.88  # Of a cell. Wider text is squeezed.
 STRAYING_SHARE = 0.06  # Of the written symbols.
+_BESIDE = {
+    (1, -1): 42,
+    (-1, -1): 20,
+    (1, 1): 10,
+    (-1, 1): 6,
+    (1, 0): 14,
+    (-1, 0): 4,
+    (0, -1): 4,
+}  # A replacement's place.
 _LOOKS = [Style.HEIGHT, Style.ACROSS, Style.DOWN, Style.STROKE, Style.WIDTH]
 
 
@@ -43,6 +53,7 @@ class Type:
     def set_digit(self, canvas: Canvas, digit: int, cell: int, colour: Floats) -> None:
         self.put(canvas, canvas.layout.symbol(digit), cell, self.shift, colour)
         canvas.inks[cell] = Ink.PRINT
+        canvas.credit(cell, (self.face.path, self.face.bolder_px, self.size))
         stroke = self.face.stroke * self.size
         canvas.styles[cell, _LOOKS] = self.size, *self.shift, stroke, self.face.width * self.stretch
 
@@ -70,7 +81,18 @@ class Pen:
         self.size = rng.triangular(0.28, 0.64, 1)
         self.opacity = rng.uniform(0.7, 1)
         self._shift = rng.normal(0, 0.04, 2)
+        self._is_neat = False
         self._narrowness = rng.uniform(0.6, 1.05)  # Some squeeze two figures into the room of one, and some do not.
+
+    def imitate(self, size: float, colour: Floats) -> None:
+        """Takes to writing much as the givens are printed."""
+        rng = self._rng
+        self._hand.tidy_up()
+        self._is_neat = True
+        self.size = min(size * rng.triangular(0.8, 1.03, 1.5), 0.85)
+        self.colour = np.clip(colour + rng.normal(0, 3, 3) + rng.normal(0, 10), 0, 255)
+        self.opacity = rng.uniform(0.92, 1)
+        self._shift = rng.normal(0, 0.02, 2)
 
     def put(self, canvas: Canvas, text: str, cell: int, size: float, shift: Floats, strength: float = 1) -> Image:
         shape = self._hand.shape(text)
@@ -82,18 +104,42 @@ class Pen:
 
     def write_digit(self, canvas: Canvas, digit: int, cell: int) -> None:
         rng = self._rng
-        size = self.size * rng.uniform(0.86, 1.14)
+        size = self.size * (1 + rng.uniform(-1, 1) * (0.05 if self._is_neat else 0.14))
         scatter = (0.04 + 0.15 * (1 - self.size)) * self._hand.untidiness
         shift = (self._shift + rng.normal(0, scatter, 2)).clip(-0.3, 0.3)
-        if rng.random() < STRAYING_SHARE:
+        if rng.random() < STRAYING_SHARE and not self._is_neat:
             shift = self._astray(canvas, cell, shift)
         if corrected := rng.random() < 0.025:
             self.put(canvas, str(rng.integers(1, 10)), cell, size * 0.9, shift, rng.uniform(0.2, 0.55))
-        mask = self.put(canvas, canvas.layout.symbol(digit), cell, size, shift, rng.uniform(0.8, 1))
+        mask = self.put(
+            canvas, canvas.layout.symbol(digit), cell, size, shift, rng.uniform(0.95 if self._is_neat else 0.8, 1)
+        )
         if corrected or rng.random() < 0.02:
             for _ in range(2):
                 canvas.stamp(mask, cell, shift + rng.normal(0, 0.025, 2), self.colour, self.opacity)
         canvas.inks[cell] = Ink.HAND
+        canvas.credit(cell, self)
+        canvas.styles[cell, _LOOKS[:3]] = size, *shift
+
+    def strike_out(self, canvas: Canvas, cell: int, size: float, shift: Floats) -> None:
+        """The digit that stands there, of this size and at this shift."""
+        mask = strikes.strike(self._rng, int(max(size, 0.35) * canvas.pitch_px))
+        canvas.stamp(mask, cell, shift + self._rng.normal(0, 0.03, 2), self.colour, self.opacity)
+        canvas.inks[cell] = Ink.NOTES
+        canvas.writers[cell] = NOBODY
+        canvas.styles[cell] = np.nan
+
+    def write_beside(self, canvas: Canvas, digit: int, cell: int, old_size: float) -> None:
+        """A replacement, in the room that a struck digit has left."""
+        rng = self._rng
+        size = rng.triangular(0.22, 0.34, 0.48 if old_size > 0.55 else 0.55)
+        room = np.array([0.5 - 0.3 * size, 0.5 - 0.48 * size]) * rng.uniform(0.72, 1.03, 2)
+        shift = room * weighted(rng, _BESIDE) + rng.normal(0, 0.02, 2)
+        mask = self.put(canvas, canvas.layout.symbol(digit), cell, size, shift)
+        if rng.random() < 0.6:  # The pen is as wide as before, and is pressed harder.
+            canvas.stamp(mask, cell, shift + rng.normal(0, 0.006, 2), self.colour, self.opacity)
+        canvas.inks[cell] = Ink.HAND
+        canvas.mended[cell] = True
         canvas.styles[cell, _LOOKS[:3]] = size, *shift
 
     def _astray(self, canvas: Canvas, cell: int, shift: Floats) -> Floats:

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge.vision.cells.labels import Ink
+from edge.vision.cells.labels import Ink, Style
 from edge.vision.types import Floats
 from models.training import fonts
 from models.training.chance import Random, one_of, some_of, weighted
@@ -25,6 +25,8 @@ PENS = {
     "green": (70, 125, 35),
     "purple": (150, 50, 120),
 }
+NEAT_SHARE = 0.2  # Of the printed pages: the player writes in the colour and at about the size of the print.
+MENDING_SHARE = 0.4  # Of the pages: the player strikes mistakes out.
 PEN_SHARES = dict(zip(PENS, (30, 20, 22, 6, 9, 8, 3, 2), strict=True))
 
 
@@ -61,7 +63,9 @@ class Paper:
             if digit:
                 self.type.set_digit(canvas, digit, cell, colour)
         pens = [self._pen() for _ in range(weighted(rng, {1: 6, 2: 1}))]
-        if rng.random() < 0.1:
+        if (draw := rng.random()) < NEAT_SHARE:
+            pens[0].imitate(self.type.size, colour)
+        elif draw < NEAT_SHARE + 0.1:
             pens[0].colour = _varied(rng, tuple(colour), 15, 8)
         self._play(pens)
 
@@ -138,9 +142,13 @@ class Paper:
             for cell in some_of(rng, free, 0.15 if any(content.entries) else rng.uniform(0.1, 1)):
                 rubbed_out = str(rng.integers(1, 10))
                 pens[0].put(canvas, rubbed_out, cell, pens[0].size, rng.normal(0, 0.1, 2), rng.uniform(0.04, 0.17))
+        is_mender = any(content.entries) and rng.random() < MENDING_SHARE
+        struck = some_of(rng, free, rng.uniform(0.03, 0.3) if is_mender else 0)
         for cell in free:
             pen = one_of(rng, pens)
-            if digit := content.entries[cell]:
+            if cell in struck and (content.entries[cell] or rng.random() < 0.2):
+                self._mend(pen, cell)
+            elif digit := content.entries[cell]:
                 pen.write_digit(canvas, digit, cell)
                 self._leave_a_note(pen, cell)
             elif cell in content.notes:
@@ -152,6 +160,15 @@ class Paper:
                     pen.put(canvas, canvas.layout.symbol(digit), cell, notes.size, shift + rng.normal(0, 0.025, 2))
         if rng.random() < 0.35:
             dirt.blemish(rng, canvas.image, canvas.pitch_px)
+
+    def _mend(self, pen: Pen, cell: int) -> None:
+        """Writes some digit and strikes it out. The cell's entry, if it has one, goes beside it."""
+        canvas = self.canvas
+        pen.write_digit(canvas, int(self._rng.integers(canvas.layout.size)) + 1, cell)
+        size, *shift = canvas.styles[cell, [Style.HEIGHT, Style.ACROSS, Style.DOWN]]
+        pen.strike_out(canvas, cell, size, np.array(shift))
+        if digit := canvas.content.entries[cell]:
+            pen.write_beside(canvas, digit, cell, size)
 
     def _leave_a_note(self, pen: Pen, cell: int) -> None:
         """Beside the digit that settled it, and perhaps struck out."""

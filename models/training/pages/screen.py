@@ -53,9 +53,10 @@ class Screen:
         rng, canvas = self._rng, self.canvas
         self._shade()
         selected = self._selected() if rng.random() < 0.7 else None
+        is_alike = rng.random() < 0.2  # Whether the selected digit's copies get the tint of its houses.
         if selected is not None:
-            self._highlight_houses(selected)
-        if selected is not None and rng.random() < 0.6:
+            self._highlight_houses(selected, is_alike)
+        if selected is not None and not is_alike and rng.random() < 0.6:
             self._highlight_digit(self._digits[selected])
         elif rng.random() < 0.12:  # The digit was picked on the keypad.
             self._highlight_digit(int(rng.integers(canvas.layout.size)) + 1)
@@ -122,12 +123,14 @@ class Screen:
         weights = {number: weight * bool(groups[number]) for number, weight in enumerate((5, 3, 3, 3, 5))}
         return one_of(self._rng, groups[weighted(self._rng, weights)])
 
-    def _highlight_houses(self, selected: int) -> None:
+    def _highlight_houses(self, selected: int, with_copies: bool) -> None:
         rng, theme = self._rng, self.theme
-        if rng.random() < 0.55:
+        if with_copies or rng.random() < 0.5:
             roles = one_of(rng, (("row", "column"), ("row", "column", "region")))
-            houses = [house for house in self._content.rules.houses if selected in house.cells and house.role in roles]
-            cells = sorted({cell for house in houses for cell in house.cells})
+            copies = {cell for cell in self._filled if with_copies and self._digits[cell] == self._digits[selected]}
+            centres = {selected} | (copies if rng.random() < 0.15 else set())
+            houses = [each for each in self._content.rules.houses if centres & set(each.cells) and each.role in roles]
+            cells = sorted(copies.union(*(house.cells for house in houses)))
             if rng.random() < 0.08:
                 cells = [cell for cell in cells if self._digits[cell]]
             share = rng.triangular(0.04, 0.1, 0.4) if rng.random() < 0.8 else rng.uniform(0.35, 0.7)

@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 
 from edge.vision.types import Floats
-from models.training.chance import Random, one_of, some_of, weighted
+from models.training.chance import Random, one_of, weighted
 from models.training.pages import lines
 from models.training.pages.canvas import Canvas, mixed
+from models.training.pages.decorations import decorate
 from models.training.pages.lettering import Type
 from models.training.writers import Typeface
 
@@ -43,28 +44,7 @@ def shade_rules(rng: Random, canvas: Canvas, ink: Floats) -> None:
             reach = np.sign(last - first) * canvas.pitch_px / 2
             canvas.line(np.array([first - reach, last + reach]), mixed(shade, ink, 0.35), 1)
     if canvas.content.decorated:
-        _decorate(rng, canvas, ink)
-
-
-def _decorate(rng: Random, canvas: Canvas, ink: Floats) -> None:
-    """Thermometers, arrows' circles, odd and even cells, and dots between cells."""
-    layout = canvas.layout
-    colour = mixed(canvas.paper, ink, rng.uniform(0.15, 0.4)) if rng.random() < 0.7 else _tint(rng, canvas)
-    style = one_of(rng, ("thermometer", "arrow", "parity", "dots"))
-    for cell in some_of(rng, layout.cells, 0.3 if style in ("parity", "dots") else 0.1):
-        path = [cell]
-        for _ in range(rng.integers(2, 5)):
-            path.append(one_of(rng, layout.neighbours(path[-1])))
-        points = np.array([canvas.middle_px(step) for step in path])
-        if style == "dots":
-            middle = points[:2].mean(axis=0).astype(int).tolist()
-            cv2.circle(canvas.image, middle, canvas.pitch_px // 8, ink.tolist(), one_of(rng, (1, -1)), cv2.LINE_AA)
-            continue
-        if style != "parity":
-            canvas.line(points, colour, canvas.pitch_px // 4 if style == "thermometer" else 2)
-        canvas.fill([cell], colour, 0.1, one_of(rng, (0, 1)) if style == "parity" else 1)
-        if style == "arrow":
-            canvas.fill([cell], canvas.paper, 0.14, 1)
+        decorate(rng, canvas, ink, _tint(rng, canvas))
 
 
 def _inset(

@@ -1,0 +1,1 @@
+"""One file for each network: its layers, the batches that it is taught with, its loss and its scores."""

@@ -1,0 +1,36 @@
+"""A recipe: how much data to draw, and how long to train each network. See `models/recipes/`."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from models.training.chain import Weights
+from models.training.dataset import Amounts
+from models.training.trainer import Schedule
+
+ROOT = Path(__file__).parents[2]
+
+
+class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
+    seed: int
+    data: Amounts
+    cells: Schedule
+    roles: Schedule
+    mends: Schedule
+    marks: Schedule
+    sums: Schedule
+    start: dict[str, str] = {}  # Float weights to go on from, by network. The others start at random.
+
+    @classmethod
+    def read(cls, path: Path) -> "Recipe":
+        return msgspec.toml.decode(path.read_bytes(), type=cls)
+
+    def start_of(self, network: str) -> Weights | None:
+        return read_weights(ROOT / self.start[network]) if network in self.start else None
+
+
+def read_weights(path: Path) -> Weights:
+    with np.load(path) as arrays:
+        return {name: array.astype(np.float32) for name, array in arrays.items()}
