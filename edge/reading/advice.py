@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from edge.reading.chances import SURE, Chances
 from edge.reading.findings import Reading
 from edge.reading.observation import GridObservation
 from edge.vision.flatten import cell_size
@@ -13,6 +14,7 @@ from edge.vision.types import Image
 
 SMALL_CELL_PX = 20
 DARK_LEVEL = 35
+ILLEGIBLE = ("unclear", "blurred", "too_small", "too_dark")
 
 
 def why_no_grid(image: Image) -> str:
@@ -32,6 +34,11 @@ def why_unreadable(observation: GridObservation) -> str:
     if is_blurred(observation.cells.flat):
         return "blurred"
     return "covered" if observation.foreign.max() > 1 / 2 else "unclear"
+
+
+def doubts_only_roles(chances: Chances) -> bool:
+    """Whether every digit is plain, but not whose it is. A better picture would not help."""
+    return bool(chances.digits.max(axis=1).min() > SURE > chances.printed.max(axis=1).min())
 
 
 def fails_by_unseen_boxes(reading: Reading, observation: GridObservation) -> bool:

@@ -8,11 +8,12 @@ from edge.puzzle.grids import new_grid, settle, wire_cells
 from edge.puzzle.layout import Digits, merged
 from edge.puzzle.offers import with_offer
 from edge.puzzle.variants import variant_for
+from edge.reading.advice import ILLEGIBLE, doubts_only_roles
 from edge.reading.chances import SURE, Chances
 from edge.reading.decision import Decision, decide
 from edge.reading.entries import read_entries
 from edge.reading.observation import GridObservation
-from edge.reading.results import REASONS, refused
+from edge.reading.results import REASONS, ROLES_UNCLEAR, refused
 from edge.vision.cells.labels import Ink
 from edge.vision.flatten import corners_of
 from edge.vision.types import Floats
@@ -21,6 +22,8 @@ from edge.vision.types import Floats
 def interpret(observation: GridObservation) -> Grid:
     decision = decide(observation, observation.chances)
     grid = _read(observation, decision)
+    if decision.refusal in ILLEGIBLE and doubts_only_roles(observation.chances):
+        return refused(grid, "unclear", ROLES_UNCLEAR)
     if decision.refusal:
         return refused(
             grid, decision.refusal, REASONS[decision.refusal].format(", ".join(decision.marks.unknown_marks))
@@ -91,7 +94,7 @@ def _unsure_givens(chances: Chances, decision: Decision) -> Floats:
         shown = chances.printed[places, givens]
         unsure = shown < SURE
         # There must be a cell to confirm, or no correction could say that the reading is right.
-        unsure[shown.argmin()] |= decision.refusal in ("unclear", "blurred", "too_small", "too_dark")
+        unsure[shown.argmin()] |= decision.refusal in ILLEGIBLE
     return unsure
 
 

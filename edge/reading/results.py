@@ -26,6 +26,7 @@ REASONS = VERDICT_REASONS | {
     "no_boxes": "The grid shows no boxes or regions: check that it is a Sudoku, and that its heavy lines are in focus",
     "unclear": "Some cells are unclear: correct or confirm the doubtful ones, or show the grid larger and sharper",
 }
+ROLES_UNCLEAR = "The digits are clear, but not which of them are the player's: correct or confirm the doubtful ones"
 
 
 def refused(grid: Grid, code: str, reason: str | None = None) -> Grid:

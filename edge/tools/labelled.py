@@ -1,4 +1,4 @@
-"""Saves a scan's cells with their labels, in the form that `make model DATA=...` trains on."""
+"""Saves a scan's cells with their labels, in the form that `make teach` and `make model` train on."""
 
 import hashlib
 import json

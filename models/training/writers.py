@@ -108,7 +108,8 @@ class Hand:
 
     def __init__(self, rng: Random, font_set: fonts.FontSet, mnist: Path | None) -> None:
         self._rng = rng
-        self._source = weighted(rng, {"strokes": 36, "font": 24, "mnist": 40 if mnist else 0})
+        self._has_fonts = font_set != "builtin"  # Pillow's own font is no handwriting.
+        self._source = weighted(rng, {"strokes": 36, "font": 24 * self._has_fonts, "mnist": 40 if mnist else 0})
         self._mnist = load_mnist(mnist) if mnist else []
         self._font = fonts.pick(rng, font_set, "script")
         self._habits = Habits(rng)
@@ -122,7 +123,7 @@ class Hand:
     def tidy_up(self) -> None:
         """Makes it upright, even and regular, as a careful person's hand is."""
         rng = self._rng
-        self._source = weighted(rng, {"strokes": 3, "font": 7})
+        self._source = weighted(rng, {"strokes": 3, "font": 7 * self._has_fonts})
         self._pen_px = one_of(rng, (4, 5, 6, 7, 8, 9))
         self._thin = rng.random() < 0.4
         self._slant = rng.normal(0.01, 0.04)

@@ -2,10 +2,14 @@
 
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
+from edge.reading.advice import why_unreadable
 from edge.reading.interpret import interpret
 from edge.reading.pipeline import observe
+from edge.reading.results import ROLES_UNCLEAR
 from edge.render.page import draw_page
 from edge.render.scene import photograph
 from tests.support.puzzles import generated
@@ -25,3 +29,12 @@ def test_a_lone_right_digit_is_a_given_unless_it_is_plainly_the_player_s(odds, i
     assert (grid.status, grid.repairs) == ("solved", [])
     assert layout.from_rows(grid.givens) == (printed if is_given else PUZZLE.givens)
     assert any(layout.from_rows(grid.entries)) != is_given
+
+
+def test_a_picture_whose_only_doubt_is_roles_is_not_called_blurred_or_far_away():
+    page = draw_page(PUZZLE.solution, PUZZLE.rules, cell=57)
+    (seen,) = observe(cv2.resize(page, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA))
+    grid = interpret(replace(seen, cells=replace(seen.cells, setter_odds=np.where(PUZZLE.givens, 0.1, -0.1))))
+    assert why_unreadable(seen) == "too_small"
+    assert (grid.status, grid.reason_code, grid.reason) == ("unreadable", "unclear", ROLES_UNCLEAR)
+    assert grid.doubtful
