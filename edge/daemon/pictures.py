@@ -1,4 +1,4 @@
-"""The JPEGs that the daemon keeps and sends."""
+"""The JPEGs that the daemon keeps and sends, and the samples of handwriting in them."""
 
 import cv2
 import numpy as np
@@ -7,12 +7,16 @@ from msgspec.structs import replace
 from edge.contract.grid import Grid
 from edge.contract.result import Result
 from edge.contract.summary import describe
-from edge.games.puzzles import puzzle_of
+from edge.games.journal import Handwriting
+from edge.games.puzzles import doubtful_places, filled_places, puzzle_of
 from edge.render.overlay import annotate
 from edge.render.screen.board import DrawnBoard
 from edge.render.screen.sight import Board
 from edge.render.screen.style import BACKGROUND
 from edge.storage.database import Pictures
+from edge.vision.flatten import cell_size
+from edge.vision.ink.handwriting import sample_of
+from edge.vision.ink.picture import ink_picture
 from edge.vision.types import Image
 
 PHOTO_PX = 1280  # The longer side is at most this.
@@ -23,6 +27,7 @@ BLANK_SHAPE = (360, 640, 3)  # A blank stands in when there was no picture.
 BLANK_GREY = 40
 BOARD_PX = 840  # The side of a typed puzzle's board.
 CAPTION_PX = 120  # This much is left below it for the caption.
+LEAST_SAMPLED_CELL_PX = 20  # In a smaller cell, one hand looks like another.
 
 
 def keep(picture: Image | None) -> Pictures:
@@ -45,6 +50,30 @@ def snapshot(photo: bytes, result: Result) -> bytes:
         decoded = cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR) if photo else None
         drawn = annotate(_blank() if decoded is None else decoded, result, is_spare=True)
     return with_comment(jpeg(drawn, PHOTO_QUALITY), result.id or "")
+
+
+def handwriting(photo: bytes, result: Result) -> list[Handwriting]:
+    """For each of the result's grids."""
+    has_any = bool(photo) and any(map(_written_places, result.grids))
+    grey = cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_GRAYSCALE) if has_any else None
+    return [{} if grey is None else _samples(grey, grid, result.width) for grid in result.grids]
+
+
+def _samples(grey: Image, grid: Grid, read_width: int) -> Handwriting:
+    places = _written_places(grid)
+    if not places:
+        return {}
+    crossings = np.array(grid.crossings, np.float32).reshape(grid.rows + 1, grid.columns + 1, 2)
+    crossings *= grey.shape[1] / read_width
+    if cell_size(crossings) < LEAST_SAMPLED_CELL_PX:
+        return {}
+    ink = ink_picture(grey, crossings, is_dark=False)
+    return {place: sample for place in places if (sample := sample_of(ink.cell(place)))}
+
+
+def _written_places(grid: Grid) -> list[int]:
+    is_written = grid.solution and grid.crossings and not grid.typeset_entries
+    return sorted(filled_places(grid.entries) - doubtful_places(grid)) if is_written else []
 
 
 def jpeg(picture: Image, quality: int = SMALL_QUALITY) -> bytes:

@@ -3,6 +3,7 @@
 A journal is only ever added to: an undo is one more step. A new field needs a default.
 """
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from msgspec import Struct
@@ -12,6 +13,8 @@ from edge.contract.grid import Grid, Point
 
 MOST_STEPS = 20_000  # A samurai with every note tapped in and struck again takes about 5,000.
 MISFIT = "?"  # Read in a cell that holds none of the puzzle's symbols, such as a 5 in a 4 x 4. It is a mistake.
+
+Handwriting = Mapping[int, bytes]  # By place, a sample of the ink: see edge.vision.ink.handwriting.
 
 
 class Reading(Struct, frozen=True, omit_defaults=True):
@@ -54,3 +57,4 @@ class Cover(Struct, frozen=True, kw_only=True, omit_defaults=True):
     result_puzzle: int | None = None
     corners: list[Point] = []  # A game that is on no sheet has none.
     unseen: frozenset[int] = frozenset()
+    handwriting: Handwriting = {}  # Of its first few marks.

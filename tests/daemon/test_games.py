@@ -9,6 +9,7 @@ from tests.support.daemon import Daemon
 from tests.support.device import Remote, photo, photo_of
 from tests.support.players import Players
 from tests.support.puzzles import generated, packed
+from tests.support.simulation import open_places
 from tests.support.waiting import wait_until
 
 PUZZLE = generated(size=6, level="medium")
@@ -42,6 +43,19 @@ def device(broker, tmp_path):
 def test_three_people_play_their_copies(device):
     Players(device, PUZZLE, seed=1).play(steps=16)
     assert [message.json["event_type"] for message in device.heard("progress")].count("started") == 3
+
+
+def test_a_copy_that_has_all_of_a_game_s_digits_in_another_hand_is_another_game(device):
+    def game_of(count, shift_px=0):
+        written = [(place, PUZZLE.solution[place]) for place in open_places(PUZZLE)[:count]]
+        result = device.ask("scan", photo_of(PUZZLE, with_digits(PUZZLE.rules.layout.blank, written), shift_px))
+        return device.ask("game", {"id": result["id"]})
+
+    mine = game_of(6)
+    device.restart()
+    assert game_of(None, shift_px=8)["id"] != mine["id"]
+    assert device.ask("game", {"game": mine["id"]})["grid"] == mine["grid"]
+    assert game_of(9)["id"] == mine["id"]
 
 
 def test_a_puzzle_without_a_picture_is_typed_linked_or_made(device):

@@ -6,11 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from edge.contract.commands import COMMANDS
 from edge.puzzle.generator import generate
-from edge.render.page import draw_page
+from edge.puzzle.layout import with_digits
+from edge.render.page import CELL, GridPrinter, draw_page, page_crossings
 from edge.render.scene import Pose, photograph
 from tests.support.waiting import wait_until
 
@@ -22,9 +24,18 @@ class Printed(NamedTuple):
     solution: str
 
 
-def photo_of(puzzle, entries=None):
-    """A JPEG of a generated puzzle on a desk."""
-    picture = photograph(draw_page(puzzle.givens, puzzle.rules, entries), Pose(turn=5, tilt=12))
+def photo_of(puzzle, entries=None, shift_px=0):
+    """A JPEG of a generated puzzle on a desk. A digit looks the same whatever else is written, as on one sheet.
+
+    Another person's digits stand `shift_px` further up and to the right.
+    """
+    layout = puzzle.rules.layout
+    page = draw_page(puzzle.givens, puzzle.rules)
+    left, top = page_crossings(layout)[0, 0].astype(int).tolist()
+    printer = GridPrinter(page, puzzle.rules, left + shift_px, top - shift_px, CELL)
+    for place in np.flatnonzero(entries or ()).tolist():
+        printer.write(with_digits(layout.blank, [(place, entries[place])]), np.random.default_rng([place, shift_px]))
+    picture = photograph(page, Pose(turn=5, tilt=12))
     return cv2.imencode(".jpg", picture)[1].tobytes()
 
 

@@ -13,6 +13,7 @@ from edge.contract.grid import Grid
 from edge.contract.messages import CorrectCommand, Refusal, UndoCommand
 from edge.contract.result import Result
 from edge.daemon.core.effects import Correct, Effects, FindResult, SaveResult
+from edge.daemon.core.events import ResultSaved
 from edge.daemon.core.sheets import Correction, Sheets
 from edge.daemon.core.targets import found, grid_index
 from edge.games.game import Game
@@ -102,15 +103,15 @@ class Corrections:
                 result = holding(result, [old if index in pending.places else new for index, (new, old) in pairs])
             yield from self._save(replace(result, redo_to=base.id) if command.name == "undo" else result)
 
-    def saved(self, result: Result, stored: list[Game], now: float) -> Effects:
-        done = self._pending[0]
+    def saved(self, event: ResultSaved, now: float) -> Effects:
+        result, done = event.result, self._pending[0]
         assert done.base
         self._unanswered[done.named_id] = result
         for pending in self._pending:
             if pending.named_id == done.named_id:
                 pending.base_id = result.id or pending.base_id
         yield from self.finish(done.command)
-        yield from self._sheets.corrected(Correction(done.base, result, done.way, done.places), stored, now)
+        yield from self._sheets.corrected(Correction(done.base, result, done.way, done.places), event, now)
 
     def finish(self, command: Command) -> Effects:
         """Go on to the next correction, if this is the one in hand."""

@@ -13,6 +13,7 @@ from edge.contract.messages import Refusal
 from edge.contract.result import Result
 from edge.daemon.core.look import Look
 from edge.games.game import Game
+from edge.games.journal import Handwriting
 from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 from edge.storage.database import Pictures
@@ -138,6 +139,7 @@ class ResultSaved(Event):
     result: Result
     sheets: tuple[int | None, ...]
     games: list[Game]
+    handwriting: list[Handwriting]  # For each of its grids.
 
 
 @dataclass(frozen=True)

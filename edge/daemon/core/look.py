@@ -1,9 +1,10 @@
 """What the camera tells a game: each cell of a sheet whose puzzle is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from edge.contract.grid import BLANK, Grid
+from edge.games.journal import Handwriting
 
 CellState = Literal["blank", "symbol", "unsure", "unseen"]
 
@@ -22,3 +23,4 @@ class Look:
     grid: Grid  # The puzzle, as it was proved.
     cells: tuple[CellLook, ...]  # Row by row.
     is_in_play: bool = True  # Whether this is the sheet in view that was last written in.
+    handwriting: Handwriting = field(default_factory=dict, compare=False)

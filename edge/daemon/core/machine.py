@@ -226,10 +226,10 @@ class Machine:
         log.info("Result %s: %s (%s)", result.seq, result.status, result.trigger)
         yield from self._outbox.wake()
         if result.trigger == "correction":
-            yield from self._corrections.saved(result, event.games, now)
+            yield from self._corrections.saved(event, now)
         else:
             self._unsaved_scans -= 1
-            yield from self._sheets.see(result, event.sheets, event.games, now)
+            yield from self._sheets.see(event, now)
         yield from self._desk.saved(result, now)
 
     def _set_reveal(self, word: str) -> Effects:

@@ -1,7 +1,7 @@
 """What a picture of a sheet means for a game: whether it is that game's sheet, and which cells' ink has changed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -9,13 +9,15 @@ from edge.contract.grid import BLANK, GAP, Cell, Grid, join_rows, split_rows
 from edge.daemon.core.look import Look
 from edge.games.board import Board
 from edge.games.game import Game
-from edge.games.journal import MISFIT, MOST_STEPS, Reading, Step
+from edge.games.journal import MISFIT, MOST_STEPS, Handwriting, Reading, Step
 from edge.games.puzzles import doubtful_places, is_same_puzzle, puzzle_of, same_answer
+from edge.vision.ink.handwriting import is_other_hand
 
 MOST_RUBBED_OUT = 2
 KEPT_PER_RUBBED_OUT = 2  # A sheet must keep this many of a game's marks for each one that it has lost.
 # With no ink in common to go by, a sheet that has more than this share filled in does not join a game of taps.
 MOST_FILLED_SHARE = 0.5
+SAMPLES_KEPT = 12
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Seen:
 
     grid: Grid
     readings: Mapping[int, Reading]  # A given that is in plain view has one too: it may be pen, taken for print.
+    handwriting: Handwriting = field(default_factory=dict)
 
     def first_step(self) -> Step:
         puzzle = puzzle_of(self.grid)
@@ -38,6 +41,12 @@ class Seen:
     def unseen(self) -> frozenset[int]:
         givens = enumerate(split_rows(self.grid.givens))
         return frozenset(place for place, given in givens if given != GAP and place not in self.readings)
+
+    def handwriting_for(self, game: Game) -> Handwriting:
+        """The samples that the game keeps, once it has taken this picture."""
+        samples = {**game.cover.handwriting, **self.handwriting}
+        places = [place for place in samples if game.board.ink_at(place).sure != BLANK]
+        return {place: samples[place] for place in places[:SAMPLES_KEPT]}
 
     def _changed_ink(self, board: Board) -> dict[int, Reading]:
         readings = ((place, self.readings[place]) for place in board.open_places if place in self.readings)
@@ -56,14 +65,14 @@ class Seen:
         return replace(puzzle, givens=givens_rows, doubtful=doubtful, difficulty=self.grid.difficulty)
 
 
-def seen_in_grid(grid: Grid) -> Seen:
+def seen_in_grid(grid: Grid, handwriting: Handwriting | None = None) -> Seen:
     """What a result's grid says. A doubtful cell in which nothing was read counts as unseen too."""
     hidden = {cell.index_in(grid.columns) for cell in grid.unseen}
     readings = _plain_givens(grid)
     for place, (entry, is_doubtful) in _entries_and_doubts(grid).items():
         if place not in hidden and not (is_doubtful and entry == BLANK):
             readings[place] = Reading(entry, is_unsure=is_doubtful, is_aided=is_doubtful)
-    return Seen(grid, readings)
+    return Seen(grid, readings, handwriting or {})
 
 
 def seen_in_look(look: Look, ink_counts: Mapping[int, int]) -> Seen:
@@ -73,7 +82,7 @@ def seen_in_look(look: Look, ink_counts: Mapping[int, int]) -> Seen:
         if given == BLANK and cell.state != "unseen":
             is_rewritten = ink_counts.get(place, cell.ink) != cell.ink
             readings[place] = Reading(cell.symbol, cell.state == "unsure", is_rewritten=is_rewritten)
-    return Seen(look.grid, readings)
+    return Seen(look.grid, readings, look.handwriting)
 
 
 def _plain_givens(grid: Grid) -> dict[int, Reading]:
@@ -115,7 +124,7 @@ def _fit(game: Game, seen: Seen) -> int | None:
     When in doubt it is another: one game too many costs nothing, and a wrong match costs someone's work.
     """
     board = game.board
-    if not has_puzzle_of(game, seen) or _would_settle_each_other(board, seen):
+    if not has_puzzle_of(game, seen) or _is_in_other_hand(game, seen) or _would_settle_each_other(board, seen):
         return None
     kept = lost = new = 0
     for place in seen.readings.keys() & set(board.open_places):
@@ -135,6 +144,16 @@ def _fit(game: Game, seen: Seen) -> int | None:
         if game.finished or is_far_ahead or (has_hidden_ink and new):
             return None
     return kept - KEPT_PER_RUBBED_OUT * lost
+
+
+def _is_in_other_hand(game: Game, seen: Seen) -> bool:
+    """Two people's right digits agree, so the digits alone would join one's copy to the other's game."""
+    return is_other_hand(
+        (sample, seen.handwriting[place])
+        for place, sample in game.cover.handwriting.items()
+        if place in seen.handwriting
+        and seen.readings.get(place, Reading(BLANK)).symbol == game.board.ink_at(place).sure
+    )
 
 
 def _would_settle_each_other(board: Board, seen: Seen) -> bool:

@@ -121,7 +121,7 @@ class Play:
     def _restarted(self, old: Game) -> Game:
         """A sheet that has no ink on it goes with the new attempt. One that has stays with the old."""
         new = self._games.begun(Step(source="ink", puzzle=old.board.puzzle))
-        cover = msgspec.structs.replace(old.cover, id=new.id, revision=0, unseen=frozenset())
+        cover = msgspec.structs.replace(old.cover, id=new.id, revision=0, unseen=frozenset(), handwriting={})
         if not any(step.ink for step in old.journal):
             self._games.hand_over_sheets(old, new)
         return Game.folded(cover, new.journal)

@@ -1,6 +1,6 @@
 """Brings pictures to games: each solved grid goes to the game of its sheet, or starts one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from edge.contract.grid import Grid
 from edge.contract.result import Result
 from edge.daemon.core.effects import Effects, FindGamesOfPuzzle
+from edge.daemon.core.events import ResultSaved
 from edge.daemon.core.games import RESULT_GRIDS_KEPT, SHEETS_KEPT, Games, ResultGrid
 from edge.daemon.core.look import Look
 from edge.daemon.core.paper import Seen, correction_step, game_of_sheet, has_puzzle_of, seen_in_grid, seen_in_look
@@ -82,9 +83,10 @@ class Sheets:
 
     # Results.
 
-    def see(self, result: Result, sheets: Sequence[int | None], stored: list[Game], now: float) -> Effects:
+    def see(self, saved: ResultSaved, now: float) -> Effects:
         """The main grid becomes the game in play, unless the player has written in another."""
-        for index, sheet in enumerate(sheets):
+        result = saved.result
+        for index, sheet in enumerate(saved.sheets):
             if sheet is not None:
                 put_last(self._sheet_of_grid, _named(result, index), sheet, RESULT_GRIDS_KEPT)
         taken: set[str] = set()
@@ -94,8 +96,8 @@ class Sheets:
                 continue
             known = game = followed
             if game is None:
-                seen = seen_in_grid(result.grids[index])
-                known = self._match(seen, stored, taken)
+                seen = seen_in_grid(result.grids[index], saved.handwriting[index])
+                known = self._match(seen, saved.games, taken)
                 game = self._updated(known, seen, now).with_cover(unseen=seen.unseen())
             taken.add(game.id)
             is_touched = index == result.main_index or _has_new_ink(known, game)
@@ -108,7 +110,7 @@ class Sheets:
         seen = seen_in_grid(result.grids[index])
         return _seen_in(self._games.begun(seen.first_step()).with_cover(unseen=seen.unseen()), result, index)
 
-    def corrected(self, correction: Correction, stored: list[Game], now: float) -> Effects:
+    def corrected(self, correction: Correction, saved: ResultSaved, now: float) -> Effects:
         """Each sheet keeps its game, and a grid that has changed is one step in it."""
         old, new = correction.old, correction.new
         for index, (before, after) in enumerate(zip(old.grids, new.grids, strict=True)):
@@ -118,8 +120,8 @@ class Sheets:
             game = self._games.of_result(old.id, index)
             if game is None and is_concerned and is_playable(after):
                 # The ink is as the picture had it, so that the same picture again does not outrank the correction.
-                seen = Seen(after, seen_in_grid(before).readings)
-                game = self._updated(self._match(seen, stored), seen, now)
+                seen = Seen(after, seen_in_grid(before).readings, saved.handwriting[index])
+                game = self._updated(self._match(seen, saved.games), seen, now)
                 before = replace(after, entries=before.entries, doubtful=before.doubtful)
             if game is None:
                 continue
@@ -137,8 +139,10 @@ class Sheets:
 
     def _updated(self, known: Game | None, seen: Seen, now: float) -> Game:
         if known is None:
-            return self._games.begun(seen.first_step()).with_cover(corners=seen.grid.corners)
-        return self._games.played(known, seen.step_for(known.board), now)
+            game = self._games.begun(seen.first_step()).with_cover(corners=seen.grid.corners)
+        else:
+            game = self._games.played(known, seen.step_for(known.board), now)
+        return game.with_cover(handwriting=seen.handwriting_for(game))
 
     def _link(self, game: Game, result: Result, index: int, is_touched: bool) -> Effects:
         game = _seen_in(game, result, index)

@@ -11,8 +11,10 @@ from edge.contract.grid import BLANK, GAP, Cell, Grid, join_rows, split_rows
 from edge.daemon.core.look import CellLook
 from edge.daemon.live.cells import WrittenCell
 from edge.daemon.live.matching import Sighting, same_answer
+from edge.games.journal import Handwriting
 from edge.vision.cells.labels import Ink
 from edge.vision.ink.change import LEAST_PX, CellChange, cell_change, strokes
+from edge.vision.ink.handwriting import sample_of
 from edge.vision.ink.memory import InkMemory
 from edge.vision.ink.picture import INSIDE, InkPicture, smoothed
 from edge.vision.ink.read import InkReader
@@ -149,6 +151,10 @@ class Sheet:
             is_held = place in self._like_print and cell.look.state == "symbol"
             looks[place] = cell.look._replace(state="unsure") if is_held else cell.look
         return tuple(looks)
+
+    def handwriting(self) -> Handwriting:
+        places = (place for place, cell in self.cells.items() if cell.look.state == "symbol")
+        return {place: sample for place in places if (sample := sample_of(self._memory.known.cell(place)))}
 
     def may_have_been_swapped(self) -> None:
         """It has moved or was out of sight, so it must show its handwriting, or else all of its print."""

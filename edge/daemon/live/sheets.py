@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -153,7 +153,7 @@ class Sheets:
             look = Look(each.sheet.number, each.sheet.grid, each.sheet.looks(), each.sheet is in_play)
             if look != each.told:
                 each.told = look
-                looks.append(look)
+                looks.append(replace(look, handwriting=each.sheet.handwriting()))
         return sorted(looks, key=lambda look: look.is_in_play)
 
     def _sheet_of(self, sighting: Sighting, pin: Pin, there: _OnDesk | None, frame: Frame, now: float) -> _OnDesk:

@@ -54,7 +54,10 @@ class StoreJobs:
             case effects.SaveResult(result, kept, sheets):
                 keys = {solution_key(grid) for grid in result.grids if grid.solution}
                 games = [game for key in keys for game in self._games_of_puzzle(key)]
-                yield events.ResultSaved(store.add(result, kept or store.pictures(result.seq or 0)), sheets, games)
+                kept = kept or store.pictures(result.seq or 0)
+                yield events.ResultSaved(
+                    store.add(result, kept), sheets, games, pictures.handwriting(kept.photo, result)
+                )
             case effects.FindResult(command, result_id):
                 named = store.latest() if result_id is None else store.find(result_id)
                 yield events.ResultFound(command, named, dict(self._games_of_result(named)) if named else {})

@@ -6,12 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
+import edge
 from edge.contract.grid import split_rows
+from edge.daemon import pictures
 from edge.puzzle.layout import with_digits
 from edge.render.film.paper import PENS, Printed, printed_paper
 from edge.render.film.player import Player
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
+from edge.vision.ink.handwriting import is_other_hand
 from scripts.desk_films import near_twin
 from tests.support.live import FIRST, REST, SECOND, Replay, empty_desk, frame_of, look_of, shot
 from tests.support.puzzles import generated
@@ -120,6 +123,16 @@ def test_another_copy_of_the_puzzle_is_another_sheet(desk):
     first = desk.looks[0].sheet
     assert len(desk.symbols([look for look in desk.looks if look.sheet == first][-1])) == 3
     assert desk.looks[-1].sheet != first and desk.symbols() == {}
+
+
+def test_a_look_has_the_handwriting_that_a_photo_of_the_sheet_has(desk):
+    for place in OPEN[:3]:
+        desk.write(place, right(place))
+    photo = next(desk.player.wait(1)).pixels
+    (in_photo,) = pictures.handwriting(pictures.keep(photo).photo, edge.scan(photo))
+    live = desk.looks[-1].handwriting
+    assert live.keys() == in_photo.keys() == set(OPEN[:3])
+    assert not is_other_hand((live[place], in_photo[place]) for place in live)
 
 
 @pytest.mark.parametrize("seed", [0, 1])
