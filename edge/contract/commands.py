@@ -1,6 +1,7 @@
 """The one table of the commands that a device takes: how often, how large, and where each is answered.
 
-Beside it, the payload of each topic on which a device sends JSON.
+Each is carried out by the method of its name in `edge.daemon.core.handlers`. Beside the table stands the payload of
+each topic on which a device sends JSON.
 """
 
 from typing import NamedTuple
@@ -19,6 +20,7 @@ class Terms(NamedTuple):
     burst: int = 20
     per_second: float = 5
     max_bytes: int = MAX_COMMAND_BYTES
+    names_game: bool = False  # Its payload may have a `game`, which is fetched from the store first.
 
     @property
     def takes_file(self) -> bool:
@@ -36,14 +38,14 @@ COMMANDS = {
     "correct": Terms(topics.RESULT),
     "history": Terms(topics.HISTORY),
     "preview": Terms(topics.PREVIEW),
-    "hint": Terms(topics.HINT),
+    "hint": Terms(topics.HINT, names_game=True),
     "new": Terms(topics.GAME),
-    "game": Terms(topics.GAME),
-    "move": Terms(topics.GAME, 400, 25, MAX_MOVE_BYTES),
-    "undo": Terms(topics.GAME, 400, 25),
-    "redo": Terms(topics.GAME, 400, 25),
+    "game": Terms(topics.GAME, names_game=True),
+    "move": Terms(topics.GAME, 400, 25, MAX_MOVE_BYTES, names_game=True),
+    "undo": Terms(topics.GAME, 400, 25, names_game=True),
+    "redo": Terms(topics.GAME, 400, 25, names_game=True),
     "games": Terms(topics.GAMES),
-    "journal": Terms(topics.JOURNAL),
+    "journal": Terms(topics.JOURNAL, names_game=True),
     "record": Terms(topics.RECORD),
     "photo": Terms(topics.PHOTO),
     "booklet": Terms(topics.BOOKLET, 5, 0.2),

@@ -58,12 +58,13 @@ class Announcer:
         yield PublishDiscovery()
         yield from self._outbox.rewrite(with_snapshot=False)
 
-    def confirm_reveal(self) -> Effects:
-        self._owes_reveal = True
-        yield from self._outbox.rewrite(with_snapshot=True)
-
-    def repeat_reveal(self) -> Effects:
-        if not self._owes_reveal:
+    def set_reveal(self, word: str) -> Effects:
+        """Raises Refusal."""
+        if saving := list(self._modes.set_reveal(word)):
+            yield from saving
+            self._owes_reveal = True
+            yield from self._outbox.rewrite(with_snapshot=True)
+        elif not self._owes_reveal:
             yield from self._modes.confirm(REVEAL)
 
     def go_on(self, now: float) -> Effects:

@@ -66,7 +66,7 @@ class Corrections:
             places: dict[int, set[int]] = {game.cover.result_grid: set()}
             yield from self._queue(_Pending(Command(name), "follow", result_id, result_id, None, target_id, places))
 
-    def apply_to(self, command: Command, result: Result | None, _now: float) -> Effects:
+    def _apply_to(self, command: Command, result: Result | None, _now: float) -> Effects:
         pending = self._pending[0]
         pending.base = base = found(result, pending.base_id)
         asked = command.decode(CorrectCommand)
@@ -81,7 +81,7 @@ class Corrections:
     def corrected(self, result: Result) -> Effects:
         yield from self._save(replace(result, undo_to=self._pending[0].base_id, redo_to=None))
 
-    def undo_or_redo(self, command: Command, result: Result | None, _now: float) -> Effects:
+    def _undo_or_redo(self, command: Command, result: Result | None, _now: float) -> Effects:
         """It is called twice: with the result that was named, and then with the one that comes back."""
         pending = self._pending[0]
         base = pending.base
@@ -92,7 +92,7 @@ class Corrections:
             target_id = pending.target_id or (base.undo_to if command.name == "undo" else base.redo_to)
             if target_id is None:
                 raise Refusal(f"nothing_to_{command.name}", f"That result has no correction to {command.name}")
-            yield FindResult(command, target_id)
+            yield FindResult(command, target_id, then=self._undo_or_redo)
         elif result is None:
             raise Refusal("unknown_result", "The reading to go back to has left the history")
         elif pending.way == "follow" and not _is_same_picture(base, result):
@@ -118,12 +118,16 @@ class Corrections:
         if self._pending and self._pending[0].command is command:
             self._pending.popleft()
             if self._pending:
-                yield FindResult(self._pending[0].command, self._pending[0].base_id)
+                yield self._find_base(self._pending[0])
 
     def _queue(self, pending: _Pending) -> Effects:
         self._pending.append(pending)
         if len(self._pending) == 1:
-            yield FindResult(pending.command, pending.base_id)
+            yield self._find_base(pending)
+
+    def _find_base(self, pending: _Pending) -> FindResult:
+        then = self._apply_to if pending.way == "correct" else self._undo_or_redo
+        return FindResult(pending.command, pending.base_id, then)
 
     def _save(self, result: Result) -> Effects:
         """It takes the photo of the result whose number it has."""

@@ -3,7 +3,7 @@
 Each kind of job goes to one worker, which does its jobs in order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from edge.contract.games import GamesCommand, NewCommand
@@ -24,6 +24,7 @@ class Effect:
 
 
 Effects = Iterator[Effect]
+WithResult = Callable[[Command, Result | None, float], Effects]  # The rest of a command, once its result is found.
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ class SaveResult(StoreJob):
 @dataclass(frozen=True)
 class FindResult(ForCommand, StoreJob):
     result_id: str | None  # None asks for the latest.
+    then: WithResult
 
 
 @dataclass(frozen=True)

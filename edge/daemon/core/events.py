@@ -4,7 +4,7 @@ Workers post these from their threads, and the state machine takes them.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from edge.contract.games import GameSummary, RecordMessage
 from edge.contract.grid import Grid
@@ -18,6 +18,9 @@ from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 from edge.storage.database import Pictures
 from edge.storage.store import Setting, StoreHealth
+
+if TYPE_CHECKING:
+    from edge.daemon.core.effects import WithResult
 
 CameraState = Literal["ok", "starting", "down"]
 Receipt = Literal["result", "event", "preview", "progress"]
@@ -147,6 +150,7 @@ class ResultFound(Event):
     command: Command
     result: Result | None
     games: dict[tuple[str, int], Game]  # Those of its sheets, by its id and their place in its `grids`.
+    then: "WithResult"
 
 
 @dataclass(frozen=True)

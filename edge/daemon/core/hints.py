@@ -46,11 +46,11 @@ class Hints:
     def ask(self, command: Command, now: float) -> Effects:
         asked = _decoded(command)
         if asked.names_result or (asked.game is None and self._games.in_play is None):
-            yield FindResult(command, asked.id)
+            yield FindResult(command, asked.id, then=self._ask_about)
         else:
             yield from self._take(_Request(command, self._games.named(asked.game).id), now)
 
-    def ask_about(self, command: Command, result: Result | None, now: float) -> Effects:
+    def _ask_about(self, command: Command, result: Result | None, now: float) -> Effects:
         asked = _decoded(command)
         result = found(result, asked.id)
         index = playable_index(result, asked)

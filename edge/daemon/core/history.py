@@ -17,7 +17,7 @@ MAX_PAGE_BYTES = 4 * 2**20
 ENVELOPE_BYTES = 1024  # The message's own keys and its request id fit in this.
 
 
-def ask_results(command: Command, _now: float) -> Effects:
+def ask_results(command: Command) -> Effects:
     """One row more than is wanted shows whether older ones remain."""
     asked = command.decode(HistoryCommand)
     yield FindHistory(command, asked, _results_wanted(asked) + 1)
@@ -37,7 +37,7 @@ def answer_results(found: HistoryFound, reveal: Reveal, max_payload_bytes: int) 
     yield Publish(HISTORY, HistoryMessage(request=found.command.request, results=items, more=more))
 
 
-def ask_games(command: Command, _now: float) -> Effects:
+def ask_games(command: Command) -> Effects:
     asked = command.decode(GamesCommand)
     yield ListGames(command, asked, _games_wanted(asked) + 1)
 
@@ -53,7 +53,7 @@ def answer_games(found: GamesListed) -> Effects:
     yield Publish(GAMES, message)
 
 
-def ask_photo(command: Command, _now: float) -> Effects:
+def ask_photo(command: Command) -> Effects:
     yield FindPhoto(command, command.decode(PhotoCommand).id)
 
 

@@ -3,13 +3,10 @@
 import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from edge.config.settings import Config
-from edge.contract import topics
-from edge.contract.games import NewCommand
-from edge.contract.messages import FAILED, STOPPING, Refusal, UndoCommand
-from edge.contract.result import Result
+from edge.contract.commands import COMMANDS
+from edge.contract.messages import FAILED, STOPPING, Refusal
 from edge.daemon.core import effects, events, history
 from edge.daemon.core.announcer import Announcer
 from edge.daemon.core.button import BUTTON, Services
@@ -17,6 +14,7 @@ from edge.daemon.core.corrections import Corrections
 from edge.daemon.core.desk import Desk
 from edge.daemon.core.effects import Effect, Effects
 from edge.daemon.core.games import Games
+from edge.daemon.core.handlers import Handlers
 from edge.daemon.core.hints import Hints
 from edge.daemon.core.modes import Modes
 from edge.daemon.core.outbox import Outbox
@@ -29,12 +27,6 @@ from edge.daemon.core.uploads import UPLOADS, Uploads
 from edge.mqtt.commands import Command
 
 log = logging.getLogger(__name__)
-
-
-class Handler(NamedTuple):
-    obey: Callable[[Command, float], Effects]
-    with_result: Callable[[Command, Result | None, float], Effects] | None = None  # For one that has a result found.
-    names_game: bool = False  # The game is fetched from the store first, if it must be.
 
 
 class Machine:
@@ -56,33 +48,23 @@ class Machine:
         self._corrections = Corrections(self._sheets)
         self._play = Play(self._games, self._sheets, self._corrections, self._modes)
         self._hints = Hints(self._games, self._sheets)
-        services = Services(self._modes, self._games, Slides(self._hints), self._correct, self._set_reveal)
-        self._desk = Desk(config, services, self._sheets)
         self._announcer = Announcer(self._modes, self._status, self._outbox, self._games, self._progress)
+        self._handlers = Handlers(
+            self._announcer,
+            self._corrections,
+            self._hints,
+            self._modes,
+            self._outbox,
+            self._play,
+            self._progress,
+            self._status,
+            self._uploads,
+        )
+        slides = Slides(self._hints)
+        services = Services(self._modes, self._games, slides, self._handlers.correct, self._announcer.set_reveal)
+        self._desk = Desk(config, services, self._sheets)
         self._unsaved_scans = 0
         self._is_stopping = False
-        # There is one for each of the contract's COMMANDS.
-        self.handlers = {
-            "capture": _passed_on(lambda command: effects.Capture(command, "command")),
-            "scan": Handler(self._uploads.ask),
-            "mark": _passed_on(effects.MarkSheets),
-            "booklet": _passed_on(effects.MakeBooklet),
-            "correct": Handler(self._correct, self._corrections.apply_to),
-            "history": Handler(history.ask_results),
-            "photo": Handler(history.ask_photo),
-            "preview": Handler(self._preview),
-            "hint": Handler(self._hints.ask, self._hints.ask_about, names_game=True),
-            "new": _passed_on(lambda command: effects.MakePuzzle(command, command.decode(NewCommand))),
-            "game": Handler(self._play.open, self._play.open_result, names_game=True),
-            "move": Handler(self._play.move, names_game=True),
-            "undo": Handler(self._undo_or_redo, self._corrections.undo_or_redo, names_game=True),
-            "redo": Handler(self._undo_or_redo, self._corrections.undo_or_redo, names_game=True),
-            "journal": Handler(self._play.journal, names_game=True),
-            "games": Handler(history.ask_games),
-            "record": Handler(lambda command, _: self._progress.publish_record(command.request)),
-            topics.REVEAL_SET: Handler(lambda command, _: self._set_reveal(command.word)),
-            topics.AUTO_SET: Handler(lambda command, _: self._modes.set_auto(command.word)),
-        }
 
     @property
     def is_settled(self) -> bool:
@@ -195,31 +177,18 @@ class Machine:
     def _admit(self, command: Command, now: float) -> Effects:
         if self._is_stopping:
             raise STOPPING
-        if self.handlers[command.name].names_game and (game_id := self._play.missing_game(command)):
+        if COMMANDS[command.name].names_game and (game_id := self._play.missing_game(command)):
             yield from self._play.fetch(game_id, command)
         else:
             yield from self._obey(command, now)
 
     def _obey(self, command: Command, now: float) -> Effects:
-        yield from self.handlers[command.name].obey(command, now)
+        yield from self._handlers.of(command.name)(command, now)
 
     def _go_on_with_result(self, event: events.ResultFound, now: float) -> Effects:
         for grid, game in event.games.items():
             self._games.adopt(game, grid)
-        with_result = self.handlers[event.command.name].with_result
-        assert with_result
-        yield from with_result(event.command, event.result, now)
-
-    def _correct(self, command: Command, _now: float) -> Effects:
-        yield from self._corrections.ask(command, self._outbox.sent_seq)
-
-    def _undo_or_redo(self, command: Command, now: float) -> Effects:
-        is_of_result = command.decode(UndoCommand).game is None
-        yield from self._correct(command, now) if is_of_result else self._play.undo_or_redo(command, now)
-
-    def _preview(self, _command: Command, now: float) -> Effects:
-        self._status.renew_preview(now)
-        return iter(())
+        yield from event.then(event.command, event.result, now)
 
     def _take_result(self, event: events.ResultSaved, now: float) -> Effects:
         result = event.result
@@ -232,13 +201,6 @@ class Machine:
             yield from self._sheets.see(event, now)
         yield from self._desk.saved(result, now)
 
-    def _set_reveal(self, word: str) -> Effects:
-        if saving := list(self._modes.set_reveal(word)):
-            yield from saving
-            yield from self._announcer.confirm_reveal()
-        else:
-            yield from self._announcer.repeat_reveal()
-
     def _refuse(self, command: Command, refusal: Refusal) -> Effects:
         if command is BUTTON:
             self._desk.press_refused()
@@ -246,11 +208,6 @@ class Machine:
             yield effects.refusal_of(command, refusal)
         yield from self._corrections.finish(command)
         yield from self._uploads.finish(command)
-
-
-def _passed_on(job_for: Callable[[Command], Effect]) -> Handler:
-    """For a command that goes straight to a worker."""
-    return Handler(lambda command, _now: iter([job_for(command)]))
 
 
 def _collect(source: Effects, done: list[Effect]) -> Refusal | None:

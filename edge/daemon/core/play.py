@@ -66,11 +66,11 @@ class Play:
     def open(self, command: Command, now: float) -> Effects:
         asked = command.decode(GameCommand)
         if asked.names_result:
-            yield FindResult(command, asked.id)
+            yield FindResult(command, asked.id, then=self._open_result)
         else:
             yield from self._open(self._games.named(asked.game), command, now)
 
-    def open_result(self, command: Command, result: Result | None, now: float) -> Effects:
+    def _open_result(self, command: Command, result: Result | None, now: float) -> Effects:
         asked = command.decode(GameCommand)
         result = found(result, asked.id)
         index = playable_index(result, asked)
@@ -105,7 +105,7 @@ class Play:
             before_id, after_id = changes[-1].results
             yield from self._corrections.follow(command.name, game, before_id if is_undo else after_id)
 
-    def journal(self, command: Command, _now: float) -> Effects:
+    def journal(self, command: Command) -> Effects:
         asked = command.decode(JournalCommand)
         game = self._games.named(asked.game)
         yield Publish(JOURNAL, journal_of(game, asked.after, self._modes.reveal, command.request))

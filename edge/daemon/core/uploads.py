@@ -31,7 +31,7 @@ class Uploads:
             yield refusal_of(Command("scan", request), INTERRUPTED)
         yield from self._save()
 
-    def ask(self, command: Command, _now: float) -> Effects:
+    def ask(self, command: Command) -> Effects:
         self._waiting.append(command.request)
         yield from self._save()
         yield ReadUpload(command)

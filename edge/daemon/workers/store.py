@@ -58,9 +58,9 @@ class StoreJobs:
                 yield events.ResultSaved(
                     store.add(result, kept), sheets, games, pictures.handwriting(kept.photo, result)
                 )
-            case effects.FindResult(command, result_id):
+            case effects.FindResult(command, result_id, then):
                 named = store.latest() if result_id is None else store.find(result_id)
-                yield events.ResultFound(command, named, dict(self._games_of_result(named)) if named else {})
+                yield events.ResultFound(command, named, dict(self._games_of_result(named)) if named else {}, then)
             case effects.FindHistory():
                 yield self._history(job)
             case effects.FindPhoto(command, result_id):

@@ -168,5 +168,7 @@ def test_a_puzzle_that_cannot_be_made_is_refused(device, asked):
     assert device.ask("new", asked)["reason_code"] == "bad_payload"
 
 
-def test_every_command_has_its_handler(device):
-    assert device.machine.handlers.keys() == COMMANDS.keys()
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_command_fails_for_want_of_a_payload(device, name):
+    device.send(name)
+    assert "internal_error" not in [error["reason_code"] for error in device.heard("error")]
