@@ -47,10 +47,10 @@ class Announcer:
         self._outbox.connected(broker_has_result=topics.RESULT in event.retained)
         yield from self.introduce()
 
-    def disconnected(self) -> None:
+    def disconnected(self) -> Effects:
         self._outbox.disconnected()
-        self._progress.disconnected()
         self._status.is_announced = False
+        yield from self._progress.disconnected()
 
     def introduce(self) -> Effects:
         self._owes_introduction = True

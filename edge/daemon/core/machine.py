@@ -16,10 +16,10 @@ from edge.daemon.core.effects import Effect, Effects
 from edge.daemon.core.games import Games
 from edge.daemon.core.handlers import Handlers
 from edge.daemon.core.hints import Hints
-from edge.daemon.core.modes import Modes
+from edge.daemon.core.modes import AUTO, REVEAL, Modes
 from edge.daemon.core.outbox import Outbox
 from edge.daemon.core.play import Play
-from edge.daemon.core.progress import Progress
+from edge.daemon.core.progress import UNSENT_PROGRESS, Progress
 from edge.daemon.core.sheets import Sheets
 from edge.daemon.core.slides import Slides
 from edge.daemon.core.status import Status
@@ -104,7 +104,7 @@ class Machine:
                 yield from self._uploads.connected()
             case events.Disconnected():
                 self._desk.is_broker_up = False
-                self._announcer.disconnected()
+                yield from self._announcer.disconnected()
             case events.HomeAssistantStarted():
                 yield from self._announcer.introduce()
             case events.Delivery(receipt="preview"):
@@ -145,8 +145,10 @@ class Machine:
                 yield from self._load(event)
             case events.StoreChecked():
                 self._status.store = event.health
-            case events.SettingSaved():
-                yield from self._uploads.saved() if event.key == UPLOADS else self._modes.saved(event)
+            case events.SettingSaved(key) if key == UPLOADS:
+                yield from self._uploads.saved()
+            case events.SettingSaved(key) if key in (REVEAL, AUTO):
+                yield from self._modes.saved(event)
             case events.ResultSaved():
                 yield from self._take_result(event, now)
             case events.ResultFound():
@@ -170,7 +172,7 @@ class Machine:
         yield from self._modes.load(stored.settings)
         self._uploads.load(stored.settings[UPLOADS].value)
         self._games.load(stored.last_game)
-        self._progress.record = stored.record
+        self._progress.load(stored.record, stored.settings[UNSENT_PROGRESS].value)
         if self._status.is_announced or self._modes.reveal != reveal:
             yield from self._announcer.introduce()
 

@@ -2,6 +2,7 @@
 
 from edge.contract.messages import AboutGame, CorrectCommand, Refusal
 from edge.contract.puzzles import puzzle_indexes
+from edge.contract.ranking import is_sudoku
 from edge.contract.result import Result
 from edge.games.puzzles import is_playable
 
@@ -19,14 +20,16 @@ def found(result: Result | None, result_id: str | None) -> Result:
 
 
 def grid_index(result: Result, asked: CorrectCommand | AboutGame) -> int | None:
-    """The place in `grids`, if there is such a grid. By default it is the first of `puzzles`, else the main one."""
+    """The place in `grids`, if there is such a grid.
+
+    By default it is the main one. But a program that reads only `puzzles` means the first of those, if it is a Sudoku.
+    """
     if asked.grid is not None:
         return asked.grid if asked.grid < len(result.grids) else None
     indexes = puzzle_indexes(result.grids, result.in_play)
-    if asked.puzzle is None and not indexes:
-        return result.main_index
-    puzzle = asked.puzzle or 0
-    return indexes[puzzle] if puzzle < len(indexes) else None
+    if asked.puzzle is None:
+        return indexes[0] if indexes and is_sudoku(result.grids[indexes[0]]) else result.main_index
+    return indexes[asked.puzzle] if asked.puzzle < len(indexes) else None
 
 
 def puzzle_index(result: Result, index: int) -> int | None:

@@ -15,6 +15,7 @@ from edge.contract.reveal import redact, redact_grid
 from edge.daemon import pictures
 from edge.daemon.core import effects, events
 from edge.daemon.core.modes import AUTO, REVEAL
+from edge.daemon.core.progress import UNSENT_PROGRESS
 from edge.daemon.core.targets import found
 from edge.daemon.core.uploads import UPLOADS
 from edge.daemon.workers.base import Context, JobWorker
@@ -37,7 +38,7 @@ class StoreJobs:
 
     def load(self) -> Iterator[events.Event]:
         store = self._store
-        settings = {key: store.setting(key) for key in (REVEAL, AUTO, UPLOADS)}
+        settings = {key: store.setting(key) for key in (REVEAL, AUTO, UPLOADS, UNSENT_PROGRESS)}
         games = self._games(summary.id for summary in store.games(GamesCommand(), limit=1))
         last_game = events.GameSaved(games[0], _links(games[0])) if games else None
         yield events.StoreLoaded(settings, last_game, store.record())

@@ -45,12 +45,17 @@ def test_each_occasion_is_told_once_whatever_is_undone_shown_again_or_restarted(
     assert device.ask("record")["finished"] == 1
 
 
-def test_occasions_wait_out_an_outage(device):
+@pytest.mark.parametrize("restarts", [0, 2])
+def test_occasions_wait_out_an_outage(device, restarts):
     device.disconnect()
     device.see(pencilled(*OPEN))
+    for _ in range(restarts):
+        device.restart(connect=False)
     device.connect()
     assert (occasions(device), device.last("record")["finished"]) == (["started", "finished"], 1)
     assert [topic for topic, _ in device.sent if topic in ("availability", "progress")][-3] == "availability"
+    device.restart()
+    assert len(occasions(device)) == 2
 
 
 def test_the_record_has_times_hints_mistakes_and_techniques_by_level(device):

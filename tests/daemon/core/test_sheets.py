@@ -11,7 +11,7 @@ from edge.daemon.core.look import CellLook, Look
 from edge.puzzle.layout import with_digits
 from edge.reading.results import refused
 from tests.daemon.core.sheets import FIRST, GIVEN, OPEN, SECOND, A, B, C, filled, pencilled, places
-from tests.support.puzzles import known_grid
+from tests.support.puzzles import generated, known_grid
 from tests.support.simulation import cell_at
 
 SOME = OPEN[3:9]
@@ -149,6 +149,12 @@ def test_the_second_grid_of_a_page_is_listed_once_it_is_written_in_and_its_first
     written = shown(device, pencilled(A, **small), known_grid(SECOND))
     assert (filled(written), len(device.ask("games")["games"])) == ({A}, 2)
     assert device.ask("game", {"id": page.id, "grid": 0})["id"] == written["id"]
+
+
+def test_a_result_s_id_alone_means_the_first_of_puzzles_unless_that_is_no_sudoku(device):
+    six = known_grid(generated(size=6), corners=[(0, 0), (999, 0), (999, 999), (0, 999)])
+    for nine, meant in ((pencilled(), 1), (refused(pencilled(), "no_boxes"), 0)):
+        assert device.ask("game", {"id": device.see(six, nine).id})["result_grid"] == meant
 
 
 # Corrections.
