@@ -1,4 +1,4 @@
-"""The one place where a result's `puzzles` and `status` are derived from its `grids`."""
+"""The one place where a result's `status` and its 81-digit `puzzles` and `cube` are derived from its `grids`."""
 
 from collections.abc import Sequence
 from typing import cast, get_args
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, Grid
 from edge.contract.ranking import main_first
-from edge.contract.result import Puzzle, PuzzleKind, Result
+from edge.contract.result import Cube, Puzzle, PuzzleKind, Result
 
 _DIGITS = list("123456789")
 _BOXES = "".join(_DIGITS[cell // 27 * 3 + cell % 9 // 3] for cell in range(81))
@@ -17,7 +17,7 @@ _PACKING = str.maketrans({BLANK: "0", " ": None})
 def with_grids(result: Result, grids: Sequence[Grid]) -> Result:
     """The result holding these grids. Without any, its status and reason stay as they are."""
     puzzles = [as_puzzle(grids[index]) for index in puzzle_indexes(grids, result.in_play)]
-    result = replace(result, grids=list(grids), puzzles=puzzles)
+    result = replace(result, grids=list(grids), puzzles=puzzles, cube=_cube(grids, result.cube_grids))
     result = replace(result, main=result.main_index)
     if main := result.main_grid:
         return replace(result, status=main.status, reason_code=main.reason_code, reason=main.reason)
@@ -55,11 +55,11 @@ def as_puzzle(grid: Grid) -> Puzzle:
     )
 
 
+def _cube(grids: Sequence[Grid], faces: tuple[int, int, int] | None) -> Cube | None:
+    """While a face's solution is hidden, the digits that are printed on it stand in."""
+    return faces and Cube(*(packed(grids[face].solution or grids[face].givens) for face in faces))
+
+
 def packed(rows: Sequence[str]) -> str:
     """The rows of a 9 x 9 as 81 digits."""
     return "".join(rows).translate(_PACKING)
-
-
-def unpacked(digits: str) -> list[str]:
-    """81 digits as the rows of a 9 x 9."""
-    return [" ".join(digits[start : start + 9]).replace("0", BLANK) for start in range(0, 81, 9)]

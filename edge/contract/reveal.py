@@ -5,8 +5,8 @@ from typing import Literal, get_args
 from msgspec.structs import replace
 
 from edge.contract.grid import BLANK, Grid, join_rows, split_rows
-from edge.contract.puzzles import packed, with_grids
-from edge.contract.result import Cube, Result
+from edge.contract.puzzles import with_grids
+from edge.contract.result import Result
 
 Reveal = Literal["solution", "check", "hint"]
 REVEALS: tuple[Reveal, ...] = get_args(Reveal)
@@ -22,7 +22,7 @@ def redact(result: Result, reveal: Reveal) -> Result:
     if reveal == "solution":
         return result
     grids = [redact_grid(grid, reveal) for grid in result.grids]
-    return replace(with_grids(result, grids), cube=_unsolved_cube(result))
+    return with_grids(result, grids)
 
 
 def redact_grid(grid: Grid, reveal: Reveal) -> Grid:
@@ -33,10 +33,3 @@ def redact_grid(grid: Grid, reveal: Reveal) -> Grid:
     for cell in grid.doubtful:
         entries[cell.index_in(grid.columns)] = BLANK
     return replace(grid, solution=None, examples=[], entries=join_rows(entries, grid.columns))
-
-
-def _unsolved_cube(result: Result) -> Cube | None:
-    """A cube's faces are solutions, so each gives way to the digits printed on it."""
-    if result.cube_grids is None:
-        return None
-    return Cube(*(packed(result.grids[index].givens) for index in result.cube_grids))

@@ -5,7 +5,7 @@ from edge.contract.result import Result
 
 
 def describe(result: Result) -> str:
-    if result.cube:
+    if result.cube_grids:
         return "Sudoku cube: the three faces fit together"
     main = result.main_grid
     if main is None:

@@ -8,6 +8,8 @@ from edge.puzzle.generator import complete
 from edge.puzzle.layout import Digits
 from edge.puzzle.variants import rules_for
 
+Face = Sequence[str]  # Its symbols, row by row.
+
 SIDE = 9
 # The edges of a face.
 TOP = slice(0, SIDE)
@@ -16,7 +18,7 @@ LEFT = slice(0, None, SIDE)
 RIGHT = slice(SIDE - 1, None, SIDE)
 
 
-def assemble(faces: Sequence[str]) -> tuple[int, int, int] | None:
+def assemble(faces: Sequence[Face]) -> tuple[int, int, int] | None:
     """The indexes of the top, left and right faces among solved grids, or None if no three fit together."""
     for top, left, right in permutations(range(len(faces)), 3):
         if _fits(faces[top], faces[left], faces[right]):
@@ -24,7 +26,7 @@ def assemble(faces: Sequence[str]) -> tuple[int, int, int] | None:
     return None
 
 
-def _fits(top: str, left: str, right: str) -> bool:
+def _fits(top: Face, left: Face, right: Face) -> bool:
     return top[BOTTOM] == left[TOP] and left[RIGHT] == right[LEFT] and top[RIGHT][::-1] == right[TOP]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from edge.contract.grid import Grid
-from edge.contract.puzzles import fits_puzzles, packed, with_grids
-from edge.contract.result import Cube, Result
+from edge.contract.grid import Grid, split_rows
+from edge.contract.puzzles import fits_puzzles, with_grids
+from edge.contract.result import Result
 from edge.puzzle.cube import assemble
 from edge.puzzle.grids import VERDICT_REASONS
 
@@ -36,10 +36,8 @@ def refused(grid: Grid, code: str, reason: str | None = None) -> Grid:
 
 def holding(result: Result, grids: Sequence[Grid]) -> Result:
     """The result with these grids, and the cube that three of them may form."""
-    result = with_grids(result, grids)
-    faces = {at: packed(grid.solution) for at, grid in enumerate(grids) if grid.solution and fits_puzzles(grid)}
+    faces = {at: split_rows(grid.solution) for at, grid in enumerate(grids) if grid.solution and fits_puzzles(grid)}
     order = assemble(list(faces.values()))
-    if not order:
-        return replace(result, cube=None, cube_grids=None)
-    top, left, right = (list(faces)[index] for index in order)
-    return replace(result, cube=Cube(faces[top], faces[left], faces[right]), cube_grids=(top, left, right))
+    places = list(faces)
+    cube_grids = order and (places[order[0]], places[order[1]], places[order[2]])
+    return with_grids(replace(result, cube_grids=cube_grids), grids)

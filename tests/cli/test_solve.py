@@ -5,10 +5,9 @@ import zipfile
 import pytest
 
 from edge.cli import typed
-from edge.contract.puzzles import unpacked
 from edge.puzzle.writing import format_rows
 from tests.cli.invoke import invoke
-from tests.support.puzzles import generated, packed
+from tests.support.puzzles import generated, packed, unpacked
 
 GIVENS = packed(generated().givens)
 SOLUTION = packed(generated().solution)

@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge.config.text import decode
-from edge.contract.puzzles import unpacked
 from edge.puzzle.formats import TypedPuzzle, read_puzzle, read_puzzles
 from edge.puzzle.layout import PuzzleError
 from edge.puzzle.writing import format_rows
-from tests.support.puzzles import generated, packed, quick
+from tests.support.puzzles import generated, packed, quick, unpacked
 
 FULL = packed(generated().givens)
 SOLUTION = packed(generated().solution)

@@ -7,6 +7,7 @@ import cv2
 from hypothesis import HealthCheck, settings
 from msgspec.structs import replace
 
+from edge.contract.grid import BLANK, join_rows
 from edge.contract.puzzles import with_grids
 from edge.contract.result import Result
 from edge.puzzle.difficulty import difficulty
@@ -45,6 +46,11 @@ def needing(*constraints, size=9):
 def packed(digits):
     """A 9 x 9's digits as the 81 characters of `puzzles`."""
     return "".join(map(str, digits))
+
+
+def unpacked(digits):
+    """81 digits as the rows of a 9 x 9."""
+    return join_rows(digits.replace("0", BLANK), 9)
 
 
 def known_grid(puzzle, crossings=None, entries=None, **changes):

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from edge.config.settings import Config, DeviceSettings
 from edge.contract.grid import BLANK, GAP, Cell, Repair, split_rows
-from edge.contract.puzzles import unpacked
 from edge.contract.result import Result
 from edge.mqtt.discovery import discovery, discovery_topic
 from tests.support import rigs
@@ -19,7 +18,7 @@ from tests.support.daemon import Daemon
 from tests.support.dashboard import PUZZLE, PretendDevice, made_up_result
 from tests.support.device import Remote, photo_file, photo_of
 from tests.support.home_assistant import home_assistant
-from tests.support.puzzles import generated, packed
+from tests.support.puzzles import generated, packed, unpacked
 from tests.support.waiting import wait_until
 from tests.system.machine import RIGS
 
