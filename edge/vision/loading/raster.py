@@ -1,7 +1,7 @@
 """Decodes a photo. Pillow reads the header, so that a picture that costs too much is refused before it is decoded.
 
-It decodes the pixels too, but for two formats that phones send. OpenCV gives an ordinary JPEG as BGR in 60% of Pillow's
-time; and Pillow's own copy of a 12-megapixel HEIC would take it past the memory that the daemon allows.
+It decodes the pixels too, but for the formats that phones send. OpenCV gives an ordinary JPEG as BGR in 60% of Pillow's
+time; and Pillow's own copies of a large HEIC or WebP would take it past the memory that the daemon allows.
 """
 
 import math
@@ -37,6 +37,7 @@ from edge.vision.types import Image
 # The formats that Pillow may open, each with how many copies of the picture its decoder holds at worst.
 _COPIES = {"JPEG": 0, "PNG": 1, "GIF": 3, "BMP": 3, "PPM": 3, "WEBP": 4, "TIFF": 3, "AVIF": 4, "HEIF": 4}
 _PLAIN_HEIC_BYTES = 5  # For each pixel.
+_PLAIN_WEBP_BYTES = 8
 _REDUCED_BYTES = 4  # For each pixel of the reduced picture.
 _DECODER_BYTES = 8 * 2**20  # A decoder takes this much for itself.
 _THUMBNAIL = 1  # The bit that marks one among a TIFF's pages.
@@ -71,6 +72,8 @@ class Raster:
                 pixels = _decode_jpeg(picture, self._stream, self._max_memory)
             elif picture.format == "HEIF":
                 pixels = _decode_heic(self._stream, self._max_memory)
+            elif _is_plain_webp(picture):
+                pixels = _decode_webp(picture, self._stream, self._max_memory)
             else:
                 _check_cost(picture.size, _bytes_per_pixel(picture), self._max_memory)
                 pixels = _upright_pixels(picture)
@@ -174,6 +177,24 @@ def _decode_jpeg(picture: PIL.Image.Image, stream: BinaryIO, max_memory: int | N
     if picture.mode == "CMYK":
         return _upright_pixels(jpeg.decode(data, size))
     pixels: Image | None = cv2.imdecode(np.frombuffer(data, np.uint8), jpeg.colour_flag(reduction(*picture.size)))
+    if pixels is None:
+        raise damaged()
+    return reduced(pixels)
+
+
+def _is_plain_webp(picture: Any) -> bool:
+    """A still that needs no turning."""
+    if picture.format != "WEBP" or picture.is_animated:
+        return False
+    with suppress(*DECODER_ERRORS):
+        return bool(picture.getexif().get(ExifTags.Base.Orientation, 1) == 1)
+    return True
+
+
+def _decode_webp(picture: PIL.Image.Image, stream: BinaryIO, max_memory: int | None) -> Image:
+    _check_cost(picture.size, _PLAIN_WEBP_BYTES, max_memory)
+    stream.seek(0)
+    pixels: Image | None = cv2.imdecode(np.frombuffer(stream.read(), np.uint8), cv2.IMREAD_UNCHANGED)
     if pixels is None:
         raise damaged()
     return reduced(pixels)
