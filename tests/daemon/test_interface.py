@@ -1,4 +1,4 @@
-"""The MQTT interface as it was first released, used as a program of that time would use it.
+"""The documented MQTT interface, used as another program would use it.
 
 One real daemon has a rendered photo in view. A change that needs an edit here breaks other people's programs.
 """
