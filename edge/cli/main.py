@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "compare photos with the truth files beside them",
     "mark": "mark a class's pile of filled sheets",
     "generate": "make puzzles, as text or a printable page",
+    "export": "save a device's latest sheets with their labels, to teach the networks",
     "dashboard": "serve the web dashboard",
     "doctor": "check the installation and say how to mend it",
     "bench": "time each stage on this computer",

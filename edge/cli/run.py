@@ -28,9 +28,19 @@ FLAGS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_arguments(parser, *FLAGS)
+
+
+def add_config_arguments(parser: argparse.ArgumentParser, *flags: str) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help=f"TOML file (default: {INSTALLED_CONFIG}, if any)")
-    for flag, (key, metavar, job) in FLAGS.items():
+    for flag in flags:
+        key, metavar, job = FLAGS[flag]
         parser.add_argument(flag, dest=key, metavar=metavar, help=job)
+
+
+def config_of(args: argparse.Namespace) -> Config:
+    """Raises ConfigError."""
+    return load_config(args.config, {key: getattr(args, key, None) for key, _, _ in FLAGS.values()})
 
 
 def run(args: argparse.Namespace) -> int:
@@ -38,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     stop_on_signals(stop, signal.SIGTERM, signal.SIGINT)
     start_logging()
     try:
-        config = load_config(args.config, {key: getattr(args, key) for key, _, _ in FLAGS.values()})
+        config = config_of(args)
     except ConfigError as error:
         return complain(error)
     return serve(config, stop)

@@ -55,5 +55,5 @@ def _save(photo: Photo, grid: Grid, folder: Path, name: str) -> dict[str, object
         "corners": (corners_of(flat_crossings(grid.rows, grid.columns) + 1) * CELL_PX - 0.5).tolist(),
         "givens": packed(grid.givens) if fits_puzzles(grid) else grid.givens,
         "digits": packed(digits) if fits_puzzles(grid) else digits,
-        "skip": [cell.index_in(grid.columns) for cell in grid.doubtful],
+        "skip": [cell.index_in(grid.columns) for cell in (*grid.doubtful, *grid.misfits)],
     }
