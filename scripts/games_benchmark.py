@@ -62,6 +62,8 @@ def measure(folder: Path) -> dict[str, float]:
         "a move": median_ms(lambda number: device.ask("move", game | cell_at(puzzle, places[number]))),
         "the list": median_ms(lambda _: device.ask("games")),
         "its oldest page": median_ms(lambda _: device.ask("games", {"before": 25})),
+        "the unfinished": median_ms(lambda _: device.ask("games", {"finished": False})),
+        "a rare kind": median_ms(lambda _: device.ask("games", {"kind": "samurai"})),
         "the record": median_ms(lambda _: device.ask("record")),
         "a start": median_ms(lambda _: device.restart(connect=False)),
     }
