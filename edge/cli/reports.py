@@ -50,7 +50,10 @@ def _remarks(grid: Grid) -> Iterator[str]:
         return grid.symbols[digit - 1] if digit else "a blank"
 
     for cell in grid.mistakes:
-        yield f"Mistake:  {cell.name} is not {_symbol_at(grid.entries, cell)}"
+        if cell in grid.misfits:
+            yield f"Mistake:  {cell.name} has a symbol that this puzzle does not use"
+        else:
+            yield f"Mistake:  {cell.name} is not {_symbol_at(grid.entries, cell)}"
     for cell in grid.conflicts:
         given = _symbol_at(grid.givens, cell)
         yield f"Clash:    {'' if given == BLANK else f'the {given} in '}{cell.name}"

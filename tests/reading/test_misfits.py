@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from edge.cli.reports import for_people
 from edge.contract.grid import Cell, Correction
 from edge.contract.summary import describe
 from edge.puzzle.layout import with_digits
@@ -84,6 +85,7 @@ def test_it_stays_a_mistake_until_that_cell_is_corrected():
     first, second = [Cell.at(place, 4) for place, given in enumerate(SMALL.givens) if not given][:2]
     result = scan_image(finished_but_for(SMALL, first.index_in(4), 5, 0))
     assert describe(result).endswith("1 mistake")
+    assert f"{first.name} has a symbol that this puzzle does not use" in for_people(result)
 
     def corrected(cell):
         return correct(result, [Correction(cell.row, cell.col, SMALL.solution[cell.index_in(4)], "entry")]).grids[0]
