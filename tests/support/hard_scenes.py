@@ -115,7 +115,9 @@ def small_in_large(seed, size=(4000, 3000)):
         for top in range(60, 2930, 24):
             stamp(page, lines[random.integers(len(lines))], left, top, (50, 50, 50))
     for left, top in random.integers(0, (1800, 2500), (5, 2)):
-        page[top : top + 360, left : left + 500] = cv2.resize(random.integers(30, 220, (9, 12, 3), np.uint8), (500, 360))
+        page[top : top + 360, left : left + 500] = cv2.resize(
+            random.integers(30, 220, (9, 12, 3), np.uint8), (500, 360)
+        )
     cell = int(random.integers(28, 46))
     printed = cv2.resize(draw_page(puzzle.givens, puzzle.rules), None, None, cell / 80, cell / 80, cv2.INTER_AREA)
     inset = int(cell * random.uniform(0, 0.7))
@@ -124,9 +126,6 @@ def small_in_large(seed, size=(4000, 3000)):
     page[top : top + printed.shape[0], left : left + printed.shape[1]] = printed
     crossings = page_crossings(puzzle.rules.layout, cell) + np.array([left, top]) - inset
     return _photographed(page, crossings, puzzle, Pose(random.uniform(-8, 8), random.uniform(0, 15), 0.9), size)
-
-
-KINDS = (sixteen, squared_paper, phone, under_a_hand, small_in_large)
 
 
 def _photographed(page, crossings, puzzle, pose, size=SIZE):

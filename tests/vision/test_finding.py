@@ -264,3 +264,13 @@ def test_a_classic_grid_with_chequered_cells_is_no_chess_board():
 def test_noise_and_odd_shapes_hold_no_grid(shape):
     assert find_grids(np.random.default_rng(0).integers(0, 256, shape, np.uint8)) == []
     assert find_grids(np.zeros(shape, np.uint8)) == []
+
+
+@pytest.mark.parametrize("heavy_px", [2, 3, 4, 5])
+def test_four_rows_of_a_6_x_6_are_not_stretched_into_a_whole_4_x_4(heavy_px):
+    picture, crossings = blank(6, margin=1)
+    rule(picture, crossings, 60)
+    rule(picture, crossings[::2, ::3], 20, width=heavy_px)
+    write_digits(picture, crossings)
+    part = cv2.resize(picture[3 * CELL_PX - 6 :], None, None, 1.5, 1.5)
+    assert not [grid for grid in find_grids(part) if grid.rows == 4 and not grid.is_part]

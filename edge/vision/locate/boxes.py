@@ -9,7 +9,7 @@ import numpy as np
 from edge.puzzle.rules import Box
 from edge.puzzle.variants.base import box_shapes
 from edge.vision.flatten import cell_size, flat_crossings, flatten, project
-from edge.vision.locate.snapping import PITCH_PX, Picture, Ruling, snap
+from edge.vision.locate.snapping import Picture, Ruling, snap
 from edge.vision.types import Floats, Image
 
 SMALLEST_CELL_PX = 15  # Smaller ones are more likely the thirds of cells.
@@ -22,7 +22,6 @@ FRAME_SHARE = 0.25  # Of the faintest box line's depth, for a border to count as
 GUTTER_PITCH_PX = 12
 MOST_GUTTER_DETAIL = 0.6  # Between the cells, against that in their middles.
 RUNS_ON = 0.5  # Of its usual depth, for a line beyond the border.
-LINE_REACH_PX = 6  # To each side of a box line, which may be heavy or bent.
 SETTLED_CELLS = 0.15
 MOST_ROUNDS = 3
 
@@ -47,7 +46,7 @@ def fit_boxes(picture: Picture, guess: Floats, snapped: Ruling) -> Boxed | None:
         guess = ruling.crossings if is_framed else _from_inner_boxes(ruling.crossings, box)
         if ruling.move_cells < SETTLED_CELLS:
             break
-    if _seen_share(ruling, box) < LEAST_SEEN or _rival(ruling, box) > MOST_RIVAL * _faintest(ruling, box):
+    if _seen_share(ruling, box) < LEAST_SEEN or ruling.stray_depth(box) > MOST_RIVAL * _faintest(ruling, box):
         return None
     if _runs_on(ruling, box) or not _has_gutters(picture.grey, guess, box):
         return None
@@ -98,13 +97,6 @@ def _usual_cell_line(ruling: Ruling, box: Box) -> float:
 
 def _seen_share(ruling: Ruling, box: Box) -> float:
     return float(_inner(ruling.present & (ruling.depths > SEEN_SHARE * ruling.usual), box)[:, 1:-1].mean())
-
-
-def _rival(ruling: Ruling, box: Box) -> float:
-    """The usual depth of the heaviest line that runs through the boxes, wherever it lies."""
-    inside = np.sort(ruling.ridges[:, PITCH_PX:-PITCH_PX, 1:-1], axis=2)[:, :, ruling.size // 3]
-    by_box = (lines.reshape(-1, step * PITCH_PX) for lines, step in zip(inside, box, strict=True))
-    return max(float(each[:, LINE_REACH_PX:-LINE_REACH_PX].max()) for each in by_box)
 
 
 def _runs_on(ruling: Ruling, box: Box) -> bool:

@@ -93,7 +93,7 @@ class Extent:
     def drawn_in_pen(self) -> Window | None:
         """On squared paper: the smaller square that heavier lines enclose."""
         weights = self._ruling.usual[:, :, 0]
-        heavy = [np.flatnonzero(each > PEN_WEIGHT * max(each[0], each[-1])).tolist() for each in weights]
+        heavy = [np.flatnonzero(each > PEN_WEIGHT * min(each[0], each[-1])).tolist() for each in weights]
         if not all(heavy):
             return None
         rows, columns = (lines[-1] - lines[0] for lines in heavy)

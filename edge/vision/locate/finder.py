@@ -8,19 +8,21 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from edge.vision.flatten import cell_size, corners_of
 from edge.vision.locate import guesses, samurai
 from edge.vision.locate.evening import evenly_round
 from edge.vision.locate.findings import MOST_GRIDS, MOST_OUTSIDE, Findings
+from edge.vision.locate.glimpse import glimpse
 from edge.vision.locate.glyphs import Glyphs, grid_of_glyphs, grids_of_slanted_glyphs
 from edge.vision.locate.guesses import Guess, Look
 from edge.vision.locate.lattice import LARGEST_SIDE, LEAST_SUPPORT, SUDOKU_SIDES, Lattice, fit
 from edge.vision.locate.levels import has_light_marks, is_noiseless, level_for, pyramid, rescaled
 from edge.vision.locate.proposals import SMALLEST_OUTLINE_PX
 from edge.vision.locate.ridges import Lines
-from edge.vision.locate.sheet import squared_up, subdivided
+from edge.vision.locate.sheet import squared_up, subdivided, window
 from edge.vision.locate.snapping import PITCH_PX, Picture
 from edge.vision.types import Floats, Image
 
@@ -35,6 +37,7 @@ SAME_GUESS_CELLS = 0.2
 GLYPH_SEARCH_PX = 700  # The least length of the picture in which digits are sought.
 GLYPH_CONTRAST = 0.35  # Rows and columns of digits give a count at least this plain.
 UNRULED_SUPPORT = 0.25  # About that of a grid with only its boxes ruled.
+CLOSE_UP_SHARE = 0.3  # Of the picture. A larger outline has been seen well enough.
 BOXES_OF = {4: 4, 7: 3}  # A lattice of this side may be just the boxes of another, which have this many cells a side.
 
 Source = Callable[[Look], Iterator[Guess]]
@@ -49,6 +52,7 @@ def find_grids(grey: Image) -> list[Lattice]:
         return []
     search = _Search(pyramid(grey))
     search.run()
+    search.try_close_up()
     search.try_glyphs()
     grids = search.findings.puzzles()
     return [replace(grid, crossings=squared_up(grid.crossings)) for grid in grids] if search.is_screen else grids
@@ -69,6 +73,20 @@ class _Search:
                 self._follow(source(look))
             if self._misses_left <= 0 or self.findings.is_complete(look.level, look.is_coarsest):
                 return
+
+    def try_close_up(self) -> None:
+        """A phone or a card on a desk shows as an outline, in which the grid may be too small and faint to show."""
+        grey = self._levels[0]
+        findings = self.findings
+        if findings.has_sudoku or findings.boards or not findings.outlines:
+            return
+        left, top, width, height = cv2.boundingRect(max(findings.outlines, key=cv2.contourArea).clip(0))
+        part = grey[top : top + height, left : left + width]
+        if part.size < CLOSE_UP_SHARE * grey.size and glimpse(part):
+            close_up = _Search(pyramid(part))
+            close_up.run()
+            for grid in close_up.findings.puzzles():
+                findings.add(replace(grid, crossings=grid.crossings + np.array([left, top], np.float32)))
 
     def try_glyphs(self) -> None:
         """Where no well ruled grid was found, its digits may still show one."""
@@ -106,6 +124,8 @@ class _Search:
             yield look(coarsest - 1, usual), shapes
         if self.findings.is_view_taken:
             return
+        if coarsest > 2:  # Only a large photo has the detail for a grid that is so small in it.
+            yield look(coarsest - 2, usual), shapes
         yield look(coarsest, Lines.EDGES), shapes
         self._misses_left += FURTHER_MISSES_ON_SCREENS * self.is_screen  # Apps draw grids in many ways.
         yield look(coarsest, other), (guesses.in_outlines, guesses.in_doubtful_outlines)
@@ -143,7 +163,7 @@ def _fitted(levels: list[Image], guess: Guess, may_be_boxes: bool = True) -> Lat
     picture = Picture(levels[level], guess.lines)
     grid = fit(picture, rescaled(guess.crossings, level), guess.is_hasty, may_be_boxes)
     cells = len(guess.crossings) - 1
-    if (not grid or grid.rows < cells) and guess.contrast > SURE_CONTRAST and cells in SUDOKU_SIDES[:-1]:
+    if (not grid or grid.rows < cells) and guess.contrast > SURE_CONTRAST and cells in SUDOKU_SIDES[3:-1]:
         # The lines are plainly where the guess has them, and something that lies over them led the fit astray.
         grid = Lattice(rescaled(guess.crossings, level), LEAST_SUPPORT)
     if not grid:
@@ -153,6 +173,9 @@ def _fitted(levels: list[Image], guess: Guess, may_be_boxes: bool = True) -> Lat
         # The inner boxes are the surer, and a fit grows. A samurai is found from a corner.
         boxes = crossings if grid.rows * parts > LARGEST_SIDE else crossings[1:-1, 1:-1]
         finer = _fitted(levels, Guess(subdivided(boxes, parts), guess.lines), may_be_boxes=False)
+        if finer and finer.rows == len(boxes[1:]) * parts < grid.rows * parts:  # Heavy lines stopped it.
+            whole = window(finer.crossings, -parts, -parts, grid.rows * parts)
+            finer = _fitted(levels, Guess(whole, guess.lines), may_be_boxes=False) or finer
         if finer and finer.rows > grid.rows and finer.support >= LEAST_SUPPORT and (finer.gaps or not grid.gaps):
             return finer
         if grid.gaps:

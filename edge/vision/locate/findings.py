@@ -20,7 +20,7 @@ BOARD_FILLS_VIEW = 0.15
 BOXES_SUPPORT = 0.7  # What a grid counts for beside its rivals if its boxes fit.
 FRAMED_BOXES_SUPPORT = 0.9  # The same, if its border does too.
 SAME_PLACE_CELLS = 0.25
-INNER_SHARE = 0.3  # Squared paper with two squares to a cell gives lattices of a quarter of the grid.
+FINER_CELLS = 0.6  # Squared paper has at least two squares to a cell, if it has more than one.
 BOX_SHARE = 0.15  # Of a classic grid, with room for a slant.
 
 
@@ -31,7 +31,8 @@ class Findings:
         self._grey = grey
         self._grids: list[Lattice] = []
         self._cut_off: set[Lattice] = set()
-        self._outlines: list[Floats] = []
+        self.outlines: list[Floats] = []
+        """The shapes whose cells have been counted."""
         self.places: list[Floats] = []
         """The corners of the grids that need no more guesses."""
         self.boards: list[Floats] = []
@@ -60,9 +61,9 @@ class Findings:
     def is_new_outline(self, corners: Floats) -> bool:
         """Notes it too. Each look at the picture sees many of the same shapes."""
         slack_px = SAME_OUTLINE * math.sqrt(cv2.contourArea(corners))
-        if any(abs(corners[:, None] - other).max(axis=2).min(axis=1).max() < slack_px for other in self._outlines):
+        if any(abs(corners[:, None] - other).max(axis=2).min(axis=1).max() < slack_px for other in self.outlines):
             return False
-        self._outlines.append(corners)
+        self.outlines.append(corners)
         return True
 
     def add_unruled(self, grid: Lattice) -> None:
@@ -127,11 +128,11 @@ class Findings:
         return not grid.is_part and grid not in self._cut_off
 
     def _beats(self, one: Lattice, other: Lattice) -> bool:
-        """What lies well within a classic grid is its notes, or the squares of its paper."""
-        small, large = sorted((one, other), key=_area)
-        is_classic = large.rows == CLASSIC_SIDE and (large.is_boxed or _is_certain(large)) and self._is_whole(large)
-        if is_classic and _area(small) < INNER_SHARE * _area(large):
-            return one is large
+        """Much smaller cells within a classic grid are its notes, or the squares of its paper."""
+        fine, coarse = sorted((one, other), key=lambda grid: cell_size(grid.crossings))
+        is_classic = coarse.rows == CLASSIC_SIDE and (coarse.is_boxed or _is_certain(coarse)) and self._is_whole(coarse)
+        if is_classic and cell_size(fine.crossings) < FINER_CELLS * cell_size(coarse.crossings):
+            return one is coarse
         return self._merit(one) >= self._merit(other)
 
     def _merit(self, grid: Lattice) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from edge.vision.arrays import median
 from edge.vision.flatten import cell_size, centres_of
 from edge.vision.locate import boards, samurai
 from edge.vision.locate.boxes import fit_boxes
@@ -36,6 +37,7 @@ SHADED_SUPPORT = 0.9
 GO_SUPPORT = 0.65
 BOXES_SUPPORT = 0.5  # With less, a grid whose boxes fit is not tried in other ways.
 
+STRAY_SHARE = 0.3  # Of the depth of a lattice's own lines, for one through its cells to count.
 GO_SIDE = 18
 GO_MARGIN_CELLS = 3
 
@@ -115,7 +117,7 @@ def _by_cells(picture: Picture, first: Ruling, guess: Floats) -> Lattice | None:
         if not (larger := _grown(picture, found)):
             break
         found = larger
-    if found and found.ruling.size not in SUDOKU_SIDES:
+    if found and found.ruling.size != CLASSIC_SIDE:
         found = _drawn_in_pen(picture, found) or found
     return _lattice(picture, found) if found and found.is_grid else None
 
@@ -129,10 +131,17 @@ def _lattice(picture: Picture, found: Fit) -> Lattice | None:
         is_crossword = ruling.size not in SUDOKU_SIDES and boards.is_crossword(flat)
         if ruling.size > LARGEST_SIDE or is_crossword or boards.is_chequered(flat):
             return Lattice(ruling.crossings, ruling.support, board_share=1)
-    is_part = found.extent.ways_on == 2
+    is_part = found.extent.ways_on == 2 or _misses_lines(ruling)
     if not (found.is_neat and ruling.support > GROWING_SUPPORT) and _has_stones(picture, found):
         return _go_board(picture, found)
     return Lattice(ruling.crossings, _support_with_edges(picture, ruling), is_part=is_part, is_neat=found.is_neat)
+
+
+def _misses_lines(ruling: Ruling) -> bool:
+    """Whether a small lattice lacks lines of its own, while others run through its cells: it has the wrong count."""
+    if ruling.size >= CLASSIC_SIDE or ruling.support >= SHADED_SUPPORT:
+        return False
+    return ruling.stray_depth() > STRAY_SHARE * float(median(ruling.usual.ravel()))
 
 
 def _go_board(picture: Picture, found: Fit) -> Lattice | None:
@@ -175,7 +184,9 @@ def _grown(picture: Picture, found: Fit) -> Fit | None:
 
 def _drawn_in_pen(picture: Picture, found: Fit) -> Fit | None:
     inner = found.extent.drawn_in_pen()
-    if not inner or inner.cells not in SUDOKU_SIDES or not found.is_grid:
+    # The inner boxes of a 16 x 16 with no border would pass for an 8 x 8.
+    sides = (CLASSIC_SIDE,) if found.ruling.size in SUDOKU_SIDES else SUDOKU_SIDES
+    if not inner or inner.cells not in sides or not found.is_grid:
         return None
     return settle(picture, window(found.ruling.crossings, *inner))
 

@@ -19,7 +19,6 @@ BOLD_SHARE = 0.35  # Of the depth of the darkest hundredth.
 SMALLEST_CELL_PX = 7
 SMALLEST_OUTLINE_PX = 40
 SMALLEST_HOLE_PX = SMALLEST_CELL_PX - 1  # A hole's contour leaves out the lines above and below it.
-FEWEST_POINTS = 2 * SMALLEST_HOLE_PX  # A contour has two for each row.
 LEAST_FILL = 0.8  # Of the quadrilateral around a shape. Blur rounds a cell, and a circle fills 0.785.
 LARGEST_BOX_SHARE = 0.17
 DIVIDED_SHARE = 0.25  # Lines, and digits that touch them, take the rest.
@@ -60,13 +59,24 @@ class Shapes:
     """The closed shapes of the ink."""
 
     def __init__(self, ink: Image) -> None:
-        contours = [each for each in cv2.findContoursLinkRuns(ink)[0] if len(each) >= FEWEST_POINTS]
-        areas = np.array([cv2.contourArea(contour, True) for contour in contours])  # Those of holes are negative.
-        order = np.argsort(areas).tolist()
-        self._blobs = [contours[index] for index in order[::-1][: (areas > SMALLEST_OUTLINE_PX**2).sum()]]
-        holes = order[: (areas < -(SMALLEST_HOLE_PX**2)).sum()]
-        self._holes = [contours[index] for index in holes]
-        self._hole_areas = -areas[holes]
+        self._contours = cv2.findContoursLinkRuns(ink)[0]
+        self._blobs = self._largest(SMALLEST_OUTLINE_PX, sign=1)[0]
+
+    def _largest(self, side_px: int, sign: int) -> tuple[list[Floats], Floats]:
+        """The contours round more than a square of this side, largest first, and their areas. A hole's sign is -1."""
+        fewest_points = max(side_px, 2 * SMALLEST_HOLE_PX)  # A contour has two for each row.
+        contours = [each for each in self._contours if len(each) >= fewest_points]
+        areas = sign * np.array([cv2.contourArea(contour, True) for contour in contours])
+        order = np.argsort(-areas)[: np.count_nonzero(areas > side_px**2)]
+        return [contours[index] for index in order.tolist()], areas[order]
+
+    @cached_property
+    def _holes_and_areas(self) -> tuple[list[Floats], Floats]:
+        return self._largest(SMALLEST_HOLE_PX, sign=-1)
+
+    @property
+    def _holes(self) -> list[Floats]:
+        return self._holes_and_areas[0]
 
     @cached_property
     def _hole_middles(self) -> Floats:
@@ -78,7 +88,7 @@ class Shapes:
         sides = corners[[1, 2, 3, 0]] - corners
         offsets = self._hole_middles[:, None] - corners
         is_inside = (sides[:, 0] * offsets[..., 1] > sides[:, 1] * offsets[..., 0]).all(axis=1)
-        shares = self._hole_areas[is_inside] / cv2.contourArea(corners)
+        shares = self._holes_and_areas[1][is_inside] / cv2.contourArea(corners)
         return bool(shares[shares < LARGEST_BOX_SHARE].sum() > DIVIDED_SHARE)
 
     def outlines(self) -> Iterator[Floats]:

@@ -21,6 +21,7 @@ from edge.vision.types import Floats, Image
 PITCH_PX = 20  # The side of a cell while fitting.
 REACH_PX = 8  # How far a line may lie from the guess.
 WIDEST_LINE_PX = 9
+LINE_REACH_PX = 6  # To each side of a line, which may be heavy or bent.
 FIFTHS = 5  # A segment is measured in this many parts.
 BEND_COST = 0.04  # For each squared pixel between neighbouring segments, where a clear segment earns about 0.5.
 BORDER_SLACK_PX = 3.5  # A line further than this from where the inner lines put the border belongs to the page.
@@ -82,6 +83,12 @@ class Ruling:
         middle = self.size // 2 + 1
         usual: Floats = np.sort(self.depths, axis=2)[:, :, middle : middle + 1] + 1e-3
         return usual
+
+    def stray_depth(self, box: tuple[int, int] = (1, 1)) -> float:
+        """The usual depth of the heaviest line that runs through the cells, or through boxes of this shape."""
+        inside = np.sort(self.ridges[:, PITCH_PX:-PITCH_PX, 1:-1], axis=2)[:, :, self.size // 3]
+        by_box = (lines.reshape(-1, step * PITCH_PX) for lines, step in zip(inside, box, strict=True))
+        return max(float(each[:, LINE_REACH_PX:-LINE_REACH_PX].max()) for each in by_box)
 
 
 def snap(picture: Picture, guess: Floats, box: tuple[int, int] = (1, 1)) -> Ruling:
