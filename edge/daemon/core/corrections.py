@@ -13,6 +13,7 @@ from edge.contract.grid import Grid
 from edge.contract.messages import CorrectCommand, Refusal, UndoCommand
 from edge.contract.result import Result
 from edge.daemon.core.effects import Correct, Effects, FindResult, SaveResult
+from edge.daemon.core.events import ResultSaved
 from edge.daemon.core.sheets import Correction, Sheets
 from edge.daemon.core.targets import found, grid_index
 from edge.games.game import Game
@@ -65,7 +66,7 @@ class Corrections:
             places: dict[int, set[int]] = {game.cover.result_grid: set()}
             yield from self._queue(_Pending(Command(name), "follow", result_id, result_id, None, target_id, places))
 
-    def apply_to(self, command: Command, result: Result | None, _now: float) -> Effects:
+    def _apply_to(self, command: Command, result: Result | None, _now: float) -> Effects:
         pending = self._pending[0]
         pending.base = base = found(result, pending.base_id)
         asked = command.decode(CorrectCommand)
@@ -80,7 +81,7 @@ class Corrections:
     def corrected(self, result: Result) -> Effects:
         yield from self._save(replace(result, undo_to=self._pending[0].base_id, redo_to=None))
 
-    def undo_or_redo(self, command: Command, result: Result | None, _now: float) -> Effects:
+    def _undo_or_redo(self, command: Command, result: Result | None, _now: float) -> Effects:
         """It is called twice: with the result that was named, and then with the one that comes back."""
         pending = self._pending[0]
         base = pending.base
@@ -91,7 +92,7 @@ class Corrections:
             target_id = pending.target_id or (base.undo_to if command.name == "undo" else base.redo_to)
             if target_id is None:
                 raise Refusal(f"nothing_to_{command.name}", f"That result has no correction to {command.name}")
-            yield FindResult(command, target_id)
+            yield FindResult(command, target_id, then=self._undo_or_redo)
         elif result is None:
             raise Refusal("unknown_result", "The reading to go back to has left the history")
         elif pending.way == "follow" and not _is_same_picture(base, result):
@@ -102,27 +103,31 @@ class Corrections:
                 result = holding(result, [old if index in pending.places else new for index, (new, old) in pairs])
             yield from self._save(replace(result, redo_to=base.id) if command.name == "undo" else result)
 
-    def saved(self, result: Result, stored: list[Game], now: float) -> Effects:
-        done = self._pending[0]
+    def saved(self, event: ResultSaved, now: float) -> Effects:
+        result, done = event.result, self._pending[0]
         assert done.base
         self._unanswered[done.named_id] = result
         for pending in self._pending:
             if pending.named_id == done.named_id:
                 pending.base_id = result.id or pending.base_id
         yield from self.finish(done.command)
-        yield from self._sheets.corrected(Correction(done.base, result, done.way, done.places), stored, now)
+        yield from self._sheets.corrected(Correction(done.base, result, done.way, done.places), event, now)
 
     def finish(self, command: Command) -> Effects:
         """Go on to the next correction, if this is the one in hand."""
         if self._pending and self._pending[0].command is command:
             self._pending.popleft()
             if self._pending:
-                yield FindResult(self._pending[0].command, self._pending[0].base_id)
+                yield self._find_base(self._pending[0])
 
     def _queue(self, pending: _Pending) -> Effects:
         self._pending.append(pending)
         if len(self._pending) == 1:
-            yield FindResult(pending.command, pending.base_id)
+            yield self._find_base(pending)
+
+    def _find_base(self, pending: _Pending) -> FindResult:
+        then = self._apply_to if pending.way == "correct" else self._undo_or_redo
+        return FindResult(pending.command, pending.base_id, then)
 
     def _save(self, result: Result) -> Effects:
         """It takes the photo of the result whose number it has."""

@@ -4,7 +4,7 @@ Workers post these from their threads, and the state machine takes them.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from edge.contract.games import GameSummary, RecordMessage
 from edge.contract.grid import Grid
@@ -13,10 +13,14 @@ from edge.contract.messages import Refusal
 from edge.contract.result import Result
 from edge.daemon.core.look import Look
 from edge.games.game import Game
+from edge.games.journal import Handwriting
 from edge.hardware.gpio import Gesture
 from edge.mqtt.commands import Command
 from edge.storage.database import Pictures
 from edge.storage.store import Setting, StoreHealth
+
+if TYPE_CHECKING:
+    from edge.daemon.core.effects import WithResult
 
 CameraState = Literal["ok", "starting", "down"]
 Receipt = Literal["result", "event", "preview", "progress"]
@@ -138,6 +142,7 @@ class ResultSaved(Event):
     result: Result
     sheets: tuple[int | None, ...]
     games: list[Game]
+    handwriting: list[Handwriting]  # For each of its grids.
 
 
 @dataclass(frozen=True)
@@ -145,6 +150,7 @@ class ResultFound(Event):
     command: Command
     result: Result | None
     games: dict[tuple[str, int], Game]  # Those of its sheets, by its id and their place in its `grids`.
+    then: "WithResult"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from edge.contract.reveal import redact, redact_grid
 from edge.daemon import pictures
 from edge.daemon.core import effects, events
 from edge.daemon.core.modes import AUTO, REVEAL
+from edge.daemon.core.progress import UNSENT_PROGRESS
 from edge.daemon.core.targets import found
 from edge.daemon.core.uploads import UPLOADS
 from edge.daemon.workers.base import Context, JobWorker
@@ -37,7 +38,7 @@ class StoreJobs:
 
     def load(self) -> Iterator[events.Event]:
         store = self._store
-        settings = {key: store.setting(key) for key in (REVEAL, AUTO, UPLOADS)}
+        settings = {key: store.setting(key) for key in (REVEAL, AUTO, UPLOADS, UNSENT_PROGRESS)}
         games = self._games(summary.id for summary in store.games(GamesCommand(), limit=1))
         last_game = events.GameSaved(games[0], _links(games[0])) if games else None
         yield events.StoreLoaded(settings, last_game, store.record())
@@ -54,10 +55,13 @@ class StoreJobs:
             case effects.SaveResult(result, kept, sheets):
                 keys = {solution_key(grid) for grid in result.grids if grid.solution}
                 games = [game for key in keys for game in self._games_of_puzzle(key)]
-                yield events.ResultSaved(store.add(result, kept or store.pictures(result.seq or 0)), sheets, games)
-            case effects.FindResult(command, result_id):
+                kept = kept or store.pictures(result.seq or 0)
+                yield events.ResultSaved(
+                    store.add(result, kept), sheets, games, pictures.handwriting(kept.photo, result)
+                )
+            case effects.FindResult(command, result_id, then):
                 named = store.latest() if result_id is None else store.find(result_id)
-                yield events.ResultFound(command, named, dict(self._games_of_result(named)) if named else {})
+                yield events.ResultFound(command, named, dict(self._games_of_result(named)) if named else {}, then)
             case effects.FindHistory():
                 yield self._history(job)
             case effects.FindPhoto(command, result_id):
