@@ -46,6 +46,7 @@ class GameSummary(Struct, frozen=True, kw_only=True):
     seq: int = 0  # The list's order. A game gets a new number whenever it is played.
     finished: bool
     kind: str
+    marks: list[str] = []  # The rules that are drawn on a variant, such as "thermometer", each once.
     size: int
     difficulty: str | None
     elapsed_s: int

@@ -50,6 +50,7 @@ def summary_of(game: Game) -> GameSummary:
         id=game.id,
         finished=game.finished,
         kind=puzzle.kind,
+        marks=list(dict.fromkeys(constraint.rule for constraint in puzzle.constraints if constraint.cells)),
         size=len(puzzle.symbols),
         difficulty=puzzle.difficulty,
         elapsed_s=int(game.journal[-1].elapsed_s),

@@ -32,7 +32,7 @@ from tests.dashboard.looks import (
     wrong,
 )
 from tests.support.browser import PHONE
-from tests.support.dashboard import PUZZLE
+from tests.support.dashboard import PUZZLE, made_up_result
 from tests.support.puzzles import generated, known_grid, known_result, known_scene
 
 GIVENS = [index for index, digit in enumerate(PUZZLE.givens) if digit]
@@ -184,7 +184,8 @@ def test_a_puzzle_with_unread_rules_is_given_them_by_touch(open_page, dashboard,
     refusal = {"status": "unreadable", "reason_code": "unknown_rules", "reason": "It has lines", "solution": None}
     start_daemon(known_result(replace(whole, constraints=whole.constraints[:-1], **refusal)), reveal="solution")
     page = open_page(dashboard.url, **PHONE)
-    expect(page.locator("#panel-text")).to_contain_text("thermometer")
+    expect(page.locator("#panel-text")).to_contain_text(re.compile(r"It has lines\. You can add any of [1-9]\d\srules"))
+    expect_in_view(page, "#panel")
     expect(page.locator("#panel-actions button")).to_have_text(["Add its rules"])
     button(page, "Add its rules").tap()
     page.get_by_label("Rule", exact=True).select_option(label="Add: Thermometer")
@@ -203,6 +204,13 @@ def test_a_puzzle_with_unread_rules_is_given_them_by_touch(open_page, dashboard,
     expect(marks).to_have_count(len(whole.shapes) - len(last.shapes))
     button(page, "Undo").tap()
     expect(marks).to_have_count(len(whole.shapes))
+
+
+def test_a_grid_that_could_not_be_read_is_not_called_classic(open_page, dashboard, device):
+    device.show(made_up_result(status="unreadable", solution=None, difficulty=None))
+    page = open_page(dashboard.url)
+    expect(page.locator("#headline")).to_have_text("Could not be read")
+    expect(page.locator("#summary")).to_have_text("")
 
 
 def test_a_grid_that_was_read_without_cages_is_given_one(open_page, dashboard, start_daemon):

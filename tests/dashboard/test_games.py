@@ -136,3 +136,21 @@ def test_a_new_puzzle_hides_its_answer_and_text_or_a_link_can_be_pasted(open_pag
     expect(page.locator("#uploads .poor")).to_be_visible()
     expect(page.locator("#planted")).to_have_count(0)
     expect_grid(page, PUZZLE, PUZZLE.givens)
+
+
+def test_a_new_variant_is_played_by_keyboard_at_once_and_listed_by_its_marks(
+    open_page, dashboard, start_daemon, broker, photo_of
+):
+    daemon = start_daemon()
+    page = open_page(dashboard.url)
+    expect(button(page, "New")).to_be_enabled()
+    button(page, "New").press("Enter")
+    page.locator("#new-form").get_by_label("Kind").select_option("thermometer")
+    button(page, "Start").press("Enter")
+    expect(page.get_by_role("gridcell").first).to_be_focused()
+    page.get_by_role("gridcell", name="blank").first.click()
+    page.keyboard.press("1")
+    broker.publish_file(daemon.topic("cmd/scan"), photo_of(PUZZLE))  # The first that this device has ever made.
+    expect(page.locator("#offer")).to_have_text("New scan")
+    button(page, "Games").click()
+    expect(page.get_by_role("group", name="Thermometer · Easy")).to_be_visible()

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -316,26 +317,39 @@ def test_a_puzzle_is_taken_away_without_its_solution(open_page, dashboard, start
     assert page.evaluate("board.readText()") == links["text"]
 
 
-def test_the_demos_own_broker_serves_every_page_that_opens(open_page, tmp_path, photo_of):
-    log = tmp_path / "demo.log"
-    command = [sys.executable, "-m", "edge", "demo", "--port", "0", "--source", photo_of(PUZZLE)]
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as demo:
+@contextmanager
+def demo(source, log):
+    """Gives its page's address."""
+    command = [sys.executable, "-m", "edge", "demo", "--port", "0", "--source", source]
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
         try:
-            address = wait_until(lambda: re.search(r"http://\S+/", log.read_text()), log.read_text)[0]
-            for _ in range(2):
-                page = open_page(address)
-                expect_grid(page, PUZZLE, PUZZLE.solution)
-                expect_picture(page.locator("#snapshot"))
-            button(page, "Hide it and play").click()
-            type_in(page, PUZZLE, right(PUZZLE, BLANKS[:2]))
-            expect(page.locator("#headline")).to_have_text("No mistakes so far")
-            expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, right(PUZZLE, BLANKS[:2])))
-            button(page, "Aim").click()
-            expect_picture(page.locator("#preview"))
-            expect(page.locator("#advice")).to_have_text("No trouble seen.")
-            button(page, "Capture").click()
-            expect(page.locator("#caption")).to_contain_text("Capture")
-            button(page, "Health").click()
-            expect(page.locator("#vitals div", has_text="Camera")).to_contain_text("Working")
+            yield wait_until(lambda: re.search(r"http://\S+/", log.read_text()), log.read_text)[0]
         finally:
-            demo.terminate()
+            process.terminate()
+
+
+def test_the_demo_serves_every_page_that_opens_and_keeps_its_games(open_page, tmp_path, photo_of):
+    moves = right(PUZZLE, BLANKS[:2])
+    with demo(photo_of(PUZZLE), tmp_path / "demo.log") as address:
+        for _ in range(2):
+            page = open_page(address)
+            expect_grid(page, PUZZLE, PUZZLE.solution)
+            expect_picture(page.locator("#snapshot"))
+        button(page, "Hide it and play").click()
+        type_in(page, PUZZLE, moves)
+        expect(page.locator("#headline")).to_have_text("No mistakes so far")
+        expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, moves))
+        button(page, "Aim").click()
+        expect_picture(page.locator("#preview"))
+        expect(page.locator("#advice")).to_have_text("No trouble seen.")
+        button(page, "Capture").click()
+        expect(page.locator("#caption")).to_contain_text("Capture")
+        button(page, "Health").click()
+        expect(page.locator("#vitals div", has_text="Camera")).to_contain_text("Working")
+
+    with demo(photo_of(PUZZLE), tmp_path / "demo.log") as address:
+        page = open_page(address + "#view=games")
+        left = re.compile(rf"{len(BLANKS) - len(moves)}\sleft")
+        page.locator(".game", has_text=left).get_by_role("button", name="Resume").click()
+        expect_grid(page, PUZZLE, with_digits(PUZZLE.givens, moves))
+        expect(button(page, "Check")).to_have_attribute("aria-pressed", "true")

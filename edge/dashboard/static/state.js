@@ -62,6 +62,7 @@ export function newTools() {
     replay: null,
     hasPlayed: false,
     isPlayedAtDesk: false, // Its game has been changed by pencil or by the device's button meanwhile.
+    wantsFocus: false, // It was just started, so the keyboard goes to its board.
     wantsAnswer: false, // A puzzle that was made to be played hides its answer until this is said.
   };
 }

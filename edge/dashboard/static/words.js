@@ -38,12 +38,18 @@ export function techniqueName(technique) {
   return sentence(technique.replace(/^([v-z]+)_/, (_, letters) => `${letters.toUpperCase()}-`));
 }
 
-/** A variant goes by its marks, if it has few kinds of them. */
-export function kindName({ kind, symbols, size = symbols.length, constraints = [] }) {
-  const marks = [...new Set(constraints.filter(({ cells }) => cells.length).map(({ rule }) => rule))];
+function markedRules(constraints) {
+  return [...new Set(constraints.filter(({ cells }) => cells.length).map(({ rule }) => rule))];
+}
+
+/** A variant goes by its marks, if it has few kinds of them. A grid has `constraints`, and a listed game `marks`. */
+export function kindName({ kind, symbols, size = symbols.length, constraints = [], marks = markedRules(constraints) }) {
   const name = marks.length && marks.length <= MOST_NAMED_MARKS ? marks.join(", ").replaceAll("-", " ") : kind;
   return sentence(name) + (size === USUAL_SIZE ? "" : ` ${sizeName(size)}`);
 }
+
+/** A grid that could not be read is "classic" only for want of anything else, so it gets no name. */
+export const knownKindName = (grid) => (grid.status === "unreadable" && grid.kind === "classic" ? "" : kindName(grid));
 
 /** A result in a few words, such as "Solved · Killer · 2 mistakes". */
 export function outcome({ status, grids, main, cube }) {
@@ -57,7 +63,7 @@ export function outcome({ status, grids, main, cube }) {
   const unchecked = status === "solved" && grid?.doubtful.length && `${grid.doubtful.length}\u00a0not\u00a0checked`;
   return list(
     grid ? gridStatusName(grid) : statusName(status),
-    grid && kindName(grid),
+    grid && knownKindName(grid),
     mistakes && count(mistakes, "mistake"),
     unchecked,
   );

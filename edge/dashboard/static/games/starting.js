@@ -10,7 +10,10 @@ import { sentence, sizeName } from "../words.js";
 const USUAL = { size: "9", difficulty: "easy" };
 const { elements } = $("new-form");
 
-const showGame = (game) => goToPuzzle((device) => showPlace(device, { game: game.id }));
+function showGame(game) {
+  goToPuzzle((device) => showPlace(device, { game: game.id }));
+  state.device.tools.wantsFocus = true;
+}
 
 export async function startAgain(id) {
   const { device } = state;

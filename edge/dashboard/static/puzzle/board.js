@@ -185,6 +185,8 @@ function draw() {
   $("board").classList.toggle("finished", Boolean(seen.game?.finished) && seen.isSettled);
   setAttribute($("grid"), "aria-busy", !seen.isSettled || pendingCorrections(device).length > 0);
   setAttribute($("grid"), "aria-multiselectable", Boolean(device.tools.draft));
+  if (device.tools.wantsFocus) elements[seen.layout.cells[0]].focus({ preventScroll: true });
+  device.tools.wantsFocus = false;
 }
 
 export function choose(index) {

@@ -27,11 +27,6 @@ function hintMessage(seen, hint) {
   return { look: "hint", title: title && fullStop(title), text, buttons };
 }
 
-function knownRules() {
-  const titles = state.device.catalogue.rules.map(({ title }) => title.toLowerCase());
-  return `The device can check these, if you add them: ${titles.join(", ")}.`;
-}
-
 /** A button is there only if the device has said that it helps, or if the person has something to tell the device. */
 function refusalMessage(seen) {
   const { grid, doubtful } = seen;
@@ -43,7 +38,7 @@ function refusalMessage(seen) {
   if (grid.offered_rule) buttons[`Add ${grid.offered_rule}`] = mend({ constraints: [{ rule: grid.offered_rule }] });
   if (grid.reason_code === "unknown_rules") {
     buttons["Add its rules"] = openRules;
-    text += ` ${knownRules()}`;
+    text += ` You can add any of ${count(device.catalogue.rules.length, "rule")} from a list.`;
   } else if (grid.status === "unreadable" && doubtful.size) {
     // The device believes a reading when a person has vouched for every cell that it doubted.
     buttons["It is read rightly"] = mend({ cells: [...doubtful].map((index) => cellAsRead(seen, index)) });

@@ -4,7 +4,17 @@ import { $, make, onChoice, setAttribute, setButtons, setChoice, setText } from 
 import { followLatest, gameOf, isOfScan, placeOf, showPlace, showScan } from "../show.js";
 import { addView, online, state } from "../state.js";
 import { forBrowser } from "../storage.js";
-import { count, gridStatusName, kindName, list, outcome, sentence, statusName, stopwatch } from "../words.js";
+import {
+  count,
+  gridStatusName,
+  kindName,
+  knownKindName,
+  list,
+  outcome,
+  sentence,
+  statusName,
+  stopwatch,
+} from "../words.js";
 import { pendingCorrections } from "./corrections.js";
 import { BLANK } from "./layout.js";
 import { position } from "./position.js";
@@ -34,7 +44,7 @@ function details(seen) {
   return list(
     game?.kept === false && "Not saved",
     mistakes.size && uncheckedCells(seen) && `${uncheckedCells(seen)}\u00a0not\u00a0checked`,
-    state.device.shown.result?.cube ? "Face of a cube" : kindName(grid),
+    state.device.shown.result?.cube ? "Face of a cube" : knownKindName(grid),
     grid.difficulty && sentence(grid.difficulty),
     grid.status === "solved" && left && `${left}\u00a0left`,
     repairs && count(repairs, "repair"),
@@ -103,7 +113,8 @@ const latestAtChoice = new WeakMap(); // By the tools of a visit, the id of the 
 function offer(device) {
   const { shown, result, tools } = device;
   const played = lastPlayed(device);
-  if (result && !latestAtChoice.has(tools)) latestAtChoice.set(tools, result.id);
+  const knowsLatest = result || tools.hasPlayed; // On a page that has just loaded, it may still be on its way.
+  if (knowsLatest && !latestAtChoice.has(tools)) latestAtChoice.set(tools, result?.id);
   if (shown.held) {
     const isNew = result?.id !== latestAtChoice.get(tools);
     if (!result || isOfScan(shown, result.id)) return null;
