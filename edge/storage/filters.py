@@ -22,13 +22,16 @@ def of_results(asked: HistoryCommand) -> tuple[str, list[object]]:
     )
 
 
+def shelves_of(asked: GamesCommand) -> list[str]:
+    is_finished = {"finished": True, "played": False, "seen": False}
+    return [shelf for shelf in is_finished if asked.finished in (None, is_finished[shelf])]
+
+
 def of_games(asked: GamesCommand) -> tuple[str, list[object]]:
     time = "julianday(json_extract(summary, '$.played_at'))"
     return _all_that_are_set(
         {
-            "shelf != ?": "unopened",
             "seq < ?": asked.before,
-            "(shelf = 'finished') = ?": asked.finished,
             f"{time} >= julianday(?)": asked.since and asked.since.isoformat(),
             f"{time} < julianday(?)": asked.until and asked.until.isoformat(),
             "json_extract(summary, '$.kind') = ?": asked.kind,

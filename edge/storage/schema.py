@@ -12,7 +12,8 @@ from edge.games.views import summary_of
 
 VERSION = 2  # A change of format raises it, and teaches `rebuild` to read the one before.
 
-# It is made twice, on the card and in memory, so the names are qualified.
+# It is made twice, on the card and in memory, so the names are qualified. Only finished games are many, so only they
+# are indexed for the list's filters, and a move writes to none of those indexes.
 TABLES = """
 CREATE TABLE {0}.settings (key TEXT PRIMARY KEY, value NOT NULL);
 CREATE TABLE {0}.results (
@@ -27,6 +28,10 @@ CREATE TABLE {0}.games (
 CREATE INDEX {0}.games_in_order ON games (seq);
 CREATE INDEX {0}.games_by_shelf ON games (shelf, seq);
 CREATE INDEX {0}.games_by_solution ON games (solution_key, seq);
+CREATE INDEX {0}.finished_by_kind ON games (shelf, json_extract(summary, '$.kind'), seq) WHERE shelf = 'finished';
+CREATE INDEX {0}.finished_by_size ON games (shelf, json_extract(summary, '$.size'), seq) WHERE shelf = 'finished';
+CREATE INDEX {0}.finished_by_level ON games (shelf, json_extract(summary, '$.difficulty'), seq)
+    WHERE shelf = 'finished';
 CREATE TABLE {0}.steps (game TEXT, number INTEGER, json TEXT NOT NULL, PRIMARY KEY (game, number));
 CREATE TABLE {0}.sheets (result TEXT, grid INTEGER, game TEXT NOT NULL, PRIMARY KEY (result, grid));
 """

@@ -183,12 +183,15 @@ class Store:
     def games(self, asked: GamesCommand, limit: int) -> list[GameSummary]:
         """The games that pass the filters, the one that was touched last first."""
         condition, values = filters.of_games(asked)
-        query = f"SELECT seq, summary FROM all_games WHERE {condition} ORDER BY seq DESC LIMIT ?"
-        return self._card.read(
-            lambda database: [
-                msgspec.json.decode(text, type=GameSummary) for _, text in database.rows(query, *values, limit)
-            ]
-        )
+
+        def newest(database: Database) -> list[GameSummary]:
+            rows = []
+            for shelf in filters.shelves_of(asked):  # One at a time, so that each goes by its own index.
+                query = f"SELECT seq, summary FROM all_games WHERE shelf = '{shelf}' AND {condition}"
+                rows += database.rows(f"{query} ORDER BY seq DESC LIMIT ?", *values, limit)
+            return [msgspec.json.decode(text, type=GameSummary) for _, text in sorted(rows, reverse=True)[:limit]]
+
+        return self._card.read(newest)
 
     def record(self) -> RecordMessage:
         return self._card.read(Database.record)

@@ -9,9 +9,11 @@ from contextlib import closing
 
 import pytest
 
+from edge.contract.games import GamesCommand
 from edge.storage.claim import StoreInUse
 from edge.storage.database import GAMES_KEPT, PHOTOS_KEPT
 from edge.storage.store import Store
+from scripts.games_benchmark import fill
 from tests.storage.support import PICTURES, add, drain, game_after, game_ids, history, opened
 
 # It prints each number once the store has returned it, until it is killed.
@@ -67,6 +69,19 @@ def test_each_sort_of_game_makes_room_only_for_its_own_and_the_record_outlives_t
         assert store.record().finished == 4
     with closing(sqlite3.connect(store.path)) as database:
         assert database.execute("SELECT count(DISTINCT game) FROM steps").fetchone() == (6,)
+
+
+@pytest.mark.parametrize("wanted", [{}, {"finished": False}, {"kind": "killer"}, {"size": 4}, {"difficulty": "expert"}])
+def test_the_list_takes_no_more_work_with_more_finished_games(tmp_path, wanted):
+    def steps_of_sqlite(count):
+        fill(tmp_path / str(count), count)
+        steps = []
+        with opened(tmp_path / str(count)) as store:
+            store._database.sql.set_progress_handler(lambda: steps.append(1), 1)
+            assert len(store.games(GamesCommand(**wanted), 20)) == (0 if wanted else 20)
+            return len(steps)
+
+    assert steps_of_sqlite(300) == steps_of_sqlite(30)
 
 
 def test_a_step_that_cannot_be_read_costs_only_its_own_game(tmp_path):
