@@ -88,6 +88,13 @@ def test_regions_are_never_passed_over_in_silence(kind):
     assert edge.solve(jigsaw, kind="classic").kind == "classic"
 
 
+@pytest.mark.parametrize(("kind", "size"), [("classic", 9), ("killer", 6), ("jigsaw", 6)])
+def test_regions_make_a_jigsaw_only_if_they_are_not_boxes(kind, size):
+    puzzle = generated(kind, size=size)
+    answer = edge.solve(as_json(puzzle, kind=None, box=None, regions=packed(puzzle.rules.regions)))
+    assert (answer.status, answer.kind) == ("solved", kind)
+
+
 def test_sizes_may_be_mixed_in_one_text():
     puzzles = [generated(size=size) for size in (6, 9, 4, 4, 16, 6)]
     text = "\n\n".join("\n".join(puzzle.rules.layout.to_rows(puzzle.givens)) for puzzle in puzzles)

@@ -38,6 +38,8 @@ def resolve(draft: Draft, overrides: Overrides) -> TypedPuzzle:
     """Raises PuzzleError."""
     side = math.isqrt(len(draft.givens))
     regions = draft.regions if overrides.regions is None else region_labels(overrides.regions, side)
+    if not (draft.kind or draft.box) and (box := _box_drawn_by(draft.regions or [], side)):
+        draft = replace(draft, box=box, regions=None)  # Some programs list the regions of every puzzle.
     variant = _variant(draft, overrides, side)
     size = variant.sizes[0] if variant.announced_by == "outline" else side
     marks = [mark.upper() for mark in draft.givens + (draft.entries or [])]
@@ -66,6 +68,15 @@ def region_labels(text: str, side: int) -> list[str]:
     """Labels are single characters, unless they stand apart and there are as many as there are cells."""
     words = "".join(character if character.isalnum() else " " for character in text).split()
     return words if len(words) == side * side else list("".join(words))
+
+
+def _box_drawn_by(labels: list[str], side: int) -> Box | None:
+    """The shape of the regions, if they are plain boxes."""
+    for height, width in box_shapes(side) if len(labels) == side * side else ():
+        labelled_boxes = {(cell // side // height, cell % side // width, label) for cell, label in enumerate(labels)}
+        if len(labelled_boxes) == len(set(labels)) == side:
+            return height, width
+    return None
 
 
 def _are_regions_of(rules: Rules, labels: list[str]) -> bool:
