@@ -104,14 +104,14 @@ def main() -> int:
                     heard += 1
                     answer = message.json
                     answers[answer["request"]] = answer["reason_code"] if message.topic.endswith("/error") else "done"
-                return requests.keys() <= answers.keys() or daemon.process.poll() is not None
+                return requests.keys() <= answers.keys() or not daemon.is_running
 
             def unanswered() -> str:
                 names = Counter(name for request, name in requests.items() if request not in answers)
                 return f"answers to {dict(names)}\n{daemon.log[-2000:]}"
 
             wait_until(all_are_answered, unanswered, timeout=120)
-            assert daemon.process.poll() is None, unanswered()
+            assert daemon.is_running, unanswered()
             print(f"{len(requests)} commands:", dict(Counter(answers[request] for request in requests)))
             status = remote.ask("capture").get("status")
             peak = peak_mb(daemon)

@@ -20,7 +20,9 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> str:
     """A row with a semicolon is quoted, since in some countries a spreadsheet parts columns there."""
     text = io.StringIO()
     for row in rows:
-        quoting = csv.QUOTE_ALL if any(";" in str(field) for field in row) else csv.QUOTE_MINIMAL
+        has_semicolon = any(";" in str(field) for field in row)
         fields = [str(field).lower() if isinstance(field, bool) else field for field in row]
-        csv.writer(text, lineterminator="\n", quoting=quoting).writerow(fields)
+        csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL if has_semicolon else csv.QUOTE_MINIMAL).writerow(
+            fields
+        )
     return text.getvalue()

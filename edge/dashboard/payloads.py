@@ -63,7 +63,7 @@ def _completed(sent: Any, checked: Any) -> Any:
         return sent
     if isinstance(checked, Grid):
         _check_drawable(checked)
-    for name, key in zip(checked.__struct_fields__, checked.__struct_encode_fields__, strict=True):  # type: ignore[attr-defined]
+    for name, key in zip(checked.__struct_fields__, checked.__struct_encode_fields__, strict=True):
         value = getattr(checked, name)
         if value is not msgspec.UNSET:
             sent[key] = _completed(sent[key], value) if key in sent else value

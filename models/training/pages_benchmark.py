@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from edge.contract.result import Result
+from edge.puzzle.difficulty import Difficulty
 from edge.puzzle.generator import Generated, generate
 from edge.puzzle.layout import Digits, with_digits
 from edge.puzzle.rules import Rules
@@ -35,7 +36,7 @@ FLAWS = {"sound": 0.74, "misprinted": 0.1, "ambiguous": 0.08, "covered": 0.08}
 FITTING_STATUS = {"misprinted": "invalid", "ambiguous": "ambiguous"}
 KINDS = {"classic": 0.8, "jigsaw": 0.1, "diagonal": 0.1}
 HARM = {"clean": (0.0, 0.3), "worn": (0.3, 0.7), "poor": (0.7, 1.1), "illegible": (1.1, 1.8)}  # See `camera.degrade`.
-LEVELS = ("easy", "medium", "hard")
+LEVELS: tuple[Difficulty, ...] = ("easy", "medium", "hard")
 PLAYED_SHARE = 0.35
 PUZZLES = 40  # Of each kind. Relabelling the digits makes each page's its own.
 COLUMNS = ("pages", "right", "exact", "refused", "misjudged", "accused", "wrong")

@@ -38,6 +38,10 @@ class Daemon:
         return self.process.pid
 
     @property
+    def is_running(self):
+        return self.process.poll() is None
+
+    @property
     def log(self):
         return (self.folder / "daemon.log").read_text()
 
@@ -52,9 +56,7 @@ class Daemon:
         return self
 
     def wait_for_log(self, text, times=1):
-        wait_until(
-            lambda: self.log.count(text) >= times or self.process.poll() is not None, lambda: f"{text!r} in {self.log}"
-        )
+        wait_until(lambda: self.log.count(text) >= times or not self.is_running, lambda: f"{text!r} in {self.log}")
         assert self.log.count(text) >= times, f"the daemon ended:\n{self.log}"
 
     def stop(self, number=signal.SIGTERM):
