@@ -22,8 +22,7 @@ from edge.vision.types import Image
 COUNTING_CHANCE = 0.8  # From this chance a symbol counts.
 ACCUSING_CHANCE = 0.9  # A wrong one needs this, and the right one must have less than EXCUSING_CHANCE.
 EXCUSING_CHANCE = 0.01
-SMALL_COUNTING_CHANCE = 0.9  # The same two, for the small digit beside a crossing-out.
-SMALL_ACCUSING_CHANCE = 0.995
+SMALL_ACCUSING_CHANCE = 0.995  # The same, for the small digit beside a crossing-out.
 COMPLETING_CHANCE = 0.95
 OVERWRITING_CHANCE = 0.995  # And for a symbol that was made out of another, such as an 8 of a 3.
 BLANK_CHANCE = 0.75
@@ -42,10 +41,7 @@ class WrittenCell:
         self.is_crossed_out = False
         self._symbols = symbols
         self.answer = answer
-        self._ignored: Image = np.zeros(
-            (SIDE, SIDE), np.uint8
-        )  # Ink that does not count: notes, traces, what was struck.
-        self._small_digit: Image | None = None  # The mask of what replaced a crossing-out.
+        self._ignored: Image = np.zeros((SIDE, SIDE), np.uint8)  # Notes, traces, and what was struck out.
         self._overwritten: str | None = None  # What it read before new strokes made something unclear of it.
         self._changed_at = -math.inf
         self._earlier: tuple[Image, WrittenCell] | None = None  # Its picture and itself, before the last change.
@@ -68,8 +64,6 @@ class WrittenCell:
         earlier = copy.copy(self)
         earlier._earlier = None
         self._ignored = cv2.min(change.moved(self._ignored), cv2.dilate(change.now, SLACK))
-        if self._small_digit is not None:
-            self._small_digit = cv2.threshold(change.moved(self._small_digit), 127, 255, cv2.THRESH_BINARY)[1]
         old = strokes(without(change.before, self._ignored), change.faintest)
         new = change.new_strokes
         is_rubbed = change.faded(old) > max(LEAST_RUBBED_PX, RUBBED_SHARE * cv2.countNonZero(old))
@@ -88,7 +82,7 @@ class WrittenCell:
         self._readings = deque(maxlen=READINGS_AVERAGED)
         self.read(change.now, change.faintest, reader)
         if self.look.state == "blank" and before.state == "symbol" and not is_rubbed:
-            self._cross_out(change.now, None)  # A symbol that is still there, and is no longer one.
+            self._cross_out(change.before)  # A symbol that is still there, and is no longer one.
             self.read(change.now, change.faintest, reader)
         if is_rubbed or has_new_stroke or self.look != before:
             self._changed_at = now
@@ -97,26 +91,23 @@ class WrittenCell:
 
     def read(self, ink: Image, faintest: float, reader: InkReader) -> None:
         """Readings of the same ink are averaged, so that one lucky frame settles nothing."""
-        if self.is_crossed_out and self._small_digit is None:
+        if not self.is_crossed_out:
+            reading = reader.in_place(ink, faintest, self._ignored)
+        elif (middle := reader.find_replacement(ink, self._ignored, faintest)) is not None:
+            reading = reader.replacement(ink, self._ignored, middle)
+        else:
             self.look = CellLook("unsure", BLANK, self.look.ink)
             return
-        counted = without(ink, self._ignored)
-        if self._small_digit is not None:
-            reading = reader.enlarged(counted, ink, self._small_digit)
-        else:
-            reading = reader.in_place(counted, faintest)
-        if self._small_digit is None and self._ignored.any() and reading.filled > 1 - BLANK_CHANCE:
-            reading = _with_second_opinion(reading, reader.in_place(ink, faintest))
         self._readings.append(reading)
         mean = InkReading(*(np.mean(part, axis=0) for part in zip(*self._readings, strict=True)))
         self.look = self._verdict(mean)._replace(ink=self.look.ink)
 
     def _verdict(self, reading: InkReading) -> CellLook:
         symbol = self._symbols[reading.likeliest]
-        if not self.is_crossed_out and reading.inks[Ink.BLANK] + reading.inks[Ink.NOTES] >= BLANK_CHANCE:
+        if reading.inks[Ink.BLANK] + reading.inks[Ink.NOTES] >= BLANK_CHANCE:
             return CellLook("blank")
         if symbol == self.answer:
-            needed = SMALL_COUNTING_CHANCE if self.is_crossed_out else COUNTING_CHANCE
+            needed = COUNTING_CHANCE
         elif reading.symbols[self._symbols.index(self.answer)] < EXCUSING_CHANCE:
             needed = SMALL_ACCUSING_CHANCE if self.is_crossed_out else ACCUSING_CHANCE
         else:
@@ -139,7 +130,7 @@ class WrittenCell:
             return False
         if self.look.state != "symbol":
             return True
-        reading = reader.in_place(without(change.now, self._ignored), change.faintest)
+        reading = reader.in_place(change.now, change.faintest, self._ignored)
         return reading.chance > 1 / 2 and self._symbols[reading.likeliest] != self.look.symbol
 
     def _ignore(self, ink: Image, mask: Image) -> None:
@@ -156,24 +147,22 @@ class WrittenCell:
         self._ignore((change.now & ~new) * is_trace, cv2.dilate(strokes(change.before, change.faintest), SLACK))
         self.is_crossed_out = False
         self._overwritten = None
-        self._small_digit = None
 
     def _write_over(self, change: CellChange, old: Image, new: Image, is_fresh: bool, reader: InkReader) -> None:
         """New strokes where a symbol stands: they cross it out, replace it, complete it, or stray in from next door."""
-        if self.is_crossed_out and self.look.state == "unsure":
-            self._small_digit = crossing_out.small_digit(new)
-            self._ignored = change.before
+        if self.is_crossed_out:
+            self._cross_out(change.before)
             return
-        small = crossing_out.replacement(old, new)
-        rest = new if small is None else cv2.subtract(new, cv2.dilate(small, SLACK))
-        may_be_completed = (
-            is_fresh and small is None and not self.is_crossed_out and not crossing_out.runs_through(old, new)
-        )
-        if may_be_completed and self._has_become_another(change, reader):
-            return  # A 4 or a 5 may be seen between its two strokes.
-        if crossing_out.strikes(old, new, rest).any() or (small is not None and _touches(old, rest)):
-            self._cross_out(change.before, small)
-        elif small is not None or _touches(old, new) or self.is_crossed_out:
+        small_at = reader.find_replacement(change.now, change.before, change.faintest)
+        if small_at is None:
+            if is_fresh and not crossing_out.runs_through(old, new) and self._has_become_another(change, reader):
+                return  # A 4 or a 5 may be seen between its two strokes.
+            is_struck = crossing_out.is_struck(old, new)
+        else:
+            is_struck = self.look.state == "unsure" or _touches(old, crossing_out.away_from(new, small_at))
+        if is_struck:
+            self._cross_out(change.before)
+        elif small_at is not None or _touches(old, new) or crossing_out.is_digit_sized(new):
             self._overwritten = self.look.symbol
         else:
             self._ignore(change.now, new)
@@ -183,19 +172,11 @@ class WrittenCell:
         is_other = self.look.state == "unsure" or self._symbols[whole.likeliest] != self.look.symbol
         return is_other and whole.chance >= COMPLETING_CHANCE
 
-    def _cross_out(self, ink: Image, small_digit: Image | None) -> None:
+    def _cross_out(self, ink: Image) -> None:
         self.is_crossed_out = True
         self._overwritten = None
         self._ignored = ink
-        self._small_digit = small_digit
 
 
 def _touches(one: Image, other: Image) -> bool:
     return bool(cv2.bitwise_and(cv2.dilate(one, SLACK, iterations=2), other).any())
-
-
-def _with_second_opinion(alone: InkReading, whole: InkReading) -> InkReading:
-    """Taking out notes or a trace may have cut into the symbol, so the cell is also read as it stands."""
-    if whole.likeliest == alone.likeliest:
-        return max(alone, whole, key=lambda reading: reading.chance)
-    return alone._replace(symbols=(alone.symbols + whole.chance * whole.symbols) / (1 + whole.chance))

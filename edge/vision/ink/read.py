@@ -6,10 +6,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from edge.vision.cells import model, tiles
+from edge.vision.cells import mends, model, tiles
 from edge.vision.cells.labels import GLYPH, GLYPHS, INK, RARITY, Ink
-from edge.vision.ink.change import SLACK, STROKE_SHARE, strokes
-from edge.vision.ink.crossing_out import hull
+from edge.vision.ink.change import FRESH_SHARE, LEAST_PX, SLACK, STROKE_SHARE, inside, strokes, without
+from edge.vision.ink.crossing_out import SMALL_DIGIT_PX, hull
 from edge.vision.ink.picture import PITCH, RIM, SIDE
 from edge.vision.types import Floats, Image
 
@@ -17,6 +17,8 @@ PAPER_LEVEL = 230
 VIEW_HEIGHTS_CELLS = (0.52, 0.66)  # A mark is also read in the middle of a clean cell, at each of these sizes.
 FAINT_PARTS = 0.7  # A pencil stroke fades in places, so a mark is cut out with thresholds this much lower.
 LINE_INK = 60  # Of that cell's lines.
+OLD_INK_SHARE = 0.4
+REPLACEMENT_ODDS = 0.0  # With higher log odds from the mends network, a replacement is read.
 
 
 class InkReading(NamedTuple):
@@ -45,28 +47,62 @@ class InkReader:
         self._glyphs = [GLYPHS.index(symbol) for symbol in symbols]
         self._page_contrast = page_contrast
 
-    def in_place(self, ink: Image, faintest: float) -> InkReading:
-        """Its size and its place in the cell tell a digit from a note."""
-        outputs = self._outputs([ink, *_redrawn(ink, strokes(ink, FAINT_PARTS * faintest, FAINT_PARTS * STROKE_SHARE))])
+    def in_place(self, ink: Image, faintest: float, old: Image | None = None) -> InkReading:
+        """Its size and its place in the cell tell a digit from a note. `old` is ink that does not count."""
+        alone = ink if old is None else without(ink, old)
+        mark = strokes(alone, FAINT_PARTS * faintest, FAINT_PARTS * STROKE_SHARE)
+        views = [alone, *_redrawn(alone, mark)]
+        if old is not None and old.any():
+            faded = _with_old_ink_faded(ink, alone)
+            views += [faded, *_redrawn(faded, hull(mark))]
+        outputs = model.shipped().logits(_tiles(views, self._page_contrast))
         return InkReading(model.softmax(outputs[:1, INK])[0], self._symbols(outputs))
 
-    def enlarged(self, alone: Image, whole: Image, mark: Image) -> InkReading:
-        """For a small digit beside a crossing-out. `mark` is its mask, and is not empty.
+    def find_replacement(self, ink: Image, old: Image, faintest: float) -> Floats | None:
+        """The middle of a small digit that is new, and stands beside one that is struck out."""
+        alone = without(ink, old)
+        ruled = cv2.max(alone, cv2.subtract(ink, inside(ink)))
+        logits = model.shipped("mends").logits(mends.views(_tiles([ink, ruled], self._page_contrast))).mean(axis=0)
+        new = cv2.boxFilter(strokes(alone, faintest, FRESH_SHARE) // 255, -1, SMALL_DIGIT_PX, normalize=False)
+        across, down = _pixels(mends.SITES).round().astype(int).T
+        new_px = new[down, across]
+        logits = np.where(new_px >= LEAST_PX, logits.ravel(), logits.min())
+        odds, where, _ = mends.locate(logits[None])
+        return _pixels(where[0]) if odds[0] > REPLACEMENT_ODDS else None
 
-        The new ink `alone` lacks what lies on older strokes, and the `whole` cell has too much, so both are read.
-        """
-        outputs = self._outputs([*_redrawn(alone, mark), *_redrawn(whole, cv2.erode(hull(mark), SLACK) | mark)])
-        return InkReading(model.softmax(outputs[:, INK]).mean(axis=0), self._symbols(outputs))
-
-    def _outputs(self, views: Sequence[Image]) -> Floats:
-        small = np.array([cv2.resize(view, (tiles.TILE, tiles.TILE), interpolation=cv2.INTER_AREA) for view in views])
-        grey = (PAPER_LEVEL - small * np.float32(PAPER_LEVEL / 255)).astype(np.uint8)
-        return model.shipped().logits(tiles.Shades(grey).normalised(self._page_contrast))
+    def replacement(self, ink: Image, old: Image, middle: Floats) -> InkReading:
+        """The small digit round that pixel, in close-up."""
+        faded = _with_old_ink_faded(ink, without(ink, old))
+        views = [
+            _enlarged(faded, middle + PITCH * np.array(nudge), SIDE / (2 * height * PITCH))
+            for height, *nudge in mends.CLOSE_UPS
+        ]
+        return InkReading(np.eye(len(Ink))[Ink.HAND], self._symbols(model.shipped().logits(_tiles(views))))
 
     def _symbols(self, outputs: Floats) -> Floats:
         odds = outputs[:, GLYPH].mean(axis=0)[self._glyphs] + RARITY[self._glyphs]
         chances: Floats = model.softmax(odds[None])[0]
         return chances
+
+
+def _tiles(views: Sequence[Image], page_contrast: float | None = None) -> Image:
+    small = np.array([cv2.resize(view, (tiles.TILE, tiles.TILE), interpolation=cv2.INTER_AREA) for view in views])
+    grey = (PAPER_LEVEL - small * np.float32(PAPER_LEVEL / 255)).astype(np.uint8)
+    return tiles.Shades(grey).normalised(page_contrast)
+
+
+def _with_old_ink_faded(whole: Image, alone: Image) -> Image:
+    """The new ink alone lacks what lies on older strokes, and the whole cell has too much."""
+    return cv2.addWeighted(whole, OLD_INK_SHARE, alone, 1 - OLD_INK_SHARE, 0)
+
+
+def _pixels(from_middle_cells: Floats) -> Floats:
+    return (SIDE - 1) / 2 + PITCH * from_middle_cells
+
+
+def _enlarged(ink: Image, middle: Floats, scale: float) -> Image:
+    moved = np.column_stack([scale * np.eye(2), (SIDE - 1) / 2 - scale * middle])
+    return cv2.warpAffine(ink, moved, (SIDE, SIDE), flags=cv2.INTER_CUBIC)
 
 
 def _redrawn(ink: Image, mark: Image) -> list[Image]:
@@ -77,9 +113,7 @@ def _redrawn(ink: Image, mark: Image) -> list[Image]:
     middle = np.array([left + (width - 1) / 2, top + (height - 1) / 2])
     views = []
     for cells in VIEW_HEIGHTS_CELLS:
-        scale = cells * PITCH / max(height, 0.8 * width)
-        moved = np.column_stack([scale * np.eye(2), (SIDE - 1) / 2 - scale * middle])
-        view = cv2.warpAffine(alone, moved, (SIDE, SIDE), flags=cv2.INTER_CUBIC)
+        view = _enlarged(alone, middle, cells * PITCH / max(height, 0.8 * width))
         view[[RIM - 1, RIM, -RIM - 1, -RIM]] = view[:, [RIM - 1, RIM, -RIM - 1, -RIM]] = LINE_INK
         views.append(view)
     return views
