@@ -5,6 +5,7 @@ store and screen, and what the game holds is compared with what is on the paper 
 """
 
 import argparse
+import json
 import logging
 import statistics
 import sys
@@ -13,6 +14,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 
@@ -32,6 +34,12 @@ FIRST_UNTUNED_SEED = 1000  # Lower seeds, and the pencil pages that they use, ar
 MOST_QUESTIONS = 30
 Row = tuple[str, str, str, bool]
 """What is measured, the figure, what is needed, and whether that is met."""
+
+
+class Outcome(NamedTuple):
+    tally: dict[str, int]
+    remarks: list[str]
+    yardstick_ms: float
 
 
 @dataclass
@@ -142,6 +150,18 @@ def play(seed: int, is_quick: bool, pencil: PencilPage | None, pictures: Path | 
     return referee
 
 
+def outcome(seed: int, pencil: PencilPage | None, args: argparse.Namespace, photos: list[Path]) -> Outcome:
+    """A game that is kept is not played again."""
+    name = f"{seed}{'-pencil' if pencil else ''}{'-quick' if args.quick else ''}.json"
+    if args.keep and (args.keep / name).exists():
+        return Outcome(**json.loads((args.keep / name).read_text()))
+    referee = play(seed, args.quick, pencil, args.pictures)
+    played = Outcome(referee.tally, referee.remarks, 0 if args.quick else work.cpu_ms(work.yardstick, photos))
+    if args.keep:
+        (args.keep / name).write_text(json.dumps(played._asdict()))
+    return played
+
+
 def rows(tally: Counter[str]) -> list[Row]:
     def share(part: int, whole: int, least: float) -> tuple[str, str, bool]:
         return f"{part / max(whole, 1):.1%} ({part} of {whole})", f"{least:.0%}", part >= least * whole
@@ -175,7 +195,10 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="5 frames a second and no painting, so no row for CPU")
     parser.add_argument("--pencil", type=Path, metavar="FOLDER", help="photos of finished pages, for every other game")
     parser.add_argument("--pictures", type=Path, metavar="FOLDER", help="save the frame and the screen at each fault")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep each game's counts, so that a run can resume")
     args = parser.parse_args()
+    for wanted in filter(None, (args.pictures, args.keep)):
+        wanted.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
     logging.disable(logging.WARNING)
     pages = pencil_pages(args.pencil, for_tuning=args.first_seed < FIRST_UNTUNED_SEED) if args.pencil else []
@@ -186,11 +209,10 @@ def main() -> int:
         for seed in range(args.first_seed, args.first_seed + args.games):
             # Neighbouring photos are of one puzzle, so a prime step reaches many puzzles soon.
             pencil = pages[seed // 2 * 5 % len(pages)] if pages and seed % 2 else None
-            referee = play(seed, args.quick, pencil, args.pictures)
-            if not args.quick:
-                yardsticks.append(work.cpu_ms(work.yardstick, photos))
-            tally += referee.tally
-            print(f"seed {seed}{', pencil' if pencil else ''}: {', '.join(referee.remarks) or 'flawless'}", flush=True)
+            game = outcome(seed, pencil, args, photos)
+            yardsticks.append(game.yardstick_ms)
+            tally.update(game.tally)
+            print(f"seed {seed}{', pencil' if pencil else ''}: {', '.join(game.remarks) or 'flawless'}", flush=True)
     table = rows(tally) if args.quick else [*rows(tally), cpu_row(tally, statistics.median(yardsticks))]
     print("\n" + ", ".join(f"{tally[name]} {name}" for name in ("games", "frames", "results", "questions")))
     for label, figure, needed, is_met in table:

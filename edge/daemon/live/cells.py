@@ -17,7 +17,7 @@ from edge.vision.ink import crossing_out
 from edge.vision.ink.change import SLACK, CellChange, cell_change, inside, strokes, without
 from edge.vision.ink.picture import SIDE, smoothed
 from edge.vision.ink.read import InkReader, InkReading
-from edge.vision.types import Image
+from edge.vision.types import Floats, Image
 
 COUNTING_CHANCE = 0.8  # From this chance a symbol counts.
 ACCUSING_CHANCE = 0.9  # A wrong one needs this, and the right one must have less than EXCUSING_CHANCE.
@@ -69,11 +69,12 @@ class WrittenCell:
         is_rubbed = change.faded(old) > max(LEAST_RUBBED_PX, RUBBED_SHARE * cv2.countNonZero(old))
         has_new_stroke = cv2.countNonZero(new) >= LEAST_STROKE_PX
         is_fresh = now - self._changed_at < STILL_WRITING_S
+        had_only_notes = not self.is_crossed_out and cv2.boundingRect(old)[3] < TALLEST_NOTE_PX
         before = self.look
         if is_rubbed:
             self._forget_rubbed(change)
-        elif has_new_stroke and before.state == "blank":
-            if not is_fresh or cv2.boundingRect(old)[3] < TALLEST_NOTE_PX:
+        elif has_new_stroke and (before.state == "blank" or (before.state == "unsure" and had_only_notes)):
+            if not is_fresh or had_only_notes:
                 self._ignore(change.before, strokes(change.before, change.faintest))
         elif has_new_stroke:
             self._write_over(change, old, new, is_fresh, reader)
@@ -93,7 +94,7 @@ class WrittenCell:
         """Readings of the same ink are averaged, so that one lucky frame settles nothing."""
         if not self.is_crossed_out:
             reading = reader.in_place(ink, faintest, self._ignored)
-        elif (middle := reader.find_replacement(ink, self._ignored, faintest)) is not None:
+        elif (middle := self._replacement_in(ink, faintest, reader)) is not None:
             reading = reader.replacement(ink, self._ignored, middle)
         else:
             self.look = CellLook("unsure", BLANK, self.look.ink)
@@ -101,6 +102,12 @@ class WrittenCell:
         self._readings.append(reading)
         mean = InkReading(*(np.mean(part, axis=0) for part in zip(*self._readings, strict=True)))
         self.look = self._verdict(mean)._replace(ink=self.look.ink)
+
+    def _replacement_in(self, ink: Image, faintest: float, reader: InkReader) -> Floats | None:
+        """If the strikes were seen first, the new ink is the replacement and nothing else."""
+        middle = reader.find_replacement(ink, self._ignored, faintest)
+        new = strokes(without(ink, self._ignored), faintest)
+        return crossing_out.lone_small_digit(new) if middle is None else middle
 
     def _verdict(self, reading: InkReading) -> CellLook:
         symbol = self._symbols[reading.likeliest]

@@ -56,6 +56,7 @@ class Sheet:
         self._memory = InkMemory(picture, self.hidden)
         self._new_ink: dict[int, _NewInk] = {}
         self._changed: set[int] = set()  # Open places whose ink had changed at the last look.
+        self._put_off: set[int] = set()  # Those of them that wait until the sheet is vouched for.
         self._read_at: dict[int, list[float]] = {}
         self._other_print: set[int] = set()  # Places whose print is not the puzzle's.
         self._suspected: set[int] = set()  # The same, seen only once and at the edge of a hand.
@@ -108,7 +109,7 @@ class Sheet:
     @property
     def unchecked(self) -> frozenset[int]:
         """The places that are hidden, or whose new ink has not been read yet."""
-        return self.hidden.union(self._new_ink)
+        return self.hidden.union(self._new_ink, self._put_off)
 
     @property
     def is_blurred(self) -> bool:
@@ -135,7 +136,7 @@ class Sheet:
     @property
     def is_waiting(self) -> bool:
         """Whether another look is wanted even if the picture does not change."""
-        return bool(self._new_ink) or self.is_in_passing_blur
+        return bool(self._new_ink or (self._put_off and self.is_vouched_for)) or self.is_in_passing_blur
 
     @property
     def as_seen(self) -> Grid:
@@ -177,7 +178,9 @@ class Sheet:
         self._changed = set(written)
         self._check_handwriting(written)
         if not self.is_another:
-            self._unseen_print &= self.hidden
+            as_when_proved = seen.veiled - seen.hidden - seen.changes.keys()
+            self._unseen_print &= self.hidden - as_when_proved
+        self._put_off = set() if self.is_vouched_for else set(written)
         if self.is_vouched_for:
             self._read_new_ink(picture, written, now)
         else:
@@ -287,7 +290,7 @@ class Sheet:
         """No two sheets have the same handwriting in the same places."""
         in_view = {place for place, cell in self.cells.items() if cell.has_writing} - self.hidden
         lost = {place for place in in_view & changes.keys() if _is_lost(changes[place])}
-        found = in_view - changes.keys()
+        found = {place for place in in_view if place not in changes or changes[place].removed_px < LEAST_PX}
         self.is_another = len(lost) > len(in_view - lost) and (len(lost) >= FEWEST_LOST or bool(self._unseen_print))
         is_told = len(found) >= FEWEST_FOUND or any(not self.cells[place].is_as_proved for place in found)
         if is_told and not self.shows_other_print:

@@ -13,6 +13,7 @@ from edge.vision.types import Floats, Image
 
 REACH_PX = 3  # A line is sought this far to each side of its place.
 GONE_SHARE = 0.35  # A stretch of line with less than this share of its ink is hidden.
+NOISE_PEAK = 1.5  # The most noise within that reach, as a multiple of its median.
 SHORTEST_GAP = np.ones((1, 5), np.uint8)
 BLURRED_SHARE = 0.5  # If even the plainest lines have less than this share of their ink, the picture is blurred.
 PLAINEST_SHARE = 0.85  # Where they stand among all lines. A hand may hide most of the others.
@@ -47,7 +48,8 @@ class KnownLines:
         lines = _along_lines(now.smooth)
         kept = np.sort(lines.take(self._samples) / self._sampled_ink)
         sharpness = min(float(kept[int(PLAINEST_SHARE * len(kept))]), 1) if len(kept) else 1
-        hidden = _cells_with_gaps(self._is_printed & (lines < GONE_SHARE * sharpness * self._ink))
+        gone = lines - _noise_of_the_dark(now) < GONE_SHARE * sharpness * self._ink
+        hidden = _cells_with_gaps(self._is_printed & gone)
         if self._is_unruled.any():
             shades = (now.paper + 1) / (self._paper + 1)
             hidden |= self._is_unruled & (abs(shades / np.median(shades) - 1) > OTHER_SHADE)
@@ -73,6 +75,12 @@ def _along_lines(ink: Image) -> Image:
         np.max([each[offset::PITCH][:count, MARGIN:-MARGIN] for offset in offsets], axis=0) for each in (ink, ink.T)
     ]
     return np.vstack(strips)
+
+
+def _noise_of_the_dark(picture: InkPicture) -> Floats:
+    """How much more noise than usual lies along each line. On a dark pen there is enough to pass for the line."""
+    grounds = np.vstack([each[MARGIN::PITCH, MARGIN:-MARGIN] for each in (picture.ground, picture.ground.T)])
+    return np.asarray(NOISE_PEAK * np.maximum(picture.noise_on(grounds) - picture.noise, 0))
 
 
 def _for_sides(lines: Floats) -> Floats:

@@ -45,6 +45,13 @@ def is_digit_sized(new: Image) -> bool:
     return cv2.countNonZero(new) >= LEAST_DIGIT_PX and cv2.boundingRect(new)[3] >= LEAST_HEIGHT_PX
 
 
+def lone_small_digit(new: Image) -> Floats | None:
+    """The middle of the new strokes, if all of them together have a small digit's size. A strike is longer."""
+    left, top, width, height = cv2.boundingRect(new)
+    fits = is_digit_sized(new) and width <= min(height, SMALL_DIGIT_PX[0]) and height <= SMALL_DIGIT_PX[1]
+    return np.array([left + (width - 1) / 2, top + (height - 1) / 2]) if fits else None
+
+
 def runs_through(old: Image, new: Image) -> bool:
     """Whether new strokes cut the old digit's body: they lie within its outline, and are not only joined to it."""
     return 3 * cv2.countNonZero(new & cv2.dilate(hull(old), _NEAR)) > cv2.countNonZero(new)

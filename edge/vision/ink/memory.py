@@ -22,7 +22,7 @@ class Comparison(NamedTuple):
 
 class InkMemory:
     def __init__(self, first: InkPicture, hidden: frozenset[int]) -> None:
-        self.known = InkPicture(first.ink.copy(), first.paper.copy())
+        self.known = InkPicture(first.ink.copy(), first.ground.copy())
         self.faintest = first.faintest
         self.never_seen = set(hidden)
         self._lines: KnownLines | None = None
@@ -52,11 +52,11 @@ class InkMemory:
     def remember(self, place: int, now: InkPicture) -> None:
         area = cell_area(place, now.shape[1], rim=2)
         self.known.ink[area] = now.ink[area]
-        self.known = InkPicture(self.known.ink, self.known.paper)
         if place in self.never_seen:
             self.never_seen.remove(place)
-            self.known.paper.flat[place] = now.paper.flat[place]
+            self.known.ground[area] = now.ground[area]
             self._lines = None
+        self.known = InkPicture(self.known.ink, self.known.ground)
 
 
 def _pixels_in_cells(mask: Image) -> Floats:

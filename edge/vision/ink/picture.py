@@ -28,12 +28,18 @@ BLACK_LEVEL = 8  # It is added to the paper, so that noise in the dark is not ta
 @dataclass(frozen=True, eq=False)
 class InkPicture:
     ink: Image  # Of the whole grid, with its margin.
-    paper: Floats  # (rows, columns): each cell's brightness.
+    ground: Image  # The same view without its ink.
+
+    @cached_property
+    def paper(self) -> Floats:
+        """(rows, columns): each cell's brightness."""
+        return cell_means(self.ground)
 
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and columns."""
-        return len(self.paper), self.paper.shape[1]
+        rows, columns = ((side - 2 * MARGIN) // PITCH for side in self.ink.shape)
+        return rows, columns
 
     @cached_property
     def smooth(self) -> Image:
@@ -41,10 +47,22 @@ class InkPicture:
 
     @cached_property
     def faintest(self) -> Floats:
-        """For each place, the least that counts as ink. Noise counts for more where the light is poor."""
-        noise = np.median(self.ink[::5, ::5]) * np.median(self.paper + BLACK_LEVEL) / (self.paper + BLACK_LEVEL)
-        faintest: Floats = np.maximum(FAINTEST_INK, NOISE_FACTOR * noise).ravel()
+        """For each place, the least that counts as ink."""
+        faintest: Floats = np.maximum(FAINTEST_INK, NOISE_FACTOR * self.noise_on(self.paper)).ravel()
         return faintest
+
+    @cached_property
+    def noise(self) -> float:
+        """The ink that bare paper seems to have."""
+        return float(np.median(self.ink[::5, ::5]))
+
+    def noise_on(self, brightness: Floats) -> Floats:
+        """There is more where the light is poor, and most on something black."""
+        return np.asarray(self.noise * (self._usual_paper + BLACK_LEVEL) / (brightness + np.float32(BLACK_LEVEL)))
+
+    @cached_property
+    def _usual_paper(self) -> float:
+        return float(np.median(self.paper))
 
     def cell(self, place: int) -> Image:
         return self.ink[cell_area(place, self.shape[1], RIM)].copy()
@@ -57,7 +75,7 @@ def ink_picture(grey: Image, crossings: Floats, is_dark: bool) -> InkPicture:
         flat = cv2.bitwise_not(flat)
     paper = cv2.morphologyEx(smoothed(flat), cv2.MORPH_CLOSE, WIDEST_STROKE)
     ink = cv2.divide(cv2.subtract(paper, flat), cv2.add(paper, np.array([float(BLACK_LEVEL)])), scale=255)
-    return InkPicture(ink, cell_means(paper))
+    return InkPicture(ink, paper)
 
 
 def smoothed(picture: Image) -> Image:

@@ -1,5 +1,6 @@
 """Reads one cell's ink with the tile network. It never sees the puzzle, or any other cell."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ PAPER_LEVEL = 230
 VIEW_HEIGHTS_CELLS = (0.52, 0.66)  # A mark is also read in the middle of a clean cell, at each of these sizes.
 FAINT_PARTS = 0.7  # A pencil stroke fades in places, so a mark is cut out with thresholds this much lower.
 LINE_INK = 60  # Of that cell's lines.
-OLD_INK_SHARE = 0.4
+OLD_INK_SHARE = 0.4  # Ink that does not count is also shown at this strength.
+# A replacement is read with each share of the old ink, and as if it had each height.
+CLOSE_UPS = list(itertools.product((0.25, 0.5, 1.0), (0.27, 0.4)))
 REPLACEMENT_ODDS = 0.0  # With higher log odds from the mends network, a replacement is read.
 
 
@@ -53,7 +56,7 @@ class InkReader:
         mark = strokes(alone, FAINT_PARTS * faintest, FAINT_PARTS * STROKE_SHARE)
         views = [alone, *_redrawn(alone, mark)]
         if old is not None and old.any():
-            faded = _with_old_ink_faded(ink, alone)
+            faded = _with_old_ink(ink, alone, OLD_INK_SHARE)
             views += [faded, *_redrawn(faded, hull(mark))]
         outputs = model.shipped().logits(_tiles(views, self._page_contrast))
         return InkReading(model.softmax(outputs[:1, INK])[0], self._symbols(outputs))
@@ -63,19 +66,18 @@ class InkReader:
         alone = without(ink, old)
         ruled = cv2.max(alone, cv2.subtract(ink, inside(ink)))
         logits = model.shipped("mends").logits(mends.views(_tiles([ink, ruled], self._page_contrast))).mean(axis=0)
-        new = cv2.boxFilter(strokes(alone, faintest, FRESH_SHARE) // 255, -1, SMALL_DIGIT_PX, normalize=False)
+        new = strokes(alone, faintest, FRESH_SHARE)
         across, down = _pixels(mends.SITES).round().astype(int).T
-        new_px = new[down, across]
-        logits = np.where(new_px >= LEAST_PX, logits.ravel(), logits.min())
-        odds, where, _ = mends.locate(logits[None])
+        new_px = cv2.boxFilter(new // 255, -1, SMALL_DIGIT_PX, normalize=False)[down, across]
+        odds, where, _ = mends.locate(np.where(new_px >= LEAST_PX, logits.ravel(), logits.min())[None])
         return _pixels(where[0]) if odds[0] > REPLACEMENT_ODDS else None
 
     def replacement(self, ink: Image, old: Image, middle: Floats) -> InkReading:
         """The small digit round that pixel, in close-up."""
-        faded = _with_old_ink_faded(ink, without(ink, old))
+        alone = without(ink, old)
         views = [
-            _enlarged(faded, middle + PITCH * np.array(nudge), SIDE / (2 * height * PITCH))
-            for height, *nudge in mends.CLOSE_UPS
+            _enlarged(_with_old_ink(ink, alone, share), middle, SIDE / (2 * height_cells * PITCH))
+            for share, height_cells in CLOSE_UPS
         ]
         return InkReading(np.eye(len(Ink))[Ink.HAND], self._symbols(model.shipped().logits(_tiles(views))))
 
@@ -91,9 +93,9 @@ def _tiles(views: Sequence[Image], page_contrast: float | None = None) -> Image:
     return tiles.Shades(grey).normalised(page_contrast)
 
 
-def _with_old_ink_faded(whole: Image, alone: Image) -> Image:
+def _with_old_ink(whole: Image, alone: Image, share: float) -> Image:
     """The new ink alone lacks what lies on older strokes, and the whole cell has too much."""
-    return cv2.addWeighted(whole, OLD_INK_SHARE, alone, 1 - OLD_INK_SHARE, 0)
+    return cv2.addWeighted(whole, share, alone, 1 - share, 0)
 
 
 def _pixels(from_middle_cells: Floats) -> Floats:

@@ -218,3 +218,37 @@ def test_a_crumb_on_a_digit_leaves_no_doubt_behind(desk):
     assert desk.looks[-1].cells[MIDDLE].state == "unsure"
     desk.hold(clean, 1)
     assert desk.symbols() == {MIDDLE: str(right(MIDDLE))}
+
+
+def test_the_noise_on_a_black_pen_does_not_pass_for_the_lines_beneath_it(desk):
+    desk.write(TOP, right(TOP))
+    given = next(place for place in range(30, 50) if FIRST.givens[place])
+    x, y = desk.stage.middle_of(given).astype(int).tolist()
+    clean = desk.stage.shot(0).pixels
+    pen = cv2.line(np.zeros_like(clean), (x, y + 15), (x, 0), (1, 1, 1), 30) > 0
+    for frame in range(10):
+        noise = desk.random.normal(14, 3, clean.shape[:2]).astype(np.uint8)
+        desk.show([np.where(pen, noise[..., None], clean)], FPS)
+        assert frame == 0 or given in desk.shown[0].covered
+
+
+def test_a_page_is_known_after_a_nudge_by_a_digit_that_has_been_crossed_out(desk):
+    player = desk.player
+    desk.write(TOP, wrong(TOP))
+    desk.film(player.reach(desk.stage.middle_of(40)), player.wait(2))
+    desk.stage.paper.cross_out(TOP, desk.random)
+    desk.film(player.nudge(), player.wait(1.2))
+    assert desk.looks[-1].cells[TOP].state == "unsure"
+
+
+def test_ink_on_a_page_that_is_in_doubt_counts_as_not_checked_and_is_read_once_the_doubt_is_gone(desk):
+    desk.stage.pen_at = desk.stage.middle_of(40)
+    desk.stage.paper.write(TOP, wrong(TOP))
+    desk.stage.redraw()
+    sheet = desk.scanner._sheets.in_play
+    sheet.may_have_been_swapped()
+    desk.scanner.see(frame_of(still := desk.stage.shot(0).pixels), desk.now)
+    desk.scanner.look(desk.now)
+    assert not sheet.is_vouched_for and TOP in sheet.unchecked
+    desk.hold(still, 2)
+    assert desk.symbols() == {TOP: str(wrong(TOP))}
