@@ -14,6 +14,7 @@ from edge.vision.types import Floats, Image
 REACH_PX = 3  # A line is sought this far to each side of its place.
 GONE_SHARE = 0.35  # A stretch of line with less than this share of its ink is hidden.
 NOISE_PEAK = 1.5  # The most noise within that reach, as a multiple of its median.
+BLACK_SHARE = 0.17  # What has less than this share of its former light is no shadow.
 SHORTEST_GAP = np.ones((1, 5), np.uint8)
 BLURRED_SHARE = 0.5  # If even the plainest lines have less than this share of their ink, the picture is blurred.
 PLAINEST_SHARE = 0.85  # Where they stand among all lines. A hand may hide most of the others.
@@ -36,6 +37,8 @@ class KnownLines:
 
     def __init__(self, known: InkPicture) -> None:
         self._paper = known.paper
+        self._usual_paper = known.usual_paper + 1
+        self._grounds = _grounds(known)
         lines = _along_lines(known.smooth)
         self._usual = float(np.percentile(lines, THIN_PERCENTILE))
         self._ink = cv2.erode(lines, SHORTEST_GAP).clip(max=max(self._usual, FAINTEST_LINE)).astype(np.float32)
@@ -48,7 +51,11 @@ class KnownLines:
         lines = _along_lines(now.smooth)
         kept = np.sort(lines.take(self._samples) / self._sampled_ink)
         sharpness = min(float(kept[int(PLAINEST_SHARE * len(kept))]), 1) if len(kept) else 1
-        gone = lines - _noise_of_the_dark(now) < GONE_SHARE * sharpness * self._ink
+        # On a dark pen there is enough noise to pass for the line beneath it.
+        grounds = _grounds(now)
+        more_noise = np.maximum(now.noise_on(grounds) - now.noise, 0)
+        gone = lines - NOISE_PEAK * more_noise < GONE_SHARE * sharpness * self._ink
+        gone |= grounds < self._grounds * (BLACK_SHARE * now.usual_paper / self._usual_paper)
         hidden = _cells_with_gaps(self._is_printed & gone)
         if self._is_unruled.any():
             shades = (now.paper + 1) / (self._paper + 1)
@@ -77,10 +84,9 @@ def _along_lines(ink: Image) -> Image:
     return np.vstack(strips)
 
 
-def _noise_of_the_dark(picture: InkPicture) -> Floats:
-    """How much more noise than usual lies along each line. On a dark pen there is enough to pass for the line."""
-    grounds = np.vstack([each[MARGIN::PITCH, MARGIN:-MARGIN] for each in (picture.ground, picture.ground.T)])
-    return np.asarray(NOISE_PEAK * np.maximum(picture.noise_on(grounds) - picture.noise, 0))
+def _grounds(picture: InkPicture) -> Floats:
+    """The brightness along each line, without its ink."""
+    return np.vstack([each[MARGIN::PITCH, MARGIN:-MARGIN] for each in (picture.ground, picture.ground.T)], dtype="f4")
 
 
 def _for_sides(lines: Floats) -> Floats:

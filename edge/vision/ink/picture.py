@@ -58,10 +58,10 @@ class InkPicture:
 
     def noise_on(self, brightness: Floats) -> Floats:
         """There is more where the light is poor, and most on something black."""
-        return np.asarray(self.noise * (self._usual_paper + BLACK_LEVEL) / (brightness + np.float32(BLACK_LEVEL)))
+        return np.asarray(self.noise * (self.usual_paper + BLACK_LEVEL) / (brightness + np.float32(BLACK_LEVEL)))
 
     @cached_property
-    def _usual_paper(self) -> float:
+    def usual_paper(self) -> float:
         return float(np.median(self.paper))
 
     def cell(self, place: int) -> Image:
