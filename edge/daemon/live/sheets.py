@@ -110,7 +110,11 @@ class Sheets:
                 pin = Pin(sightings[index].grid, frame, read_size)
             except ValueError:
                 continue
-            there = next((each for each in before if each in self._desk and _overlap(each, pin, scene)), None)
+            piled = [each for each in before if each in self._desk and _overlap(each, pin, scene)]
+            there = max(piled, key=lambda each: each.sheet.is_vouched_for, default=None)
+            for each in piled if sightings[index].is_solved else ():
+                if each is not there and each not in found:
+                    self._put_away(each)  # One sheet was slid over another, and the tracker holds both.
             found[index] = self._sheet_of(sightings[index], pin, there, frame, now)
         has_new_puzzle = any(each and each.sheet.is_solved and each not in before for each in found)
         for each in list(self._desk):

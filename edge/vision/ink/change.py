@@ -61,6 +61,13 @@ class CellChange:
         labels = cv2.connectedComponents(cv2.dilate(mask, _BRIDGE))[1]
         return np.asarray(mask * np.isin(labels, labels[self.added > 0]))
 
+    @property
+    def thickness_px(self) -> float:
+        """Of the thickest new ink."""
+        fresh = smoothed(self.fresh)
+        mask = (fresh > max(self.faintest, inside(fresh).max() / 2)).view(np.uint8)
+        return 2 * float(cv2.distanceTransform(mask, cv2.DIST_L2, 3)[INSIDE].max())
+
     def faded(self, mask: Image) -> int:
         """How many pixels of these old strokes have lost most of their ink."""
         is_faded = cv2.dilate(smoothed(self.now), _CROSS) < FADED_SHARE * smoothed(self.before)

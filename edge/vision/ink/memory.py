@@ -10,7 +10,9 @@ from edge.vision.ink.cover import KnownLines, under_thin_pen
 from edge.vision.ink.picture import INSET, MARGIN, PITCH, InkPicture, cell_area, cell_means
 from edge.vision.types import Floats, Image
 
-PEN_TIP_PX = 10  # A tip is too thin to hide a line. It shows as new ink that comes in from a hidden cell.
+PEN_TIP_PX = 10  # Of new ink on a cell's lines.
+THICKEST_STROKE_PX = 6
+PEN_SHARE = 0.6  # A pen has less than this share of the paper's brightness.
 
 
 class Comparison(NamedTuple):
@@ -26,6 +28,7 @@ class InkMemory:
         self.faintest = first.faintest
         self.never_seen = set(hidden)
         self._lines: KnownLines | None = None
+        self._beside_hidden: Floats = np.zeros(first.paper.size, bool)  # At the last comparison.
 
     def compare(self, now: InkPicture) -> Comparison:
         if self._lines is None:
@@ -39,11 +42,11 @@ class InkMemory:
         differing = _pixels_in_cells(added | beyond(self.known.smooth, now.smooth, faintest)) >= LEAST_PX
         unveiled = {place for place in self.never_seen if framed[place]}
         differing[list(unveiled)] = True
-        beside_hidden = cv2.dilate(hidden.reshape(now.shape).astype(np.uint8), np.ones((3, 3))).ravel()
+        self._beside_hidden = cv2.dilate(hidden.reshape(now.shape).astype(np.uint8), np.ones((3, 3))).ravel() > 0
         changes = {}
         for place in np.flatnonzero(differing & ~hidden).tolist():
             change = cell_change(self.known.cell(place), now.cell(place), now.faintest[place])
-            if change.rim_px >= PEN_TIP_PX and beside_hidden[place]:
+            if self._is_pen_tip(change, now, place):
                 hidden[place] = True
             elif change.is_real or place in unveiled:
                 changes[place] = change
@@ -51,12 +54,31 @@ class InkMemory:
 
     def remember(self, place: int, now: InkPicture) -> None:
         area = cell_area(place, now.shape[1], rim=2)
+        if self._beside_hidden[place] and place not in self.never_seen:
+            # A hand's edge may lie along one of its lines, so those only ever gain ink.
+            self.known.ink[area] = np.maximum(self.known.ink[area], now.ink[area])
+            area = cell_area(place, now.shape[1], rim=-INSET)
         self.known.ink[area] = now.ink[area]
         if place in self.never_seen:
             self.never_seen.remove(place)
             self.known.ground[area] = now.ground[area]
             self._lines = None
         self.known = InkPicture(self.known.ink, self.known.ground)
+
+    def _is_pen_tip(self, change: CellChange, now: InkPicture, place: int) -> bool:
+        """A tip is too thin to hide a line. It shows as new ink that leads to a hidden cell, or to the pen itself."""
+        may_lead_to_a_pen = self._beside_hidden[place] or (
+            _has_dark_neighbour(now, place) and not _has_dark_neighbour(self.known, place)
+        )
+        return bool(may_lead_to_a_pen) and (
+            change.rim_px >= PEN_TIP_PX or (change.added_px > 0 and change.thickness_px > THICKEST_STROKE_PX)
+        )
+
+
+def _has_dark_neighbour(picture: InkPicture, place: int) -> bool:
+    """Whether something wide and dark lies in the cell or just outside it."""
+    darkest = picture.ground[cell_area(place, picture.shape[1], MARGIN)].min()
+    return bool(darkest < PEN_SHARE * picture.paper.flat[place])
 
 
 def _pixels_in_cells(mask: Image) -> Floats:

@@ -18,7 +18,7 @@ PAPER_LEVEL = 230
 VIEW_HEIGHTS_CELLS = (0.52, 0.66)  # A mark is also read in the middle of a clean cell, at each of these sizes.
 FAINT_PARTS = 0.7  # A pencil stroke fades in places, so a mark is cut out with thresholds this much lower.
 LINE_INK = 60  # Of that cell's lines.
-OLD_INK_SHARE = 0.4  # Ink that does not count is also shown at this strength.
+OLD_INK_SHARES = (0.35, 0.6)  # Ink that does not count is shown at each of these strengths.
 # A replacement is read with each share of the old ink, and as if it had each height.
 CLOSE_UPS = list(itertools.product((0.25, 0.5, 1.0), (0.27, 0.4)))
 REPLACEMENT_ODDS = 0.0  # With higher log odds from the mends network, a replacement is read.
@@ -54,10 +54,13 @@ class InkReader:
         """Its size and its place in the cell tell a digit from a note. `old` is ink that does not count."""
         alone = ink if old is None else without(ink, old)
         mark = strokes(alone, FAINT_PARTS * faintest, FAINT_PARTS * STROKE_SHARE)
-        views = [alone, *_redrawn(alone, mark)]
-        if old is not None and old.any():
-            faded = _with_old_ink(ink, alone, OLD_INK_SHARE)
-            views += [faded, *_redrawn(faded, hull(mark))]
+        views = [alone]
+        if old is None or not old.any():
+            views += _redrawn(alone, mark)
+        else:
+            for share in OLD_INK_SHARES:
+                faded = _with_old_ink(ink, alone, share)
+                views += [faded, *_redrawn(faded, hull(mark))]
         outputs = model.shipped().logits(_tiles(views, self._page_contrast))
         return InkReading(model.softmax(outputs[:1, INK])[0], self._symbols(outputs))
 

@@ -1,5 +1,6 @@
 """Short films of a player, through the live scanner."""
 
+import itertools
 from dataclasses import replace
 
 import cv2
@@ -15,7 +16,7 @@ from edge.render.film.player import Player
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph
 from edge.vision.ink.handwriting import is_other_hand
-from scripts.desk_films import near_twin
+from scripts.desk_films import film, near_twin
 from tests.support.live import FIRST, REST, SECOND, Replay, empty_desk, frame_of, look_of, shot
 from tests.support.puzzles import generated
 
@@ -252,3 +253,22 @@ def test_ink_on_a_page_that_is_in_doubt_counts_as_not_checked_and_is_read_once_t
     assert not sheet.is_vouched_for and TOP in sheet.unchecked
     desk.hold(still, 2)
     assert desk.symbols() == {TOP: str(wrong(TOP))}
+
+
+@pytest.mark.parametrize("corner", [(1, 1), (-1, 1)])
+def test_a_pen_tip_that_rests_in_a_cell_at_the_edge_is_no_ink(desk, corner):
+    place = next(place for place in reversed(OPEN) if 72 < place < 80)
+    desk.write(place, right(place))
+    told = len(desk.looks)
+    tip = desk.stage.middle_of(place)
+    along = np.array(corner) * desk.stage.cell
+    across = 0.2 * along[::-1] * (1, -1)
+    cone = np.array([tip, tip + 1.4 * along + across, tip + 1.4 * along - across], np.int32)
+    desk.hold(cv2.fillConvexPoly(desk.stage.shot(0).pixels, cone, (60, 60, 60)), 1.5)
+    assert len(desk.looks) == told and place in desk.shown[0].covered
+
+
+def test_a_page_that_is_slid_over_its_twin_is_followed_once():
+    replay = Replay()
+    replay.show((each.pixels for each in itertools.islice(film(8, FPS)[1], 7 * FPS)), FPS)
+    assert len(replay.shown) == 1
