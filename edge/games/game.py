@@ -58,7 +58,13 @@ class Game:
     def played(self, step: Step, now: float, time: datetime) -> "Game":
         """The game after a step that is made at this moment."""
         game = self.after(msgspec.structs.replace(step, time=time, elapsed_s=round(self.elapsed_at(now), 1)))
-        return replace(game, running_since=None if game.finished or step.source == "pause" else now)
+        stays_stopped = self._mends_reading(step) and not self.clock_stops_in(now)
+        return replace(game, running_since=None if game.finished or step.source == "pause" or stays_stopped else now)
+
+    def _mends_reading(self, step: Step) -> bool:
+        """A correction is no play, and nor is taking one back."""
+        changes = {"undo": self.board.undos, "redo": self.board.redos}.get(step.source)
+        return bool(changes[-1].results) if changes else step.source == "correction"
 
     def with_cover(self, **changes: object) -> "Game":
         return replace(self, cover=msgspec.structs.replace(self.cover, **changes))

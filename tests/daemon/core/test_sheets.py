@@ -167,6 +167,16 @@ def test_a_correction_holds_while_the_page_is_unchanged_and_is_no_mistake_of_the
     assert (game["grid"]["mistakes"], game["mistakes_made"], filled(game)) == ([], 0, {A, *SOME})
 
 
+def test_mending_a_reading_does_not_start_the_clock(device):
+    result = device.see(pencilled(*SOME, wrong=[A]))
+    game = {"game": device.last("game")["id"]}
+    device.ask("correct", {"id": result.id, "cells": [cell_at(FIRST, A) | {"as": "entry"}]})
+    for command in ("game", "undo", "redo"):
+        device.now += 60
+        answer = device.ask(command, game)
+        assert (answer["elapsed_s"], answer["clock_stops_in_s"]) == (0, 0)
+
+
 @pytest.mark.parametrize("role", ["entry", "given"])
 @pytest.mark.parametrize("undo_by", ["game", "id"])
 @pytest.mark.parametrize("redo_by", ["game", "id"])
