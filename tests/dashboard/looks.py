@@ -73,6 +73,14 @@ def add_sheets(page, *files):
     page.set_input_files("#sheets-file", [_as_file(file) for file in files])
 
 
+def drop(page, *paths):
+    """As from a file manager, which Playwright has no call for."""
+    session = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 200, "y": 300, "data": dragged})
+
+
 def _as_file(file):
     name, content = file if isinstance(file, tuple) else (file.name, file.read_bytes())
     return {"name": name, "mimeType": mimetypes.guess_type(name)[0] or "", "buffer": content}

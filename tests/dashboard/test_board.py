@@ -107,9 +107,10 @@ def test_what_was_not_checked_is_never_called_ready(open_page, dashboard, device
     page = open_page(dashboard.url)
     expect(page.locator("#headline")).to_have_text("1 cell not checked")
     expect(page.locator("#badge")).to_have_class("badge poor")
-    device.show(made_up_result("second", unchecked_marks=["arrows"]))
+    variant = made_up_result("second", generated("thermometer"), unchecked_marks=["arrows"])
+    device.show(variant)
     expect(page.locator("#headline")).to_have_text("Some rules not checked")
-    expect(page.locator("#panel")).to_contain_text("not checked: arrows")
+    expect(page.locator("#panel")).to_contain_text(f"not checked: arrows. {variant.grids[0].constraints[0].words}")
 
 
 def test_a_page_of_several_grids_opens_on_the_largest(open_page, dashboard, device):

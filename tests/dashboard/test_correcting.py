@@ -98,8 +98,10 @@ def test_one_tap_mends_a_refusal_or_takes_the_offered_kind(open_page, dashboard,
     for number, (tap, puzzle) in enumerate(zip(taps, (PUZZLE, PUZZLE, diagonal), strict=True)):
         page.locator("#chooser button").nth(number).tap()
         expect(page.locator("#badge")).to_have_class("badge poor")
+        expect(page.get_by_text("A ? was read as empty")).to_have_count(int(number == 0))
         tap.tap()
         expect(page.locator("#headline")).to_have_text("Solved")
+        expect(page.locator("#panel")).not_to_contain_text("sure of this cell")
         expect_grid(page, puzzle, puzzle.solution)
     expect(page.locator("#chooser")).not_to_contain_text("!")
     page.locator("#kind").select_option("killer")

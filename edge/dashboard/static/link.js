@@ -142,9 +142,9 @@ export async function ask(device, command, payload = {}, options = {}) {
   }
 }
 
-/** The device has shown that it is working through earlier commands of this name, so later ones get their time anew. */
-export function waitAnew(device, command) {
-  for (const request of device.requests.values()) if (request.command === command) request.waitAnew();
+/** The device has shown that it is working through earlier commands, so those that wait behind get their time anew. */
+export function waitAnew(device, commands) {
+  for (const request of device.requests.values()) if (commands.includes(request.command)) request.waitAnew();
 }
 
 /** A command waits until its answer is sure to be passed on. One for an absent device fails at once. */

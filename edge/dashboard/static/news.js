@@ -1,16 +1,22 @@
 // What each message from the server does to the state. A retained topic that was cleared comes as null.
 import { toast } from "./dom.js";
 import { takeLateRefusal, takeUploadedPage } from "./files/uploads.js";
+import { waitAnew } from "./link.js";
 import { takeHint } from "./puzzle/hints.js";
 import { forgetStep } from "./puzzle/moves.js";
 import { takeGame, takeNewReveal, takeResult, takeSnapshot } from "./show.js";
 import { state } from "./state.js";
 
+const TAKE_TURNS = ["scan", "mark"]; // The device reads one file at a time, whoever sent it.
+
 const handlers = {
   result(device, result) {
     takeResult(device, result);
     if (result) takeUploadedPage(device, result);
+    if (result?.trigger === "upload") waitAnew(device, TAKE_TURNS);
   },
+  marked: (device) => waitAnew(device, TAKE_TURNS),
+  booklet: (device) => waitAnew(device, ["booklet"]),
   game(device, game) {
     if (!game) return;
     takeGame(device, game);

@@ -30,15 +30,19 @@ function inStore(action) {
 
 const keep = (file) => pile.files.includes(file) && inStore((store) => store.put(file));
 
-/** Marking changes nothing on the device, so a file whose pages did not all come is simply sent again. */
+/**
+ * Marking changes nothing on the device, so a file whose pages did not all come is simply sent again.
+ * Every try has the same id, so that pages which the device is still marking from an earlier one count too.
+ */
 async function mark(device, content, file) {
+  const id = newRequestId();
   const takePart = (page) => {
     const others = file.pages.filter((other) => other.page !== page.page);
     update(file, { pages: [...others, page].sort((one, other) => one.page - other.page) });
     return file.pages.length === page.pages;
   };
   const attempt = (small) =>
-    pile.files.includes(file) && ask(device, "mark", small, { answeredOn: "marked", takePart });
+    pile.files.includes(file) && ask(device, "mark", small, { id, answeredOn: "marked", takePart });
   keep(file);
   try {
     await sendFile(device, content, attempt);

@@ -8,10 +8,12 @@ import { clearPile, pile } from "./pile.js";
 
 const NO_CELLS = { wrong: [], empty: [], unsure: [] };
 
-/** A file that failed gets a row too, so that nobody's sheet goes missing without a word. */
+/** Each page that a failure left unmarked gets a row too, so that nobody's sheet goes missing without a word. */
 function pagesOf({ pages, failure }) {
-  const page = (pages.at(-1)?.page ?? 0) + 1;
-  return failure ? [...pages, { page, rows: [{ status: "error", reason: failure, ...NO_CELLS }] }] : pages;
+  if (!failure) return pages;
+  const total = pages[0]?.pages ?? 1;
+  const unmarked = (page) => ({ page, pages: total, rows: [{ status: "error", reason: failure, ...NO_CELLS }] });
+  return Array.from({ length: total }, (_, at) => pages.find(({ page }) => page === at + 1) ?? unmarked(at + 1));
 }
 
 function allRows() {

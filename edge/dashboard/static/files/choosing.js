@@ -2,6 +2,7 @@
 import { markSheets } from "../class/pile.js";
 import { $ } from "../dom.js";
 import { state } from "../state.js";
+import { droppedFiles } from "./folders.js";
 import { upload, uploadText } from "./uploads.js";
 
 const take = (files) => (state.view === "class" ? markSheets(files) : upload(files));
@@ -24,6 +25,6 @@ for (const name of ["dragover", "dragleave", "drop"]) {
     if (event.target.closest?.("textarea") && !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", name === "dragover");
-    if (name === "drop") take([...event.dataTransfer.files]);
+    if (name === "drop") droppedFiles(event.dataTransfer).then(take);
   });
 }

@@ -19,6 +19,7 @@ async function send(device, file, attempt) {
   if (file.type.startsWith("video/")) {
     throw new Failure("That is a video. Pause it on the puzzle and upload a screenshot, or take a photo.");
   }
+  await file.slice(0, 1).arrayBuffer().catch(refuseUnreadable);
   const limit = device.status?.max_upload_bytes ?? Infinity;
   const small = await shrink(file, limit);
   const size = `It has ${fileSize(small.size)}`;
@@ -33,6 +34,10 @@ async function send(device, file, attempt) {
     const advice = [mayBeTooLarge && guess, (mayBeTooLarge || error.code === "too_large") && remedy(file)];
     throw new Failure([fullStop(error.message), ...advice].filter(Boolean).join(" "));
   }
+}
+
+function refuseUnreadable() {
+  throw new Failure("This browser cannot read it. It may have been moved, or be an empty folder.");
 }
 
 function remedy({ name }) {

@@ -1,7 +1,7 @@
 // Capturing and uploading. Every file gets a line that tells how it went, and a PDF gets one for each page.
 import { go, goToPuzzle, navigate } from "../address.js";
 import { $, make, onChoice, setAttribute, setButtons, setEnabled, setText, toast } from "../dom.js";
-import { Failure, ask, newRequestId, report, waitAnew } from "../link.js";
+import { Failure, ask, newRequestId, report } from "../link.js";
 import { awaitAnswers, isOfScan, showPlace } from "../show.js";
 import { addView, awaits, changed, nameOf, online, state, update } from "../state.js";
 import { outcome } from "../words.js";
@@ -82,7 +82,6 @@ function addAnswer(device, request, fields) {
 export function takeUploadedPage(device, result) {
   const { id, corrects, request, main, page } = result;
   const fields = { scan: id, grid: main, words: outcome(result) };
-  if (result.trigger === "upload") waitAnew(device, "scan");
   const corrected = corrects && device.uploads.find((line) => line.scan === corrects);
   if (corrected) return update(corrected, fields);
   const isKnown = (line) => line.firstScan === id || (page && line.request === request && line.page === page);

@@ -8,9 +8,12 @@ import { addView, online, state, update } from "../state.js";
 import { count, fullStop, percent, sentence, stopwatch } from "../words.js";
 import { correct } from "./corrections.js";
 import { shownHint, slideOf, turnToSlide } from "./hints.js";
+import { BLANK } from "./layout.js";
 import { position } from "./position.js";
 import { openRules } from "./rules.js";
 import { cellAsRead, enter, select, selectedCell } from "./writing.js";
+
+const MOST_TOLD_CONFIDENCE = 0.99;
 
 let actions = {}; // What each of the panel's buttons does, by its label.
 
@@ -41,14 +44,17 @@ function refusalMessage(seen) {
     text += ` You can add any of ${count(device.catalogue.rules.length, "rule")} from a list.`;
   } else if (grid.status === "unreadable" && doubtful.size) {
     // The device believes a reading when a person has vouched for every cell that it doubted.
-    buttons["It is read rightly"] = mend({ cells: [...doubtful].map((index) => cellAsRead(seen, index)) });
+    const cells = [...doubtful].map((index) => cellAsRead(seen, index));
+    buttons["It is read rightly"] = mend({ cells });
+    if (cells.some(({ symbol }) => symbol === BLANK)) text += " A ? was read as empty.";
   }
   return { look: "poor", text, buttons: online() ? buttons : {} };
 }
 
+/** A cell that a person has corrected has a confidence of 1, which is their word and not the device's. */
 function correctingMessage(seen) {
   const confidence = seen.grid.confidence[selectedCell(seen)];
-  const sure = confidence === undefined ? "" : ` The device is ${percent(confidence)} sure of this cell.`;
+  const sure = confidence <= MOST_TOLD_CONFIDENCE ? ` The device is ${percent(confidence)} sure of this cell.` : "";
   return { look: "calm", title: "Correcting the reading.", text: `Make the board match the page.${sure}` };
 }
 
@@ -63,11 +69,15 @@ function finishMessage({ id, elapsed_s: seconds, hints_used: hints }) {
   return { look: "good", title: "Well done!", text, buttons: online() ? { "Start again": () => startAgain(id) } : {} };
 }
 
-function uncheckedMessage({ doubtful, reading }) {
+const rulesInWords = ({ constraints }) =>
+  [...new Set(constraints.map(({ words }) => words).filter(Boolean))].map(fullStop).join(" ");
+
+/** Unchecked marks stay for the whole game, so the rules that it is played by are told with them. */
+function uncheckedMessage({ doubtful, reading, grid }) {
   if (doubtful.size)
     return { look: "poor", text: "A dashed cell was not read for sure. Type it in to have it checked." };
   const marks = reading.unchecked_marks.map((mark) => mark.replaceAll("_", " ")).join(", ");
-  const text = `The digits give one solution, but these were not checked: ${marks}.`;
+  const text = `The digits give one solution, but these were not checked: ${marks}. ${rulesInWords(grid)}`;
   return marks ? { look: "poor", text } : null;
 }
 
@@ -81,8 +91,8 @@ function answerMessage() {
 }
 
 function rulesMessage({ grid }) {
-  const sentences = new Set(grid.constraints.map(({ words }) => words).filter(Boolean));
-  return sentences.size ? { look: "calm", title: "Rules.", text: [...sentences].map(fullStop).join(" ") } : null;
+  const text = rulesInWords(grid);
+  return text ? { look: "calm", title: "Rules.", text } : null;
 }
 
 function message(seen) {

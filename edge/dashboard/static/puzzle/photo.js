@@ -23,10 +23,11 @@ function toggleZoom({ clientX, clientY, detail }) {
   frame.scrollTo(x * ENLARGED - box.width / 2, y * ENLARGED - box.height / 2);
 }
 
+/** A typed puzzle has no width and no photo, and its thumbnail would only be a blurred copy of the board. */
 function bestPicture(device) {
   const { result, snapshot, photo } = device.shown;
   const spoils = hidesSolution(device) && holdsSolution(result);
-  return (!spoils && snapshot) || photo || result?.thumbnail;
+  return (!spoils && snapshot) || photo || (result?.width ? result.thumbnail : null);
 }
 
 function draw() {
