@@ -28,7 +28,7 @@ VERDICT_REASONS = {
     "conflict": "Some givens clash: check the marked cells against the page, and correct any that were misread",
     "no_solution": "The puzzle has no solution: check the givens against the page",
     "several_solutions": "The puzzle has more than one solution: check that no given is missing",
-    "unknown_rules": "This puzzle has marks whose rules are not known, so it was not checked: {}",
+    "unknown_rules": "This puzzle has marks whose rules are not known or could not be read, so it was not checked: {}",
 }
 
 

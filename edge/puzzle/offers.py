@@ -10,7 +10,7 @@ from edge.puzzle.rules import Rules
 from edge.puzzle.solver import solve
 from edge.puzzle.variants import with_constraints
 
-GUESSES_FOR_EACH = 2000
+GUESSES_FOR_EACH = 8000  # Real variants with few givens take up to 6,000.
 SECONDS_FOR_EACH = 2.0
 
 
@@ -28,8 +28,14 @@ def with_offer(grid: Grid) -> Grid:
 
 def offered_rule(givens: Digits, rules: Rules) -> str | None:
     """The rule without marks under which an ambiguous puzzle has one solution, if exactly one rule does that."""
+    sound = sound_rules(givens, rules)
+    return sound[0] if len(sound) == 1 else None
+
+
+def sound_rules(givens: Digits, rules: Rules) -> list[str]:
+    """Each rule without marks under which an ambiguous puzzle has one solution."""
     if not rules.constraints and sum(map(bool, givens)) < rules.layout.size - 1:
-        return None  # Hardly a puzzle is this bare, and bare grids are the slowest to try.
+        return []  # Hardly a puzzle is this bare, and bare grids are the slowest to try.
     sound = []
     for name in unmarked_rules():
         rule = CONSTRAINTS[name]()
@@ -41,4 +47,4 @@ def offered_rule(givens: Digits, rules: Rules) -> str | None:
             continue
         if not stricter.conflicts(givens) and solve(givens, stricter, GUESSES_FOR_EACH, SECONDS_FOR_EACH).solution:
             sound.append(name)
-    return sound[0] if len(sound) == 1 else None
+    return sound

@@ -104,6 +104,6 @@ def _spread(table: Floats) -> Floats:
 
 
 def with_print_as_givens(chances: Chances, cells: CellReading) -> Chances:
-    """For a killer that has no one solution otherwise. Its few givens look much like an app's first entries."""
+    """For a killer or a variant with no one solution otherwise. Its few givens look like an app's first entries."""
     moved = chances.entries * cells.inks[:, [Ink.PRINT]] * SURE
     return Chances(chances.blank, chances.givens + moved, chances.entries - moved)

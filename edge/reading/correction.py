@@ -45,13 +45,13 @@ def correct(
     after = with_constraints_changed(after, constraints, remove)
     for correction in corrections:
         after = _with_cell(after, correction)
-    explains_marks = before.reason_code == "unknown_rules" and after.constraints and after != before
+    only_entries_changed = replace(after, entries=before.entries, confidence=before.confidence) == before
+    explains_marks = before.reason_code == "unknown_rules" and after.constraints and not only_entries_changed
     if (kind and before.reason_code in RULES_IN_DOUBT) or explains_marks:
         after = replace(after, reason_code="unclear")
     if after == before:
         return result
-    only_entries_changed = replace(after, entries=before.entries, confidence=before.confidence) == before
-    if not (only_entries_changed and before.status == "unreadable"):
+    if after.reason_code != before.reason_code or not (only_entries_changed and before.status == "unreadable"):
         after = _judged(after)
     return holding(result, [*result.grids[:index], after, *result.grids[index + 1 :]])
 

@@ -12,11 +12,13 @@ from edge.puzzle.variants import VARIANTS, Plan, rules_for
 from edge.reading.advice import fails_by_unseen_boxes, why_unreadable
 from edge.reading.chances import SURE, Chances, with_print_as_givens
 from edge.reading.findings import Findings, Reading
+from edge.reading.marked_rules import has_rival_caption, read_marked_rules
 from edge.reading.observation import GridObservation
 from edge.reading.rules_reading import Candidate, RulesReading
 from edge.reading.search import MOST_EFFORT, Search
 from edge.vision.locate.finder import MOST_OUTSIDE
 from edge.vision.locate.lattice import LEAST_SUPPORT
+from edge.vision.markings.page import FEW_DIGITS_SHARE
 
 THRESHOLD = 0.98  # The chance from which a grid is called solved.
 FAULT_CHANCE = 2 / 3  # Failing that, the chance from which the puzzle is blamed, and not the picture.
@@ -50,7 +52,28 @@ def decide(observation: GridObservation, chances: Chances) -> Decision:
     if decision.marks.shown.cages and not decision.is_solved:
         retry = _under(decision.marks, observation, with_print_as_givens(chances, observation.cells))
         decision = retry if retry.is_solved else decision
-    return replace(decision, refusal=_likeliest_cause(decision, observation))
+    decision = replace(decision, refusal=_likeliest_cause(decision, observation))
+    may_have_marks = not decision.is_solved and decision.marks.unknown_chance > 1 - SURE
+    return _with_marks_read(decision, observation, chances) if may_have_marks else decision
+
+
+def _with_marks_read(plain: Decision, observation: GridObservation, chances: Chances) -> Decision:
+    """Only an answer changes the verdict. A mark may mean something else here, so the puzzle is never blamed.
+
+    A grid that stays refused for its marks shows them as they were read, for a person to mend.
+    """
+    marks = read_marked_rules(observation.markings, plain.marks)
+    if marks is None:
+        return plain
+    decision = _under(marks, observation, chances)
+    if not decision.is_solved and observation.markings.filled.mean() < FEW_DIGITS_SHARE:
+        decision = _under(marks, observation, with_print_as_givens(chances, observation.cells))
+    if decision.is_solved and not has_rival_caption(decision.reading.givens, decision.reading.candidate.rules):
+        return decision
+    if plain.refusal != "unknown_rules":
+        return plain
+    reading = replace(plain.reading, candidate=marks.candidates[0])
+    return replace(plain, reading=reading, marks=replace(plain.marks, doubtful=marks.doubtful))
 
 
 def _likeliest_cause(decision: Decision, observation: GridObservation) -> str | None:
@@ -91,7 +114,7 @@ def _under(marks: RulesReading, observation: GridObservation, chances: Chances) 
 def _is_sparse(reading: Reading) -> bool:
     """Such a grid is far from having one solution, and is the slowest of all to solve."""
     rules = reading.candidate.rules
-    return not rules.cages and np.count_nonzero(reading.givens) < SPARSE_SHARE * len(rules.layout.cells)
+    return not rules.constraints and np.count_nonzero(reading.givens) < SPARSE_SHARE * len(rules.layout.cells)
 
 
 def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:

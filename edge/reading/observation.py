@@ -136,6 +136,10 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     if turns := markings.turns:
         cells = read_cells(image, np.rot90(cells.crossings, -turns).copy(), lattice.light_lines, lattice.gaps)
         markings = read_markings(image, cells, lattice)
+    elif (phantoms := markings.phantoms).any():  # They may also have turned the grid, so it is read as it was found.
+        bare = np.flatnonzero(np.rot90(phantoms[:, ::-1] if cells.mirrored else phantoms, cells.turns))
+        cells = read_cells(image, lattice.crossings, lattice.light_lines, frozenset(bare.tolist()))
+        markings = read_markings(image, cells, lattice)
     cut_off = outside(cells.crossings, image.shape)
     cut_off[list(lattice.gaps)] = False
     observation = GridObservation(lattice, cells, markings, cut_off)

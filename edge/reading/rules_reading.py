@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from edge.contract.grid import SumRepair
 from edge.puzzle.layout import PuzzleError, Symbols
 from edge.puzzle.rules import Box, Rules
-from edge.puzzle.variants import Plan, rules_for, variant_for
+from edge.puzzle.variants import Plan, rules_for, with_constraints
 from edge.puzzle.variants.base import Announcement, box_shapes
 from edge.vision.markings.cages.read import CageFindings, read_cages
 from edge.vision.markings.houses import box_chances, kind_chances, kinds_announced_by
@@ -48,14 +48,14 @@ def read_rules(markings: Markings, symbols: Symbols, thorough: bool = False) -> 
         return reading
     if thorough and reading.shown.box and (regions := faint_regions(markings, reading.shown.box)):
         reading = _reading([Candidate(_rules("borders", replace(plan, regions=regions)), FAINT_REGIONS_CHANCE)])
-    marks = drawn_marks(markings)
+    marks = drawn_marks(markings, markings.close_look)
     is_other_puzzle = ARITHMETIC_CAGES in marks or (plan.size > Plan().size and not box_chances(markings))
     cages = None if is_other_puzzle else read_cages(markings)
     if cages is None or not (cages.has_sums or thorough):
         return _with_marks(reading, marks | (odd_shading(markings, reading.shown) if thorough else {}))
-    if cages.readings and cages.has_lines and reading.candidates and _has_own_houses(reading.shown):
-        marks[f"cages on a {variant_for(reading.shown.kind).title}"] = reading.candidates[0].chance
-    return _with_marks(_caged(markings, plan, cages), marks)
+    # Cages with no lines of their own are shown by heavy borders or colours, which then show no houses.
+    own_houses = reading.candidates if cages.has_lines and _has_own_houses(reading.shown) else []
+    return _with_marks(_caged(markings, plan, cages, own_houses), marks)
 
 
 def _read_houses(markings: Markings, plan: Plan) -> RulesReading:
@@ -83,9 +83,13 @@ def _has_own_houses(rules: Rules) -> bool:
     return rules.box is None or bool(rules.houses_of_role("extra"))
 
 
-def _caged(markings: Markings, plan: Plan, cages: CageFindings) -> RulesReading:
+def _caged(markings: Markings, plan: Plan, cages: CageFindings, own_houses: list[Candidate]) -> RulesReading:
     boxes = box_chances(markings)
     candidates = [
+        Candidate(with_constraints(houses.rules, each.cages), houses.chance * each.chance, each.repairs)
+        for houses in own_houses
+        for each in cages.readings
+    ] or [
         Candidate(_rules("cages", replace(plan, box=box, cages=each.cages)), box_chance * each.chance, each.repairs)
         for box, box_chance in boxes.items()
         for each in cages.readings

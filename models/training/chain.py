@@ -17,6 +17,9 @@ Weights = dict[str, Floats]
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Training in it is a third quicker on such a processor, and forty times slower on another."""
 
+SMALL_VIEW_PX = 128
+"""Up to this size, a first layer is quicker as a product of matrices than as PyTorch's convolution."""
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -68,7 +71,7 @@ class Chain(nn.Module):
         for at, (layer, linear) in enumerate(zip(self.design.layers, self.linears, strict=True)):
             norm = self.norms[str(at)] if str(at) in self.norms else None  # noqa: SIM401 (a ModuleDict has no `get`)
             weight, bias = linear.get_parameter("weight"), None if norm else linear.get_parameter("bias")
-            if at == 0:  # On one channel, this is quicker than PyTorch's convolution.
+            if at == 0 and max(self.design.view) <= SMALL_VIEW_PX:
                 patches = x.unfold(1, layer.kernel, layer.stride).unfold(2, layer.kernel, layer.stride)
                 x = functional.linear(patches.flatten(3), weight, bias)
             elif layer.kernel:
@@ -78,7 +81,7 @@ class Chain(nn.Module):
             else:
                 x = functional.linear(x.flatten(1), weight, bias)
                 x = norm(x[..., None, None])[..., 0, 0] if norm else x
-            x = x if at == len(self.linears) - 1 else x.relu_()
+            x = x if at == len(self.linears) - 1 else x.relu()
             yield x
 
     def forward(self, views: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.vision.cells import model
-from edge.vision.markings.labels import CORNER, FIGURES, TENS, UNITS, Corner, Mark
+from edge.vision.markings.labels import CORNER, FIGURES, POINTINGS, TENS, UNITS, Corner, Mark
 from edge.vision.markings.views import corner_views, page_view
 from edge.vision.types import Floats, Image
 
@@ -81,7 +81,18 @@ def _doubt(corners: Floats) -> float:
 
 def read_sites(grey: Image, crossings: Floats, dark: bool) -> Floats:
     sites: Floats = model.shipped("marks").logits(page_view(grey, crossings, dark)[None])[0]
+    _tell_v_from_sign(sites)
     return sites
+
+
+def _tell_v_from_sign(sites: Floats) -> None:
+    """Below a cell, a V looks like an inequality sign. Signs that nearly all point one way, among letters, are Vs."""
+    ways = sites[..., POINTINGS].argmax(axis=2)
+    counts = np.bincount(ways[sites[..., Mark.SIGN] > 0], minlength=1)
+    if (sites[..., Mark.LETTER] > 0).sum() > 2 * (counts.sum() - counts.max()) + counts.max() / 8:
+        is_v = (ways == counts.argmax()) & (sites[..., Mark.SIGN] > sites[..., Mark.LETTER])
+        sites[is_v, Mark.LETTER] = sites[is_v, Mark.V] = sites[is_v, Mark.SIGN]
+        sites[is_v, Mark.SIGN] = -np.inf
 
 
 def clear_sums_share(corners: Floats) -> float:

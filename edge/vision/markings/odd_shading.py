@@ -1,5 +1,7 @@
 """Finds shaded cells that neither the known rules nor an app's highlights account for."""
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
 
@@ -18,10 +20,12 @@ BLACK_SHARE = 0.3  # Of the plain paper's light.
 BLACK_CHANCE = 0.95
 
 
-def odd_shading(markings: Markings, rules: Rules) -> dict[str, float]:
-    """In words, with the chance that it states a rule."""
-    shaded = _shaded_cells(markings)
-    if shaded is None or min(_unexplained(markings, rules, cells) for cells in (shaded, ~shaded)) < FEWEST_CELLS:
+def odd_shading(markings: Markings, rules: Rules, explained: Collection[int] = ()) -> dict[str, float]:
+    """In words, with the chance that it states a rule. The `explained` cells have marks that may darken them."""
+    shaded = shaded_cells(markings)
+    if shaded is None:
+        return {}
+    if min(_unexplained(markings, rules, cells, explained) for cells in (shaded, ~shaded)) < FEWEST_CELLS:
         return {}
     light = markings.cells.paper.mean(axis=1)
     if np.median(light[shaded]) > BLACK_SHARE * np.median(light[~shaded]):
@@ -30,7 +34,7 @@ def odd_shading(markings: Markings, rules: Rules) -> dict[str, float]:
     return {"black cells": BLACK_CHANCE if has_digits else MAYBE_DECORATION}
 
 
-def _shaded_cells(markings: Markings) -> Floats | None:
+def shaded_cells(markings: Markings) -> Floats | None:
     """The darker of two sorts of cell, if there are two sorts with a sharp outline between them."""
     segments = markings.segments
     colours = np.log(markings.cells.paper + 8)
@@ -60,7 +64,7 @@ def _without_lighting(markings: Markings, sharp_steps: Floats) -> Floats:
     return levels
 
 
-def _unexplained(markings: Markings, rules: Rules, marked: Floats) -> int:
+def _unexplained(markings: Markings, rules: Rules, marked: Floats, explained: Collection[int]) -> int:
     """How many marked cells are left when the likeliest ordinary reason for marking some is allowed for.
 
     Setters shade whole houses and the givens. Apps shade digits, and all that the chosen cell can see.
@@ -69,7 +73,7 @@ def _unexplained(markings: Markings, rules: Rules, marked: Floats) -> int:
     for house in rules.houses:
         if house.role in ("region", "extra") and marked[list(house.cells)].mean() > SHARP_SHARE:
             left[list(house.cells)] = False
-    cells = set(np.flatnonzero(left).tolist())
+    cells = set(np.flatnonzero(left).tolist()).difference(explained)
     fewest = len(cells)
     for cell in rules.layout.cells:
         lit = [house.cells for house in rules.houses if cell in house.cells and marked[list(house.cells)].mean() > 0.7]

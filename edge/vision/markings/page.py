@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from edge.vision.cells.labels import Ink
@@ -19,11 +20,17 @@ from edge.vision.markings.close_look import (
     turns_of_sums,
 )
 from edge.vision.markings.glance import may_have_marks, may_have_sums
+from edge.vision.markings.labels import Mark
 from edge.vision.markings.segments import Segments, segments_of
 from edge.vision.markings.walls import wall_inks
 from edge.vision.types import Floats, Image
 
 FEW_DIGITS_SHARE = 0.1  # Of the cells. Fewer digits make no puzzle by themselves, nor say which way is up.
+CLASSIC_DIGITS_SHARE = 0.2  # Of the cells. No classic has fewer than 17 givens.
+CLEAR_CHANCE = 0.99
+NO_SYMBOL_ODDS = -3  # The log odds below which the marks model is believed that a cell has no digit.
+_IN_CELLS = (Mark.CIRCLE, Mark.SQUARE, Mark.ARROWHEAD)
+_BETWEEN_CELLS = (Mark.LINE, Mark.DOT, Mark.SIGN, Mark.LETTER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +60,19 @@ class Markings:
         if clear_sums_share(self.close_look.corners) > CONVINCING_SUMS_SHARE:
             return 0
         return turns_of_sums(self._grey, self.cells.crossings, self.cells.dark)
+
+    @property
+    def phantoms(self) -> Floats:
+        """(size, size): cells with only a mark in them, such as an arrow's head, which was taken for something more."""
+        inks = self.cells.inks
+        is_clear = inks[:, Ink.PRINT] + inks[:, Ink.HAND] > CLEAR_CHANCE
+        if self.gaps or not (self.is_busy or is_clear.mean() < CLASSIC_DIGITS_SHARE):
+            return np.zeros(self.cells.shape, bool)
+        look = self.close_look
+        is_marked = np.max([look.in_cells(mark) for mark in _IN_CELLS], axis=0) > 0
+        is_marked |= cv2.dilate(look.sites[..., _BETWEEN_CELLS].max(axis=2), np.ones((3, 3)))[2:-2:2, 2:-2:2] > 0
+        seems_bare = inks[:, Ink.BLANK].reshape(self.cells.shape) > CLEAR_CHANCE
+        return np.asarray(is_marked & ~seems_bare & (look.in_cells(Mark.SYMBOL) < NO_SYMBOL_ODDS))
 
     @cached_property
     def close_look(self) -> CloseLook:

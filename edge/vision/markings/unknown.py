@@ -1,4 +1,4 @@
-"""Names the marks on a page that state rules which we do not know."""
+"""Names the marks on a page that state rules beyond its houses and cages."""
 
 import math
 
@@ -7,8 +7,9 @@ import numpy as np
 from edge.puzzle.variants.base import box_shapes
 from edge.vision.arrays import median
 from edge.vision.cells.tiles import MARGIN, PITCH
+from edge.vision.markings.close_look import CloseLook
 from edge.vision.markings.labels import Corner, Mark
-from edge.vision.markings.page import Markings
+from edge.vision.markings.page import FEW_DIGITS_SHARE, Markings
 from edge.vision.markings.regions import box_borders
 from edge.vision.types import Floats
 
@@ -33,11 +34,11 @@ _ON_SEGMENTS = {
 }
 
 
-def drawn_marks(markings: Markings) -> dict[str, float]:
-    """Each sort of mark in words, with the chance that it states a rule."""
-    look = markings.close_look
+def drawn_marks(markings: Markings, look: CloseLook) -> dict[str, float]:
+    """Each sort of mark in words, with the chance that it states a rule. `look` may lack marks that were read."""
+    is_bare = markings.filled.mean() < FEW_DIGITS_SHARE
     found = {words: _chance(_count(look.on_segments(mark))) for mark, words in _ON_SEGMENTS.items()}
-    found["bars between cells"] = min(_chance(_bars(markings)), MAYBE_DECORATION)
+    found["bars between cells"] = min(_chance(count_bars(markings, look)), 1 if is_bare else MAYBE_DECORATION)
     found["circles on the corners of cells"] = _chance(_count(look.on_crossings(Mark.DOT)))
     found["kakuro clues"] = _chance(_count(_off_ruled_diagonals(look.in_cells(Mark.SPLIT))))
     found[ARITHMETIC_CAGES] = _chance(_operations(markings))
@@ -45,7 +46,7 @@ def drawn_marks(markings: Markings) -> dict[str, float]:
     if _is_on_ruled_paper(markings):
         found = {ARITHMETIC_CAGES: found[ARITHMETIC_CAGES]}
     elif not found["kakuro clues"]:
-        found |= _lines_and_shapes(markings)
+        found |= _lines_and_shapes(markings, look)
     return {words: chance for words, chance in found.items() if chance}
 
 
@@ -78,17 +79,16 @@ def _off_ruled_diagonals(odds: Floats) -> Floats:
     return odds
 
 
-def _bars(markings: Markings) -> int:
+def count_bars(markings: Markings, look: CloseLook) -> int:
     """A blurred line looks like a bar too, but has no more ink than the other lines."""
     heavy = markings.walls > median(markings.walls) + LEAST_BAR_CELLS
     for box in box_shapes(markings.size):
         heavy &= ~box_borders(box)
-    return _count(markings.close_look.on_segments(Mark.BAR)[heavy])
+    return _count(look.on_segments(Mark.BAR)[heavy])
 
 
-def _lines_and_shapes(markings: Markings) -> dict[str, float]:
+def _lines_and_shapes(markings: Markings, look: CloseLook) -> dict[str, float]:
     """Apps put rings round digits, and so do players, so only a shape in an empty cell counts by itself."""
-    look = markings.close_look
     slanting = _off_ruled_diagonals(look.on_crossings(Mark.LINE))
     lines = _chance((_count(look.on_segments(Mark.LINE)) + _count(slanting)) / 2)
     if lines and _count(look.in_cells(Mark.CIRCLE)):

@@ -100,14 +100,27 @@ class Canvas:
         """A grey at a random share of the way from the paper to the ink."""
         return float(self.paper + (self.ink - self.paper) * self.rng.uniform(faintest, darkest))
 
+    def grey(self, faintest: float, darkest: float = 1) -> float:
+        """A `tone` that still shows on the darkest cell."""
+        return float(self.tone(faintest, darkest) * self.papers.min() / self.paper)
+
     def type(self, height: float) -> Type:
         return Type(self.rng, height * self.pitch, self._font_set)
 
     def some_cells(self, share: float) -> list[tuple[int, int]]:
         return [(x, y) for y, x in np.argwhere(self.rng.random((self.size, self.size)) < share).tolist()]
 
-    def label(self, place: Place, mark: Mark) -> None:
-        self.marks[round(2 * place[1]) + 1, round(2 * place[0]) + 1, mark] = 1
+    def label(self, place: Place, *marks: Mark) -> None:
+        self.marks[round(2 * place[1]) + 1, round(2 * place[0]) + 1, list(marks)] = 1
+
+    def is_free(self, place: Place) -> bool:
+        """Whether no mark lies there yet but a line, which another mark may cover."""
+        marks = np.flatnonzero(self.marks[round(2 * place[1]) + 1, round(2 * place[0]) + 1])
+        return set(marks.tolist()) <= {Mark.CAGE_LINE, Mark.LINE}
+
+    def is_on_a_line(self, cell: tuple[int, int]) -> bool:
+        x, y = cell
+        return bool(self.marks[2 * y + 1 : 2 * y + 4, 2 * x + 1 : 2 * x + 4, Mark.LINE].any())
 
     def tint(self, x: int, y: int, level: float) -> None:
         self.papers[y, x] = level

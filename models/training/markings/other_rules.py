@@ -1,7 +1,6 @@
-"""Draws the marks of rules that the reader does not know, so that it can name them."""
+"""Draws the marks of rules beyond houses and cages, but for the lines through cells."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from edge.vision.types import Floats
 from models.training.markings.canvas import Canvas, ring, rounded_square
 
 Marker = Callable[[Canvas], None]
+_POINTING = {(0, -1): Mark.POINTS_UP, (-1, 0): Mark.POINTS_LEFT, (0, 1): Mark.POINTS_DOWN, (1, 0): Mark.POINTS_RIGHT}
 
 
 def _some_segments(page: Canvas) -> Iterator[tuple[Floats, Floats]]:
@@ -17,18 +17,34 @@ def _some_segments(page: Canvas) -> Iterator[tuple[Floats, Floats]]:
     share = page.rng.choice([0.15, 0.3, 0.7])
     for across in (np.array([1, 0]), np.array([0, 1])):
         for cell in page.some_cells(share):
-            if (cell + across).max() < page.size:
+            if (cell + across).max() < page.size and page.is_free(cell + across / 2 + 0.5):
                 yield cell + across / 2 + 0.5, across
 
 
 def dots(page: Canvas) -> None:
-    radius = page.rng.uniform(0.06, 0.18)
-    width = page.rng.uniform(0.01, 0.035)
-    fills = [page.paper, page.ink, page.tone(0.2, 0.7)]
-    corners = 4 if page.chance(0.1) else 16
+    """White and black dots; or diamonds, or dots with numbers, which mean something else."""
+    rng = page.rng
+    style = rng.choice(["plain", "diamonds", "numbered"], p=(0.88, 0.05, 0.07))
+    radius = rng.uniform(0.14, 0.2) if style == "numbered" else rng.uniform(0.06, 0.2)
+    width = rng.uniform(0.01, min(0.05, 0.3 * radius))
+    face = page.type(1.15 * radius)
+    rim = page.tone(0.3) if page.chance(0.3) else page.ink
+    white = page.paper if page.chance(0.5) else 255
+    is_clear = style == "plain" and page.chance(0.2)  # The grid's line shows through.
+    black = page.tone(0.35) if page.chance(0.35) else page.ink
+    black_rim = rng.choice([black, page.ink, 255], p=(0.6, 0.3, 0.1))
+    white_share = rng.choice([0.55, 0.55, 1, 0.2])
     for middle, _ in _some_segments(page):
-        page.shape(ring(middle, radius, corners), page.rng.choice(fills, p=(0.55, 0.35, 0.1)), page.ink, width)
+        points = ring(middle, radius, 4 if style == "diamonds" else 16)
+        if is_white := page.chance(white_share):
+            page.shape(points, None if is_clear else white, rim, width)
+        else:
+            page.shape(points, black, black_rim, width)
         page.label(middle, Mark.DOT)
+        if style == "numbered":
+            page.stamp(face.mask(str(rng.integers(1, 10))), middle, page.ink if is_white else page.paper)
+        elif style == "plain":
+            page.label(middle, Mark.WHITE_DOT if is_white else Mark.BLACK_DOT)
 
 
 def corner_dots(page: Canvas) -> None:
@@ -44,105 +60,109 @@ def corner_dots(page: Canvas) -> None:
 
 
 def signs(page: Canvas) -> None:
-    depth = page.rng.uniform(0.05, 0.14)
-    spread = page.rng.uniform(0.07, 0.2)
-    width = 0 if page.chance(0.12) else page.rng.uniform(0.015, 0.055)
-    cleared = page.chance(0.35)
-    level = page.tone(0.6)
-    lead = page.rng.choice([0, 0, 1])  # The sign's arms may start on the line.
+    """Strokes, solid triangles or a typeface's own; or notches, where the grid's line itself bends into the sign."""
+    rng = page.rng
+    style = rng.choice(["strokes", "solid", "typeset", "notches"], p=(0.45, 0.1, 0.25, 0.2))
+    depth = rng.uniform(0.045, 0.15)
+    spread = np.clip(depth * rng.uniform(0.7, 2.2), 0.07, 0.22)
+    width = 0 if style == "solid" else rng.uniform(0.015, min(0.075, 0.5 * spread))
+    glyph = page.type(rng.uniform(0.25, 0.5)).mask("<")
+    cleared = style == "notches" or page.chance(0.45)
+    level = page.tone(0.4) if page.chance(0.4) else page.ink
+    lead = 1 if style == "notches" else rng.choice([0, 0, 0, 0.5, 1, -0.5])  # At 1, the arms start on the line.
     for middle, across in _some_segments(page):
-        tip = across * depth * page.rng.choice([-1, 1])
+        step = across * rng.choice([-1, 1])
+        pointing = _POINTING[step[0], step[1]]
+        tip = step * depth
         arm = across[::-1] * spread
-        points = middle + lead * tip + np.array([arm - tip, tip, -arm - tip])
         if cleared:
-            page.fill(middle - arm - across * 0.05, middle + arm + across * 0.05, page.paper)
-        page.stroke(points, level, width)
-        page.label(middle, Mark.SIGN)
+            page.fill(middle - arm - across * 0.06, middle + arm + across * 0.06, page.paper)
+        if style == "typeset":
+            page.stamp(np.rot90(glyph, pointing - Mark.POINTS_LEFT), middle + rng.normal(0, 0.01, 2), level)
+        else:
+            page.stroke(middle + lead * tip + np.array([arm - tip, tip, -arm - tip]), level, width)
+        page.label(middle, Mark.SIGN, pointing)
 
 
 def bars(page: Canvas) -> None:
-    length = page.rng.uniform(0.22, 0.46)
-    depth = page.rng.uniform(0.045, 0.1)
-    hollow = page.chance(0.6)
-    fill = page.tone(0, 0.4) if hollow else page.tone(0.3)
-    length = length if hollow else min(length, 0.36)  # A longer one would be a region's border.
+    rng = page.rng
+    style = rng.choice(["hollow", "solid", "rounded", "highlighted"], p=(0.45, 0.25, 0.15, 0.15))
+    # A solid bar along the whole side would be a region's border.
+    length = rng.uniform(0.2, 0.5 if style in ("hollow", "highlighted") else 0.38)
+    depth = rng.uniform(0.04, 0.11)
+    fill = {"hollow": page.tone(0, 0.5), "highlighted": page.tone(0.15, 0.45)}.get(style, page.tone(0.25))
+    rim = page.tone(0.45), rng.uniform(0.01, 0.025)
     for middle, across in _some_segments(page):
         along = across[::-1] * length
         aside = across * depth
         corners = middle + np.array([along + aside, along - aside, -along - aside, aside - along])
-        page.shape(corners, fill, page.ink if hollow else None, 0.015)
+        if style == "rounded":
+            page.stroke([middle - 0.8 * along, middle + 0.8 * along], fill, 2 * depth)
+        else:
+            page.shape(corners, fill, rim[0] if style == "hollow" else None, rim[1])
+        if style == "highlighted":
+            page.stroke([middle - along, middle + along], *rim)
         page.label(middle, Mark.BAR)
 
 
 def letters(page: Canvas) -> None:
-    height = page.rng.uniform(0.17, 0.36)
+    rng = page.rng
+    height = max(rng.uniform(0.15, 0.38), 7 / page.pitch)
     face = page.type(height)
-    cleared = page.chance(0.7)
-    for middle, _ in _some_segments(page):
-        if cleared:
-            page.fill(middle - 0.55 * height, middle + 0.55 * height, page.paper)
-        page.stamp(face.mask("X" if page.chance(0.6) else "V"), middle, page.ink)
-        page.label(middle, Mark.LETTER)
-
-
-def _paths(page: Canvas) -> Iterator[Floats]:
-    """Walks through the middles of cells that do not meet, with their steps labelled."""
-    used: set[tuple[int, int]] = set()
-    steps = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)][: page.rng.choice([4, 8])]
-    for start in page.some_cells(0.25):
-        path = [start]
-        for _ in range(page.rng.integers(1, 6) * (start not in used)):
-            beside = [(path[-1][0] + across, path[-1][1] + down) for across, down in steps]
-            free = [cell for cell in beside if min(cell) >= 0 and max(cell) < page.size and cell not in {*used, *path}]
-            path += [free[page.rng.integers(len(free))]] if free else []
-        if len(path) > 1:
-            used.update(path)
-            points = np.array(path) + 0.5
-            for one, other in pairwise(points):
-                page.label((one + other) / 2, Mark.LINE)
-            yield points
-
-
-def thermometers(page: Canvas) -> None:
-    """Or, without their bulbs, the plain lines of many other rules."""
-    level = page.tone(0.12, 0.55)
-    bulb = page.rng.uniform(0.28, 0.44) * page.chance(0.6)
-    width = page.rng.uniform(0.14, 0.36) if bulb else page.rng.uniform(0.04, 0.3)
-    layers = [(page.ink, 0.02), (page.paper, 0)] if page.chance(0.15) else [(level, 0)]
-    for points in _paths(page):
-        for colour, rim in layers:
-            page.stroke(points, colour, width + 2 * rim)
-            if bulb:
-                page.stroke(ring(points[0], bulb + rim), colour, 0)
-                page.label(points[0], Mark.CIRCLE)
-
-
-def arrows(page: Canvas) -> None:
-    level = page.tone(0.3)
-    width = page.rng.uniform(0.015, 0.07)
-    radius = page.rng.uniform(0.32, 0.45)
-    head = page.rng.uniform(0.1, 0.22)
-    for points in _paths(page):
-        back = (points[-2] - points[-1]) / np.linalg.norm(points[-2] - points[-1]) * head
-        aside = back[::-1] * (0.8, -0.8)
-        page.stroke(points, level, width)
-        page.stroke([points[-1] + back + aside, points[-1], points[-1] + back - aside], level, width)
-        page.shape(ring(points[0], radius), page.paper, level, width)
-        page.label(points[0], Mark.CIRCLE)
-        page.label(points[-1], Mark.ARROWHEAD)
+    ground = rng.choice(["none", "square", "disc", "ring"], p=(0.25, 0.45, 0.2, 0.1))
+    reach = height * rng.uniform(0.4, 0.7)
+    case = str.lower if height > 0.25 and page.chance(0.2) else str.upper
+    level = page.tone(0.45) if page.chance(0.3) else page.ink
+    shift = rng.normal(0, 0.015, 2)
+    for middle, across in _some_segments(page):
+        if ground == "square":
+            page.fill(middle - reach, middle + reach, page.paper)
+        elif ground != "none":
+            page.shape(ring(middle, max(reach, 0.75 * height)), page.paper, level if ground == "ring" else None, 0.012)
+        letter = Mark.X if page.chance(0.5) else Mark.V
+        page.stamp(face.mask(case(letter.name)), middle + shift, level)
+        page.label(
+            middle, *((Mark.SIGN, Mark.POINTS_DOWN) if letter == Mark.V and across[1] else (Mark.LETTER, letter))
+        )
 
 
 def shapes(page: Canvas) -> None:
-    """Circles and squares, as for odd and even digits."""
-    reach = page.rng.uniform(0.27, 0.44)
-    level = page.tone(0.12, 0.45)
-    hollow = page.chance(0.35)
-    for cell in page.some_cells(0.3):
+    """Filled circles and squares for odd and even digits, and shapes of other meanings."""
+    rng = page.rng
+    reach = rng.uniform(0.24, 0.47)
+    half_side = min(reach * rng.uniform(0.85, 1), 0.43)
+    rounding = rng.choice([0.01, 0.01, 0.07])
+    level = page.grey(0.1, 0.45) if page.chance(0.85) else page.grey(0.45, 0.7)
+    rim = page.tone(0.4) if page.chance(0.15) else None
+    style = rng.choice(["parity", "hollow", "triangles", "extremes"], p=(0.72, 0.14, 0.06, 0.08))
+    for cell in page.some_cells(rng.uniform(0.2, 0.6)):
         middle = np.array(cell) + 0.5
-        is_round = hollow or page.chance(0.5)
-        points = ring(middle, reach) if is_round else rounded_square(middle, min(reach, 0.39), 0.01)
-        page.shape(points, None if hollow else level, page.ink if hollow else None, 0.02)
-        page.label(middle, Mark.CIRCLE if is_round else Mark.SQUARE)
+        if not page.is_free(middle) or page.is_on_a_line(cell):
+            continue
+        if style == "hollow":
+            page.shape(ring(middle, reach), None, page.ink, 0.02)
+            page.label(middle, Mark.CIRCLE, Mark.RING)
+        elif style == "extremes":
+            _extreme(page, middle, level)
+        elif page.chance(0.5):
+            page.shape(ring(middle, reach), level, rim, 0.015)
+            page.label(middle, Mark.CIRCLE, Mark.ODD)
+        elif style == "triangles":
+            page.stroke(ring(middle + np.array([0, 0.1]), reach + 0.05, 3, -np.pi / 2), level, 0)
+            page.label(middle, Mark.SQUARE)
+        else:
+            page.shape(rounded_square(middle, half_side, rounding), level, rim, 0.015)
+            page.label(middle, Mark.SQUARE, Mark.EVEN)
+
+
+def _extreme(page: Canvas, middle: Floats, level: float) -> None:
+    """A minimum or a maximum: a grey cell with a small arrowhead at each side."""
+    page.stroke(rounded_square(middle, page.rng.uniform(0.45, 0.5), 0.01), level, 0)
+    tip, back = page.rng.permutation([0.35, 0.44])
+    for out in ring((0, 0), 1, 4):
+        aside = 0.12 * out[::-1]
+        page.stroke(middle + np.array([back * out + aside, tip * out, back * out - aside]), page.ink, 0.03)
+    page.label(middle, Mark.SQUARE)
 
 
 def split_cells(page: Canvas) -> None:
@@ -172,7 +192,3 @@ def clues(page: Canvas) -> None:
             place = (line + 0.5, -away if before else page.size + away)
             page.stamp(face.mask(str(page.rng.integers(highest))), place[::order], page.ink)
             page.label((line + 0.5, -0.5 if before else page.size + 0.5)[::order], Mark.CLUE)
-
-
-UNDER_THE_LINES: tuple[Marker, ...] = (thermometers, thermometers, arrows, shapes, split_cells)
-OVER_THE_LINES: tuple[Marker, ...] = (dots, dots, corner_dots, signs, bars, letters, clues)

@@ -6,30 +6,42 @@ import numpy as np
 from edge.vision.flatten import flat_crossings
 from edge.vision.types import Floats, Image
 from models.training.fonts import FontSet
-from models.training.markings import cages, other_rules, plain
+from models.training.markings import cages, lines, other_rules, plain
 from models.training.markings.canvas import Canvas, Pen
 
 SIZE = 6  # Cells a side. The models see two cells at most, and small pages give more styles in the same time.
-CAGED_SHARE = 0.62
+CAGED_SHARE = 0.38
 CAGE_STYLES = {"dashed": 0.52, "solid": 0.17, "on the lines": 0.08, "patches": 0.04, "heavy": 0.11, "colour": 0.08}
+# A sort of mark is listed more often if it has more to be learnt.
+UNDER_THE_LINES = (*4 * [lines.thermometers, lines.arrows], *3 * [other_rules.shapes], other_rules.split_cells)
+OVER_THE_LINES = (
+    *2 * [other_rules.dots, other_rules.signs, other_rules.letters, other_rules.bars],
+    other_rules.dots,
+    other_rules.signs,
+    other_rules.corner_dots,
+    other_rules.clues,
+)
 
 
 def draw(rng: np.random.Generator, pitch: int, printed: bool, fonts: FontSet) -> Canvas:
     page = Canvas(rng, SIZE, pitch, fonts)
     style = str(rng.choice(list(CAGE_STYLES), p=list(CAGE_STYLES.values()))) if page.chance(CAGED_SHARE) else None
-    extras = other_rules.UNDER_THE_LINES + other_rules.OVER_THE_LINES
-    chosen = [extras[index] for index in rng.choice(len(extras), rng.integers(1, 3), replace=False)]
-    chosen = chosen if page.chance(0.05 if style else 0.65) else []
+    extras = UNDER_THE_LINES + OVER_THE_LINES
+    count = rng.choice([1, 2, 2, 3]) * page.chance(0.3 if style else 0.8)
+    chosen = sorted({extras[index] for index in rng.integers(len(extras), size=count)}, key=extras.index)
+    chosen = [other_rules.split_cells] if other_rules.split_cells in chosen else chosen
     if other_rules.clues not in chosen:
         plain.surround(page)
     groups = cages.random_groups(rng, SIZE, rng.choice([3, 5, 8]))
     inset = rng.uniform(0.035, 0.11) if page.chance(0.8) else rng.uniform(0.1, 0.17)
     inset = inset if style in ("dashed", "solid", "patches") else 0
-    _lay_out(page, style, groups, inset, [each for each in chosen if each in other_rules.UNDER_THE_LINES])
-    if not style and page.chance(0.08):
+    covers_lines = other_rules.split_cells not in chosen and page.chance(0.4)
+    under = [each for each in chosen if each in UNDER_THE_LINES and not covers_lines]
+    _lay_out(page, style, groups, inset, under)
+    if page.chance(0.02 if style else 0.1):
         plain.rule_diagonals(page)
     for extra in chosen:
-        if extra in other_rules.OVER_THE_LINES:
+        if extra not in under:
             extra(page)
     if style:
         cages.print_sums(page, groups, inset, operations=page.chance(0.4 if style == "heavy" else 0.01))
@@ -49,7 +61,7 @@ def _lay_out(page: Canvas, style: str | None, groups: Floats, inset: float, unde
         boxes = cages.random_groups(rng, SIZE, 14)
     if style == "patches":
         cages.fill_inside(page, groups, inset)
-    elif style == "colour" or page.chance(0.25 if style else 0.08):
+    elif style == "colour" or page.chance(0.25 if style else 0.12):
         cages.tint_groups(page, groups)
     else:
         plain.shade(page, boxes)
@@ -61,7 +73,7 @@ def _lay_out(page: Canvas, style: str | None, groups: Floats, inset: float, unde
         heavy = Pen(heavy.level, rng.uniform(0.07, 0.12))
     plain.rule_borders(page, groups if style == "heavy" else boxes, heavy)
     if style in ("dashed", "solid"):
-        caged = groups * (rng.random(SIZE * SIZE + 1) < 0.6)[groups] if page.chance(0.05) else groups
+        caged = groups * (rng.random(SIZE * SIZE + 1) < 0.45)[groups] if page.chance(0.15) else groups
         pen = cages.cage_pen(page, solid=style == "solid")
         cages.outline(page, caged, pen, max(inset, 0.4 * heavy.width + pen.width / 2))
     elif style == "on the lines":
@@ -105,13 +117,13 @@ def _through_a_lens(rng: np.random.Generator, image: Image, cell_px: float) -> I
 
 def photograph(rng: np.random.Generator, fonts: FontSet) -> tuple[Canvas, Image, Floats]:
     """A page, a screenshot or photo of it, and its crossings as roughly as the locator may find them."""
-    printed = rng.random() < 0.6
+    printed = rng.random() < 0.55
     pitch = int(rng.integers(56, 90) if printed else rng.integers(36, 100))
     page = draw(rng, pitch, printed, fonts)
     image = page.image
     scale = np.ones(2)
-    if printed or rng.random() < 0.4:
-        scale = min(rng.uniform(32, 85) / pitch, 1) * rng.uniform(0.88, 1, 2)
+    if printed or rng.random() < 0.55:
+        scale = min(rng.uniform(32 if printed else 27, 85) / pitch, 1) * rng.uniform(0.88, 1, 2)
         image = cv2.resize(image, None, fx=scale[0], fy=scale[1], interpolation=cv2.INTER_AREA)
     if printed:
         image = _through_a_lens(rng, image, pitch * scale[0])

@@ -17,9 +17,9 @@ def shade(page: Canvas, boxes: Floats) -> None:
     rng = page.rng
     level = page.tone(0.04, 0.3)
     column, row = rng.integers(page.size, size=2)
-    style = rng.integers(12)
+    style = rng.integers(14)
     for y, x in np.ndindex(page.size, page.size):
-        if (boxes[y, x] % 2, x == column or y == row, page.chance(0.3), False)[min(style, 3)]:
+        if (boxes[y, x] % 2, x == column or y == row, page.chance(0.35), False)[min(style, 3)]:
             page.tint(x, y, level)
     if style == 3:
         reach = rng.uniform(0.42, 0.49)
@@ -59,9 +59,10 @@ def print_digits(page: Canvas, cells: list[tuple[int, int]], crowded: bool) -> N
     rng = page.rng
     face = page.type(rng.uniform(0.3, 0.56 if crowded else 0.72))
     shift = 0.5 + rng.normal(0, 0.02, 2) + crowded * page.chance(0.5) * rng.uniform(0, 0.12, 2)
-    level = page.tone(0.45)
+    level = page.tone(0.45) if page.chance(0.6) else page.ink
     for cell in cells:
         page.stamp(face.mask(str(rng.integers(1, 10))), cell + shift, level)
+        page.label(np.add(cell, 0.5), Mark.SYMBOL)
 
 
 def _handwritten(page: Canvas, height: float, weight: float) -> Image:
@@ -86,6 +87,7 @@ def play(page: Canvas, cells: list[tuple[int, int]], crowded: bool) -> None:
                 page.stamp(notes[rng.integers(5)], cell + rng.normal((left, top), 0.03), level)
         if not page.chance(noted):
             page.stamp(entries[rng.integers(4)], cell + rng.normal(0.52, untidy, 2), level)
+            page.label(np.add(cell, 0.5), Mark.SYMBOL)
         if page.chance(0.04):
             loop = ring((0, 0), rng.uniform(0.15, 0.45), 14, rng.uniform(0, 6)) @ rng.normal(np.eye(2), 0.17)
             page.stroke(cell + rng.normal(0.5, 0.08, 2) + loop + rng.normal(0, 0.012, loop.shape), level, weight / 3)
@@ -164,11 +166,12 @@ def rule_diagonals(page: Canvas) -> None:
     """These are lines like any other to the model. The reader knows the diagonals by where they run."""
     level = page.tone(0.2)
     width = page.rng.uniform(0.01, 0.05)
-    dash = page.rng.choice([1, 1, 0.125, 0.25])
-    for start in np.arange(0, page.size, dash):
-        along = np.array([start, start + (dash if dash == 1 else 0.6 * dash)])
-        page.stroke(np.column_stack([along, along]), level, width)
-        page.stroke(np.column_stack([along, page.size - along]), level, width)
-    for step in range(1, page.size):
-        page.label((step, step), Mark.LINE)
-        page.label((step, page.size - step), Mark.LINE)
+    dash = page.rng.choice([1, 1, 1, 0.08, 0.125, 0.25])
+    slants = [(Mark.FALLING,), (Mark.RISING,), (Mark.FALLING, Mark.RISING)][min(page.rng.integers(4), 2)]
+    for slant in slants:
+        top, slope = (0, 1) if slant == Mark.FALLING else (page.size, -1)
+        for start in np.arange(0, page.size, dash):
+            along = np.array([start, start + (dash if dash == 1 else 0.6 * dash)])
+            page.stroke(np.column_stack([along, top + slope * along]), level, width)
+        for step in range(1, page.size):
+            page.label((step, top + slope * step), Mark.LINE, slant)

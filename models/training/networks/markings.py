@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from edge.vision.cells.model import CellModel
 from edge.vision.markings.close_look import CloseLook
-from edge.vision.markings.labels import CORNER, SUM_OUTPUTS, TENS, UNITS, Corner, Mark
+from edge.vision.markings.labels import CORNER, POINTINGS, SLANTS, SUM_OUTPUTS, TENS, UNITS, Corner, Mark
 from edge.vision.markings.views import CORNER_SHAPE_PX, PAGE_PITCH_PX
 from edge.vision.types import Image
 from models.training.chain import Chain, Design, Layer
@@ -23,11 +23,12 @@ INPUT_STEP = 1 / 32
 SITE_STEP_PX = PAGE_PITCH_PX // 2
 CROP_SITES = 8
 CROP_PX = 2 * PAGE_PITCH_PX + SITE_STEP_PX * (CROP_SITES - 1)  # Each site sees two cells across.
-TURNED_SHARE = 0.2
+TURNED_SHARE = 0.5
 BOUND = 2e-5  # The weight of the logits' squares in the loss. Bounded logits lose less to int8.
+MARKS_BOUND = 4e-6  # Less, since a page's chance is the product over hundreds of sites.
 SURE = 0.99
 
-_MARKS_LAYERS = [Layer(16, 6, 3), Layer(32, 3, 2), Layer(48, 3, 2), Layer(64, 3, 2), Layer(64, 3), Layer(64, 1)]
+_MARKS_LAYERS = [Layer(16, 6, 3), Layer(32, 3, 2), Layer(64, 3, 2), Layer(96, 3, 2), Layer(96, 3), Layer(96, 1)]
 _SUMS_LAYERS = [Layer(16, 4, 2), Layer(32, 3, 2), Layer(48, 3), Layer(64, 3), Layer(96, 3, 2), Layer(128)]
 MARKS = Design((CROP_PX, CROP_PX), INPUT_STEP, [*_MARKS_LAYERS, Layer(len(Mark), 1)])
 SUMS = Design(CORNER_SHAPE_PX, INPUT_STEP, [*_SUMS_LAYERS, Layer(SUM_OUTPUTS)])
@@ -49,14 +50,21 @@ class Marks(Lesson):
             logits = self.chain(_varied(rng, np.stack(views)))
             truth = torch.from_numpy(np.stack(marks)).float()
             entropy = binary_cross_entropy_with_logits(logits, truth, reduction="none")
-            yield ((entropy + BOUND * (logits + 2).square()).sum(dim=-1) + entropy[..., Mark.CAGE_LINE]).mean()
+            yield ((entropy + MARKS_BOUND * (logits + 2).square()).sum(dim=-1) + entropy[..., Mark.CAGE_LINE]).mean()
 
     def _crop(self, rng: Random) -> tuple[Image, Image]:
+        """Some are turned or mirrored, and the marks that have a direction are then named anew."""
         page = rng.integers(len(self._pages))
         top, left = rng.integers(self._marks.shape[1] - CROP_SITES + 1, size=2)
-        turns = rng.integers(4) * (rng.random() < TURNED_SHARE)
+        is_mirrored, turns = divmod(rng.integers(8) * (rng.random() < TURNED_SHARE), 4)
         view = self._pages[page, top * SITE_STEP_PX :, left * SITE_STEP_PX :][:CROP_PX, :CROP_PX]
-        return np.rot90(view, turns), np.rot90(self._marks[page, top:, left:][:CROP_SITES, :CROP_SITES], turns)
+        marks = self._marks[page, top:, left:][:CROP_SITES, :CROP_SITES].copy()
+        if is_mirrored:  # In the falling diagonal, which swaps up with left, and down with right.
+            view, marks = view.T, marks.swapaxes(0, 1)
+            marks[..., POINTINGS] = marks[..., POINTINGS][..., [1, 0, 3, 2]]
+        for directions in (POINTINGS, SLANTS):
+            marks[..., directions] = np.roll(marks[..., directions], turns, axis=-1)
+        return np.rot90(view, turns), np.rot90(marks, turns)
 
 
 class Sums(Lesson):

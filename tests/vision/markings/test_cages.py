@@ -8,7 +8,7 @@ import pytest
 
 from edge.contract.grid import Cell, SumRepair
 from edge.puzzle.rules import House
-from edge.puzzle.variants import rules_for
+from edge.puzzle.variants import rules_for, with_constraints
 from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph, played
@@ -150,6 +150,7 @@ def test_a_kenken_is_not_taken_for_a_killer():
     assert not reading.shown.cages
 
 
-def test_a_killer_with_shaded_diagonals_has_a_rule_that_we_do_not_know():
+def test_a_killer_with_shaded_diagonals_has_both_rules():
     reading = Sheet(PUZZLE.givens, replace(rules_for("diagonal"), constraints=CAGES)).read()
-    assert reading.unknown_marks == ("cages on a Sudoku X",)
+    assert reading.shown == with_constraints(rules_for("diagonal"), CAGES)
+    assert not reading.unknown_marks

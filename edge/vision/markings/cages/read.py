@@ -15,6 +15,7 @@ from edge.vision.markings.cages.shapes import Division, SumEvidence, divisions, 
 from edge.vision.markings.cages.sums import SumChoices
 from edge.vision.markings.labels import Corner, Mark
 from edge.vision.markings.page import Markings
+from edge.vision.markings.segments import segments_of
 from edge.vision.types import Floats
 
 FEWEST_SUMS_SHARE = 0.1  # Of the cells. Fewer sums make no killer whose cages fill the grid.
@@ -160,12 +161,24 @@ def _among_free_cells(size: int, lines: Floats, sums: SumEvidence) -> CageReadin
     areas = np.bincount(labels)
     heads = np.flatnonzero(sums.odds > 0)
     counts = np.bincount(labels[heads], minlength=len(areas))
-    if len(heads) < 2 or counts.max() > 1 or areas.max() <= size or counts[areas > size].any():
+    if areas[labels[heads]].sum() < 2 or counts.max() > 1 or areas.max() <= size or counts[areas > size].any():
         return None
     chances = sums.chances[heads] * (usual_sums(size)[areas[labels[heads]]] > 0)
     cages = tuple(
         Cage(total, tuple(np.flatnonzero(labels == labels[head]).tolist()))
         for head, total in zip(heads, chances.argmax(axis=1).tolist(), strict=True)
     )
-    chance = float(chances.max(axis=1).prod() * np.exp(-np.logaddexp(0, -abs(lines)).sum()))
+    chance = float(chances.max(axis=1).prod()) * _chance_of_areas(size, labels, lines)
     return CageReading(cages, min(chance, MOST_PARTIAL_CHANCE)) if chance > LEAST_BEST_CHANCE else None
+
+
+def _chance_of_areas(size: int, labels: Floats, lines: Floats) -> float:
+    """That no cell belongs to an area beside its own. A stray line that closes nothing makes no rival."""
+    segments = segments_of(size, size)
+    cells = np.concatenate([segments.first, segments.second])
+    beside = labels[np.concatenate([segments.second, segments.first])]
+    walls = np.zeros((len(labels), labels.max() + 1))  # The log odds of the lines between a cell and an area.
+    np.add.at(walls, (cells, beside), np.tile(lines, 2))
+    moves = {(cell, area) for cell, area in zip(cells, beside, strict=True) if area != labels[cell]}
+    odds = [walls[cell, labels[cell]] - walls[cell, area] for cell, area in moves]
+    return float(np.exp(-np.logaddexp(0, odds).sum()))
