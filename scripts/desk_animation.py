@@ -24,7 +24,7 @@ def main() -> None:
             if rig.game:
                 small = cv2.resize(rig.painter.canvas, SIZE, interpolation=cv2.INTER_AREA)
                 screens.append(Image.fromarray(cv2.cvtColor(small, cv2.COLOR_BGR2RGB)))
-        is_finished = rig.game.finished
+        is_finished = rig.game and rig.game.finished
         rig.close()
     if not is_finished:
         raise SystemExit("The game in the film was not finished")

@@ -68,10 +68,10 @@ class Referee:
         self._other_seen_at = 0.0
 
     def watch(self, shot: Shot) -> None:
-        if shot.puzzle not in (None, self._puzzle) or (
-            self._other_answer and len(shot.hidden) == len(self._puzzle.givens)
-        ):
-            self._other_answer = self._other_answer or shot.puzzle.rules.layout.to_rows(shot.puzzle.solution)
+        if shot.puzzle and shot.puzzle != self._puzzle:
+            self._other_answer = shot.puzzle.rules.layout.to_rows(shot.puzzle.solution)
+            self._other_seen_at = shot.time
+        elif len(shot.hidden) == len(self._puzzle.givens):
             self._other_seen_at = shot.time
         is_shown = any(placed.grid.solution == self._other_answer for placed in self._rig.scanner.view.scene.placed)
         if self._other_answer and is_shown and shot.time - self._other_seen_at > GRACE_S:
@@ -108,12 +108,13 @@ class Referee:
         rig = self._rig
         self.tally["finished unaided"] += bool(rig.game and rig.game.finished)
         for _ in range(MOST_QUESTIONS):
-            if rig.game is None or rig.game.finished or not (rig.display.question or rig.display.offer):
-                break
-            if rig.display.question is None:
+            if rig.display.offer and not rig.display.question:
                 rig.button(*TAP)
-            self._fault("questions", last, rig.display.question.place)
-            answer(rig, str(last.digits[rig.display.question.place]))
+            place = rig.display.question.place if rig.display.question else None
+            if place is None or not rig.game or rig.game.finished:
+                break
+            self._fault("questions", last, place)
+            answer(rig, str(last.digits[place]))
         self.tally["finished"] += bool(rig.game and rig.game.finished and rig.game.grid.solution == self._solution)
         self.tally["results"] += len(rig.results)
         self.tally["games"] += 1

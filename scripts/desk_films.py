@@ -77,18 +77,20 @@ def near_twin(puzzle: Printed) -> Printed | None:
 def unwritten(path: Path, puzzle: Printed, random: np.random.Generator) -> Paper:
     """A photo with its pencil lifted off, to be written back cell by cell. A slip borrows another cell's digit."""
     photo = cv2.imread(str(path))
-    crossings = np.array(scan_image(photo).main_grid.crossings, np.float32).reshape(10, 10, 2)
+    if not (grid := scan_image(photo).main_grid):
+        raise SystemExit(f"No grid was found in {path}")
+    crossings = np.array(grid.crossings, np.float32).reshape(10, 10, 2)
     scale = CELL_PX / cell_size(crossings)
     corner = crossings.min(axis=(0, 1)) * scale - PAPER_ROUND_CELLS * CELL_PX
     crossings = crossings * scale - corner
     size = (crossings.max(axis=(0, 1)) + PAPER_ROUND_CELLS * CELL_PX).astype(int).tolist()
     moved = np.column_stack([scale * np.eye(2), -corner])
     photo = cv2.warpAffine(photo, moved, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    photo = cv2.convertScaleAbs(photo, alpha=EXPOSED_LEVEL / np.percentile(photo, 98))
+    photo = cv2.convertScaleAbs(photo, alpha=EXPOSED_LEVEL / float(np.percentile(photo, 98)))
     bare = cv2.morphologyEx(cv2.blur(photo, (3, 3)), cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8))
     pencil = (1 - photo[..., 1] / (bare[..., 1] + np.float32(1e-3))).clip(0, 1)
     blank = photo.copy()
-    marks = {}
+    marks: dict[int, Floats] = {}
     side = round(MARK_CELLS * CELL_PX)
     for place in (place for place, given in enumerate(puzzle.givens) if not given):
         inside = _inside(crossings, place, pencil.shape)

@@ -34,7 +34,7 @@ class Rig(Simulation):
 
     def __init__(self, folder: Path, paints: bool = True) -> None:
         self._paints = paints
-        config = Config(reveal=RevealSettings("check"), **AT_THE_DESK)
+        config = replace(Config(reveal=RevealSettings("check")), **AT_THE_DESK)
         self.scanner = LiveScanner(config.auto)
         self.results: list[Result] = []
         self.painter = Painter(*SCREEN)
@@ -56,7 +56,9 @@ class Rig(Simulation):
         scene = self.scanner.view.scene
         if self.now - self._ticked_at >= TICK_S - SLACK_S:
             self._ticked_at = self.now
-            self.happen(events.Tick("ok", sheets=tuple(placed.sheet for placed in scene.placed)))
+            self.happen(
+                events.Tick("ok", sheets=tuple(placed.sheet for placed in scene.placed if placed.sheet is not None))
+            )
         if self.now >= self._paint_at - SLACK_S:
             self.paint()
 
@@ -78,9 +80,10 @@ class Rig(Simulation):
             news.append(events.Scanned(result, pictures.keep(self._frame.colour), self.scanner.sheet_numbers))
         return news
 
-    def _answers_to(self, effect: effects.Effect):
+    def _answers_to(self, effect: effects.Effect) -> list[events.Event]:
         if isinstance(effect, effects.Capture):
             result = self.scanner.read(self._frame, self.now, is_asked_for=True)
+            assert result, "A reading that is asked for is always published"
             return self._news(replace(result, trigger=effect.trigger, request=effect.command.request))
         if isinstance(effect, effects.Show):
             self.scanner.configure(effect.display.auto, effect.display.corrected, self.now)

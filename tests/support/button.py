@@ -15,7 +15,7 @@ def choose(device, choice):
     device.button(*HOLD)
 
 
-def answer(device, choice):
+def answer(device, choice: str):
     """Tells the open question what is in its cell: a symbol, or "Empty"."""
     guess = device.display.question.guess
     if guess:

@@ -6,6 +6,7 @@ Each effect is done at once, unless its kind is `held`, which is how a test make
 import json
 from collections import deque
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -32,7 +33,7 @@ class PowerCut(Exception):
 
 
 class Simulation:
-    def __init__(self, folder, config=None):
+    def __init__(self, folder: Path, config: Config | None = None):
         self.folder = folder
         self.config = config or Config()
         self.now = 1000.0
@@ -41,13 +42,14 @@ class Simulation:
         self.in_view = known_result()  # A capture reads this.
         self.sheets = ()  # The live scanner's numbers for its grids.
         self.effects_until_power_cut = None
-        self.store = None
-        self.restart()
+        self.start()
 
     def restart(self, connect=True):
         """As after a kill: only the card and the broker remember."""
-        if self.store:
-            self.store.close()
+        self.store.close()
+        self.start(connect)
+
+    def start(self, connect: bool = True):
         self.store = Store(self.folder, "pi", 1000, lock_wait_s=0.01)
         self.jobs = StoreJobs(self.store)
         self.machine = Machine(self.config, self.now, lambda: EPOCH + timedelta(seconds=self.now))
@@ -67,7 +69,7 @@ class Simulation:
         self.is_connected = False
         self.happen(events.Disconnected())
 
-    def happen(self, *happenings):
+    def happen(self, *happenings: events.Event):
         self._events.extend(happenings)
         while self._events:
             for effect in self.machine.handle(self._events.popleft(), self.now):
@@ -93,7 +95,7 @@ class Simulation:
         self.happen(events.Scanned(replace(self.in_view, trigger=trigger), PICTURES))
         return self.store.latest()
 
-    def button(self, *gestures):
+    def button(self, *gestures: str):
         self.happen(*map(events.ButtonUsed, gestures))
 
     def send(self, name, payload="", request=None):
@@ -125,7 +127,7 @@ class Simulation:
         except Refusal as refusal:
             self._events.append(events.CommandFailed(effect.command, refusal))
 
-    def _answers_to(self, effect):
+    def _answers_to(self, effect: effects.Effect) -> list[events.Event]:
         match effect:
             case effects.Publish():
                 if self.is_connected:

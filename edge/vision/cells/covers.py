@@ -19,10 +19,10 @@ def covered(cells: CellReading, is_foreign: Floats, is_bare: Floats) -> Floats:
 
     An app's highlight has an odd colour too, but ends at the border.
     """
-    is_odd = abs(cells.paper - median(cells.paper)).max(axis=1) > ODD_COLOUR
+    is_odd: Floats = abs(cells.paper - median(cells.paper)).max(axis=1) > ODD_COLOUR
     if not (is_odd & is_bare).any():
         return np.zeros_like(is_odd)
-    reached = is_odd & (is_foreign | (is_bare & _lacks_border(cells)))
+    reached: Floats = is_odd & (is_foreign | (is_bare & _lacks_border(cells)))
     if not reached.any():
         return reached
     is_alike = abs(cells.paper[:, None] - cells.paper[reached]).max(axis=2).min(axis=1) < SAME_COLOUR

@@ -63,7 +63,7 @@ class Cells(Lesson):
         ends = np.cumsum(weights * (self._data.inks != NONE))
         bounds = np.r_[0, ends][np.r_[0, np.cumsum(self._data.counts)]]
         pages = np.searchsorted(bounds, rng.uniform(0, ends[-1], count // FROM_A_PAGE)).repeat(FROM_A_PAGE)
-        return np.searchsorted(ends, rng.uniform(bounds[pages - 1], bounds[pages]))
+        return np.asarray(np.searchsorted(ends, rng.uniform(bounds[pages - 1], bounds[pages])))
 
 
 def _varied(rng: Random, data: Examples, chosen: Floats) -> tuple[Floats, Floats, Floats]:

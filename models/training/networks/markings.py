@@ -71,7 +71,7 @@ class Sums(Lesson):
     def __init__(self, data: Arrays, chain: Chain) -> None:
         super().__init__()
         self.chain = chain
-        self._shifted = sliding_window_view(data["corners"], CORNER_SHAPE_PX, axis=(1, 2))
+        self._shifted = sliding_window_view(data["corners"], (1, *CORNER_SHAPE_PX))[:, :, :, 0]
         self._sums = data["sums"]
 
     def losses(self, rng: Random, steps: int, batch: int) -> Iterator[Tensor]:

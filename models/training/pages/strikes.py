@@ -29,7 +29,8 @@ def _strokes(rng: Random, way: str) -> list[Floats]:
     if way == "cross":
         return [rising, falling]
     if way == "level":
-        return [rising * (1.15, 0.15) + (0, row) for row in one_of(rng, ([0], [-0.2, 0.2]))]
+        rows = one_of(rng, [[0.0], [-0.2, 0.2]])
+        return [rising * (1.15, 0.15) + (0, row) for row in rows]
     if way == "zigzag":
         steps = np.linspace(-0.8, 0.8, int(rng.integers(4, 11)))
         zigzag = np.column_stack([0.9 * (-1) ** np.arange(len(steps)), steps])

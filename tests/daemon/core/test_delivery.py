@@ -118,8 +118,7 @@ def test_a_start_on_a_locked_store_gives_nothing_away_and_loses_nothing(device, 
 def test_a_store_that_lost_its_settings_shows_less_until_someone_chooses(device):
     device.store.close()
     device.store.path.write_bytes(b"torn" * 1000)
-    device.store = None
-    device.restart()
+    device.start()
     device.see(GRID)
     assert (device.last("reveal/state"), spoilers(device.sent)) == ("check", [])
     assert "damaged" in device.last("status")["storage_trouble"]

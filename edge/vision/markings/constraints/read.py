@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -41,7 +41,7 @@ def read_constraints(markings: Markings) -> MarksFindings | None:
     look = markings.close_look
     heads = dict(enumerate(look.in_cells(Mark.ARROWHEAD).ravel().tolist()))
     diagonals = {(RisingDiagonal if mark == Mark.RISING else FallingDiagonal)() for mark in ruled_diagonals(look)}
-    weights: dict[frozenset[Constraint], float] = Counter()
+    weights: dict[frozenset[Constraint], float] = defaultdict(float)
     likeliest = None
     whole = 1.0
     seen = sightings(markings)
