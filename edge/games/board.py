@@ -173,6 +173,11 @@ class Board:
         words = {place: word for place, word in self.words.items() if place not in outranked}
         return replace(board, words=words, undos=(*self.undos, undo))
 
+    def may_be_same_ink(self, place: int, reading: Reading) -> bool:
+        """Whether the reading only settles a doubt about the cell's ink, or raises one."""
+        ink = self.ink_at(place)
+        return not reading.is_rewritten and (ink.doubt is not None or (reading.is_unsure and ink.sure != BLANK))
+
     def is_outranked(self, place: int, reading: Reading) -> bool:
         """Whether the cell has a word, and this reading shows that the ink under it has become something else."""
         word = self.words.get(place)

@@ -62,7 +62,9 @@ class Game:
         return replace(game, running_since=None if game.finished or step.source == "pause" or stays_stopped else now)
 
     def _mends_reading(self, step: Step) -> bool:
-        """A correction is no play, and nor is taking one back."""
+        """A correction is no play. Nor is taking one back, or a better or worse look at the same ink."""
+        if step.source == "ink":
+            return all(self.board.may_be_same_ink(place, reading) for place, reading in step.ink.items())
         changes = {"undo": self.board.undos, "redo": self.board.redos}.get(step.source)
         return bool(changes[-1].results) if changes else step.source == "correction"
 

@@ -18,10 +18,12 @@ def puzzle_of(seen: Grid) -> Grid:
 
 
 def is_playable(grid: Grid) -> bool:
-    """Whether it is solved and leaves something to do. A page whose blanks are all filled in print does not."""
-    blanks = split_rows(grid.givens).count(BLANK)
-    is_answers = grid.typeset_entries and not grid.mistakes and len(filled_places(grid.entries)) == blanks
-    return grid.solution is not None and blanks > 0 and not is_answers
+    """Whether it is solved and leaves something to do. A page with print in every cell that can be seen does not."""
+    to_do = {place for place, given in enumerate(split_rows(grid.givens)) if given == BLANK}
+    to_do -= {cell.index_in(grid.columns) for cell in grid.unseen}
+    if grid.typeset_entries and not grid.mistakes:
+        to_do -= filled_places(grid.entries)
+    return grid.solution is not None and bool(to_do)
 
 
 def solution_key(grid: Grid) -> str:

@@ -11,12 +11,12 @@ from edge.games.board import Board
 from edge.games.game import Game
 from edge.games.journal import MISFIT, MOST_STEPS, Handwriting, Reading, Step
 from edge.games.puzzles import doubtful_places, is_same_puzzle, puzzle_of, same_answer
-from edge.vision.ink.handwriting import is_other_hand
+from edge.vision.ink.handwriting import FEWEST_PAIRS, is_other_hand
 
 MOST_RUBBED_OUT = 2
 KEPT_PER_RUBBED_OUT = 2  # A sheet must keep this many of a game's marks for each one that it has lost.
-# With no ink in common to go by, a sheet that has more than this share filled in does not join a game of taps.
-MOST_FILLED_SHARE = 0.5
+MOST_FILLED_SHARE = 0.5  # A sheet that would fill in more of a game than this at once is far ahead of it.
+LIKELIEST = 0.5  # From this confidence, the ink alone suggests the symbol that was read.
 SAMPLES_KEPT = 12
 
 
@@ -50,7 +50,16 @@ class Seen:
 
     def _changed_ink(self, board: Board) -> dict[int, Reading]:
         readings = ((place, self.readings[place]) for place in board.open_places if place in self.readings)
-        return {place: reading for place, reading in readings if _is_news(board, place, reading)}
+        return {
+            place: reading
+            for place, reading in readings
+            if _is_news(board, place, reading) or self._may_be_overwritten(board, place, reading)
+        }
+
+    def _may_be_overwritten(self, board: Board, place: int, reading: Reading) -> bool:
+        """The solution's help can make a wrong digit that was written over a right one read as that right one."""
+        is_against_ink = reading.is_aided and bool(self.grid.confidence) and self.grid.confidence[place] < LIKELIEST
+        return is_against_ink and board.ink_at(place).doubt is None
 
     def _with_late_givens(self, puzzle: Grid) -> Grid | None:
         """The puzzle with the givens that a thumb hid when its game began, if any show now."""
@@ -138,16 +147,21 @@ def _fit(game: Game, seen: Seen) -> int | None:
             new += not is_lost and reading.symbol != BLANK
     if lost > (0 if game.finished else MOST_RUBBED_OUT) or kept < KEPT_PER_RUBBED_OUT * lost:
         return None
-    if not kept:
-        has_hidden_ink = any(ink.sure != BLANK for ink in board.ink.values())
-        is_far_ahead = bool(board.words or board.notes) and new > MOST_FILLED_SHARE * len(board.open_places)
-        if game.finished or is_far_ahead or (has_hidden_ink and new):
-            return None
+    # It may be someone's finished copy, or a page of answers of which one was missed or misread.
+    is_far_ahead = new > MOST_FILLED_SHARE * len(board.open_places)
+    is_game_of_taps = bool(board.words or board.notes) and kept < FEWEST_PAIRS
+    if is_far_ahead and (is_game_of_taps or seen.grid.typeset_entries):
+        return None
+    has_ink = any(ink.sure != BLANK for ink in board.ink.values())
+    if not kept and (game.finished or (has_ink and new)):
+        return None
     return kept - KEPT_PER_RUBBED_OUT * lost
 
 
 def _is_in_other_hand(game: Game, seen: Seen) -> bool:
     """Two people's right digits agree, so the digits alone would join one's copy to the other's game."""
+    if seen.grid.typeset_entries and not seen.handwriting:
+        return bool(game.cover.handwriting)
     return is_other_hand(
         (sample, seen.handwriting[place])
         for place, sample in game.cover.handwriting.items()

@@ -113,18 +113,21 @@ class Play:
     def _open(self, game: Game, command: Command, now: float) -> Effects:
         asked = command.decode(GameCommand)
         if asked.restart:
-            game = self._restarted(game)
-        elif asked.pause and game.running_since is not None:
+            yield from self._restart(game, command)
+            return
+        if asked.pause and game.running_since is not None:
             game = self._games.played(game, Step(source="pause"), now)
         yield from self._games.touch(game, command)
 
-    def _restarted(self, old: Game) -> Game:
+    def _restart(self, old: Game, command: Command) -> Effects:
         """A sheet that has no ink on it goes with the new attempt. One that has stays with the old."""
         new = self._games.begun(Step(source="ink", puzzle=old.board.puzzle))
         cover = msgspec.structs.replace(old.cover, id=new.id, revision=0, unseen=frozenset(), handwriting={})
+        last_seen = None
         if not any(step.ink for step in old.journal):
             self._games.hand_over_sheets(old, new)
-        return Game.folded(cover, new.journal)
+            last_seen = (cover.result, cover.result_grid) if cover.result else None
+        yield from self._games.touch(Game.folded(cover, new.journal), command, last_seen)
 
 
 def _has_had(game: Game, key: str | None) -> bool:

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from edge.contract.grid import Cell, split_rows
+from edge.daemon import pictures
 from edge.daemon.core.effects import FindGamesOfPuzzle
 from edge.daemon.core.events import Looked
 from edge.daemon.core.look import CellLook, Look
@@ -75,12 +76,45 @@ def test_a_finished_copy_does_not_fill_in_a_game_of_taps(device):
     assert shown(device, pencilled(*OPEN))["id"] != mine["id"]
 
 
-@pytest.mark.parametrize("answers", [printed(FIRST.solution), pencilled(*OPEN, typeset_entries=True)])
+def test_a_mark_or_two_in_common_do_not_let_a_finished_copy_fill_in_a_game_of_taps(device):
+    shown(device, pencilled(B, C))
+    mine = tap(device, A)
+    assert shown(device, pencilled(*OPEN))["id"] != mine["id"]
+
+
+HIDDEN = {"doubtful": [Cell.at(A)], "unseen": [Cell.at(A)]}
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        printed(FIRST.solution),
+        printed(with_digits(FIRST.solution, [(A, 0)]), **HIDDEN),
+        pencilled(*OPEN, typeset_entries=True),
+        pencilled(*OPEN[1:], typeset_entries=True, **HIDDEN),
+    ],
+)
 def test_a_page_of_answers_touches_no_game(device, answers):
     mine = shown(device, pencilled(*SOME))
     result = device.see(answers)
     assert device.heard("game") == [mine]
     assert device.ask("game", {"id": result.id})["reason_code"] == "complete"
+
+
+@pytest.mark.parametrize("written", [(), SOME, OPEN[:-5]])
+@pytest.mark.parametrize("misread", [(), (OPEN[-1],)])
+def test_answers_of_which_one_is_missed_or_misread_fill_in_no_game(device, monkeypatch, written, misread):
+    monkeypatch.setattr(pictures, "handwriting", lambda *_: [dict.fromkeys(written, b"sample")])
+    mine = shown(device, pencilled(*written))
+    monkeypatch.setattr(pictures, "handwriting", lambda *_: [{}])
+    device.see(pencilled(*OPEN[:-1], wrong=misread, typeset_entries=True))
+    assert device.ask("game", {"game": mine["id"]})["grid"] == mine["grid"]
+
+
+def test_screenshots_of_one_game_in_an_app_are_one_game(device):
+    counts = (0, len(OPEN) // 3, 2 * len(OPEN) // 3, len(OPEN) - 1)
+    games = [shown(device, pencilled(*OPEN[:count], typeset_entries=count > 0)) for count in counts]
+    assert (len({game["id"] for game in games}), games[-1]["left"]) == (1, 1)
 
 
 def test_glare_and_then_a_clear_look_do_not_bring_back_a_digit_that_a_tap_mended(device):
@@ -104,6 +138,15 @@ def test_a_doubtful_digit_over_an_earlier_one_is_not_called_checked(device):
     assert (places(game["grid"]["doubtful"]), game["checked"], game["unchecked"]) == ({A}, len(SOME), 1)
     assert tap(device, A)["unchecked"] == 0
     assert device.ask("undo", {"game": game["id"]})["grid"] == game["grid"]
+
+
+@pytest.mark.parametrize(("chance_by_ink", "doubtful"), [(0.2, {A}), (0.8, set())])
+def test_the_solution_s_help_does_not_pass_an_overwritten_digit_for_the_earlier_one(device, chance_by_ink, doubtful):
+    """The reader gives the right digit for an unclear one, even if the ink looks more like another."""
+    shown(device, pencilled(*OPEN[:-1]))
+    confidence = [chance_by_ink if place == A else 0.99 for place in range(81)]
+    game = shown(device, pencilled(*OPEN, doubtful=[Cell.at(A)], confidence=confidence))
+    assert (places(game["grid"]["doubtful"]), game["finished"]) == (doubtful, not doubtful)
 
 
 def test_a_hidden_cell_changes_nothing_and_is_counted_as_unchecked(device):
@@ -175,6 +218,26 @@ def test_mending_a_reading_does_not_start_the_clock(device):
         device.now += 60
         answer = device.ask(command, game)
         assert (answer["elapsed_s"], answer["clock_stops_in_s"]) == (0, 0)
+
+
+def test_a_better_or_worse_look_at_the_same_ink_does_not_start_the_clock(device):
+    for grid in (pencilled(*SOME, A, doubtful=[Cell.at(A)]), pencilled(*SOME, A)) * 2:
+        assert shown(device, grid)["clock_stops_in_s"] == 0
+    shown(device, pencilled(*SOME, wrong=[A], doubtful=[Cell.at(A)]))
+    assert shown(device, pencilled(*SOME, A, B))["clock_stops_in_s"] > 0
+
+
+@pytest.mark.parametrize("written", [(), SOME])
+def test_after_starting_again_the_result_and_its_corrections_go_with_the_sheet(device, written):
+    """A sheet with no ink on it goes with the new attempt."""
+    result = device.see(pencilled(*written))
+    old = tap(device, A)
+    new = device.ask("game", {"game": old["id"], "restart": True})
+    device.restart()
+    of_sheet = old if written else new
+    assert device.ask("game", {"id": result.id})["id"] == of_sheet["id"]
+    device.ask("correct", {"id": result.id, "cells": [cell_at(FIRST, B)]})
+    assert (device.last("game")["id"], device.last("game")["left"]) == (of_sheet["id"], of_sheet["left"] - 1)
 
 
 @pytest.mark.parametrize("role", ["entry", "given"])
