@@ -171,6 +171,7 @@ def listed(rule, places="", *values):
         ([listed("odd", "11", 3)], "takes no `values`"),
         ([listed("quadruple", "19 21 29 31", 1)], "four cells around a corner"),
         ([listed("sandwich", "11 12", 5)], "all the cells of one row or column"),
+        ([listed("sandwich", "11 12 13 14 15 16 17 18 19", total) for total in (5, 7)], "row 1 has two sums: 5 and 7"),
         ([listed("little-killer", "22 33", 5)], "from its clue to the far edge"),
         ([listed("little-killer", "12 21", 10**30)], "it takes 2 to 18"),
         ([listed("two-digit-arrow", "11 22 33")], "needs a pill"),

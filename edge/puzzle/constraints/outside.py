@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from edge.puzzle import shapes
 from edge.puzzle.constraints.base import Constraint
 from edge.puzzle.constraints.summed import Summed
-from edge.puzzle.layout import Layout
+from edge.puzzle.layout import Layout, PuzzleError
 from edge.puzzle.masks import Masks, families_for, mask_of
 from edge.puzzle.sums import Sum
 
@@ -63,6 +63,14 @@ class Sandwich(Constraint):
     def shapes(self, rules: Rules) -> list[Shape]:
         first, second = shapes.middles(self.cells[:2], rules.layout)
         return [shapes.text(shapes.towards(first, second, -0.95), str(self.values[0]), 0.36)]
+
+
+def check_sandwiches(rules: Rules) -> None:
+    """Raises PuzzleError if a row or column has two sums. Sandwiches are slow, and this also bounds their number."""
+    seen: dict[tuple[int, ...], Sandwich] = {}
+    for each in rules.constraints:
+        if isinstance(each, Sandwich) and (first := seen.setdefault(each.cells, each)) != each:
+            raise PuzzleError(f"{each.name(rules)} has two sums: {first.values[0]} and {each.values[0]}")
 
 
 @lru_cache(maxsize=32)

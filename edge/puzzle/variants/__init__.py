@@ -11,6 +11,7 @@ from edge.contract.grid import MOST_CONSTRAINTS
 from edge.puzzle.constraints import CONSTRAINTS
 from edge.puzzle.constraints.added_houses import ExtraRegion, FallingDiagonal, RisingDiagonal
 from edge.puzzle.constraints.cages import check_together
+from edge.puzzle.constraints.outside import check_sandwiches
 from edge.puzzle.houses import long_diagonal
 from edge.puzzle.layout import Layout, PuzzleError
 from edge.puzzle.rules import Cage, Constraint, Rules
@@ -100,6 +101,7 @@ def with_only(rules: Rules, constraints: Iterable[Constraint]) -> Rules:
         each.check(bare)
     mixed = replace(bare, kind=MIXED, constraints=ordered)
     check_together(mixed.cages, mixed)
+    check_sandwiches(mixed)
     return _as_kind(mixed) or mixed
 
 
