@@ -43,6 +43,13 @@ class Layout:
         return tuple(place for place in range(self.places) if place not in self.gaps)
 
     @property
+    def counting(self) -> str | None:
+        """A sentence that says what the symbols are worth to a constraint, unless they are those very numbers."""
+        if self.symbols == alphabets(self.size)[0]:
+            return None
+        return f"In these rules, {self.symbols[0]} to {self.symbols[-1]} count as 1 to {self.size}."
+
+    @property
     def blank(self) -> Digits:
         return (0,) * self.places
 

@@ -94,7 +94,8 @@ class Rules:
     @property
     def statements(self) -> list[str]:
         """A sentence for each rule beside the houses."""
-        return list(dict.fromkeys(each.words(self) for each in self.constraints))
+        sentences = list(dict.fromkeys(each.words(self) for each in self.constraints))
+        return [*sentences, self.layout.counting] if self.layout.counting and self.parts else sentences
 
     def shapes(self) -> list[Shape]:
         """What to draw for the constraints, in order."""

@@ -4,19 +4,20 @@ from collections.abc import Sequence
 
 import msgspec
 
-from edge.contract.grid import GAP, Grid, GridCage, split_rows
+from edge.contract.grid import BLANK, GAP, USUAL_SIZE, Grid, GridCage, split_rows
 from edge.contract.summary import kind_and_size
+from edge.puzzle.layout import alphabets
 from edge.puzzle.rules import Box
-from edge.puzzle.variants import variant_for
+from edge.puzzle.variants import MIXED, variant_for
 
 
 def format_puzzle(grid: Grid, *remarks: str) -> str:
     """The givens and cages, under a comment with the kind and the remarks. Another has rules that rows cannot show.
 
-    Constraints have no such form, so a puzzle that has any is written as JSON.
+    A puzzle that has no such form, as one with constraints has not, is written as JSON.
     """
-    if grid.constraints:
-        return format_json(grid) + "\n"
+    if grid.constraints or (grid.kind == MIXED and not grid.regions) or not _givens_show_symbols(grid):
+        return format_json(grid, *remarks) + "\n"
     lines = [f"# {', '.join([kind_and_size(grid), *remarks])}"]
     if grid.regions:
         labels = split_rows(grid.regions)
@@ -27,7 +28,19 @@ def format_puzzle(grid: Grid, *remarks: str) -> str:
     return "\n".join([*lines, format_rows(grid.givens, grid.box), *map(format_cage, grid.cages)]) + "\n"
 
 
-def format_json(grid: Grid) -> str:
+def _givens_show_symbols(grid: Grid) -> bool:
+    """Whether rows would be read in the grid's own alphabet. Up to 9 x 9 a 0 is a blank, and a 9 x 9 has no letters."""
+    symbols = tuple(grid.symbols)
+    size = len(symbols)
+    if symbols == alphabets(size)[0]:
+        return True
+    if size == USUAL_SIZE or (size < USUAL_SIZE and "0" in symbols):
+        return False
+    given = set(split_rows(grid.givens)) - {BLANK}
+    return [alphabet for alphabet in alphabets(size) if given.issubset(alphabet)] == [symbols]
+
+
+def format_json(grid: Grid, *remarks: str) -> str:
     """The puzzle alone on one line, with nothing that can be derived from it."""
     constraints = [
         {"rule": each.rule} | {key: part for key, part in (("cells", each.cells), ("values", each.values)) if part}
@@ -35,6 +48,7 @@ def format_json(grid: Grid) -> str:
     ]
     puzzle: dict[str, object] = {"kind": grid.kind, "box": grid.box, "symbols": grid.symbols, "givens": grid.givens}
     puzzle |= {"regions": grid.regions, "cages": grid.cages, "constraints": constraints}
+    puzzle |= {"unchecked_marks": grid.unchecked_marks, "remarks": ", ".join(remarks)}
     return msgspec.json.encode({key: part for key, part in puzzle.items() if part}).decode()
 
 

@@ -46,6 +46,26 @@ def test_a_kind_with_marks_is_given_back_to_solve_and_printed_with_its_marks_and
     assert (page != bare)[-half // 2 :].sum() > 1000
 
 
+def test_a_kind_with_marks_is_written_with_its_level_and_seed():
+    made = json.loads(invoke("generate", "--kind", "thermometer", "--size", 4, "--seed", 5).out)
+    assert made["remarks"] == "easy, seed 5"
+
+
+@pytest.mark.parametrize(("symbols", "size"), [("0-5", 6), ("A-F", 6), ("0-8", 9), ("A-I", 9)])
+def test_text_in_other_symbols_can_be_given_back_to_solve(symbols, size):
+    words = ("generate", "--symbols", symbols, "--size", size, "--seed", 5)
+    (from_text,), (from_json,) = (
+        invoke("solve", invoke(*words, *form).out, "--json").lines for form in ([], ["--json"])
+    )
+    assert (from_text["status"], from_text["grid"]) == ("solved", from_json["grid"])
+
+
+def test_the_printed_rules_say_what_other_symbols_count_as():
+    plan = Plan(4, symbols=tuple("0123"))
+    assert instructions(generate("odd-even", plan=plan).rules)[-1] == "In these rules, 0 to 3 count as 1 to 4."
+    assert len(instructions(rules_for(plan=plan))) == 1
+
+
 def test_kinds_and_levels_take_turns():
     made = invoke("generate", "--kind", "classic,jigsaw", "--difficulty", "easy,hard", "--count", 5, "--json").lines
     assert [line["kind"][0] + line["difficulty"][0] for line in made] == ["ce", "je", "ch", "jh", "ce"]

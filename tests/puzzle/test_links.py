@@ -15,7 +15,7 @@ from edge.puzzle.grids import TOLD, new_grid
 from edge.puzzle.layout import PuzzleError, alphabets, with_digits
 from edge.puzzle.links import exports, lz_string, puzzle_in_link
 from edge.puzzle.rules import Cage
-from edge.puzzle.variants import Plan, rules_for
+from edge.puzzle.variants import Plan, rules_for, with_constraints
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, packed, quick
 
 
@@ -61,6 +61,41 @@ def test_every_export_reads_back_as_the_same_puzzle(kind, size):
 def test_sudokupad_keeps_the_boxes_and_the_symbols(plan):
     puzzle = generate(plan=plan)
     assert puzzle_in_link(exports(known_grid(puzzle))["sudokupad"])[:2] == (puzzle.rules, puzzle.givens)
+
+
+@pytest.mark.parametrize("more", [(), ("cage", [0, 1], [5]), ("inequality", [0, 1]), ("anti-king",)], ids=str)
+@pytest.mark.parametrize("kind", ["classic", "diagonal"])
+@pytest.mark.parametrize("size", [6, 9, 16])
+def test_exports_keep_symbols_that_the_givens_do_not_show(size, kind, more):
+    for symbols in alphabets(size):
+        plain = rules_for(kind, Plan(size, symbols=symbols))
+        rules = with_constraints(plain, [constraint_for(*more)] if more else [])
+        for digit in (1, 2):
+            givens = with_digits(rules.layout.blank, [(2, digit)])
+            made = exports(new_grid(rules, givens))
+            for read in (read_puzzle(made["sudokupad"]), read_puzzle(made["text"])):
+                assert (read.rules, read.givens, read.unchecked_marks) == (rules, givens, ())
+
+
+def test_a_samurai_with_cages_is_exported():
+    rules = with_constraints(rules_for("samurai"), [Cage(5, (0, 1))])
+    made = exports(new_grid(rules, rules.layout.blank))
+    assert [read_puzzle(made[name]).rules for name in ("sudokupad", "text")] == [rules, rules]
+
+
+@pytest.mark.parametrize("name", ["sudokupad", "text"])
+def test_an_export_does_not_hide_that_rules_are_missing(name):
+    link = pad_link(f_puzzle(ruleset="No two even digits touch."))
+    assert edge.solve(edge.links(link)[name]).reason_code == "unknown_rules"
+
+
+def test_a_setters_digits_from_0_are_not_taken_for_those_from_1():
+    zero_given = [[{"value": 0, "given": True}, {}, {}, {}], *[[{}] * 4] * 3]
+    for described in ({"ruleset": "Place the digits 0-3 once in each row, column and box."}, {"grid": zero_given}):
+        assert puzzle_in_link(pad_link(f_puzzle(**described))).rules.layout.symbols == tuple("0123")
+        for total in (1, 5):
+            with pytest.raises(PuzzleError, match="other rules"):
+                puzzle_in_link(pad_link(f_puzzle(**described, killercage=[{"cells": names(21, 22), "value": total}])))
 
 
 @pytest.mark.parametrize("kind", ["classic", "killer", "samurai"])

@@ -26,8 +26,8 @@ _READERS = {
 def exports(grid: Grid) -> dict[str, str]:
     """The puzzle in each format that can hold it. None has the solution or a doubtful entry. Raises PuzzleError."""
     rules = rules_of(grid)
-    entries = redact_grid(grid, "check").entries
-    puzzle = LinkedPuzzle(rules, rules.layout.from_rows(grid.givens), rules.layout.from_rows(entries))
+    givens, entries = map(rules.layout.from_rows, (grid.givens, redact_grid(grid, "check").entries))
+    puzzle = LinkedPuzzle(rules, givens, entries, tuple(grid.unchecked_marks))
     return {name: written for name, write in _WRITERS.items() if (written := write(puzzle))}
 
 

@@ -8,7 +8,6 @@ from edge.puzzle.constraints.lines import GermanWhispers
 from edge.puzzle.constraints.outside import LittleKiller
 from edge.puzzle.layout import Layout
 from edge.puzzle.links.sketch import LinkedPuzzle
-from edge.puzzle.links.told import in_words
 from edge.puzzle.rules import Constraint, Rules
 from edge.puzzle.variants import stated, title_of
 
@@ -46,7 +45,7 @@ def described(puzzle: LinkedPuzzle) -> dict[str, Any]:
         {"region": region - 1} | ({"value": cell_value(given, layout), "given": True} if given else {})
         for given, region in zip(puzzle.givens, rules.regions, strict=True)
     ]
-    whole: dict[str, Any] = {"size": layout.size, "title": title_of(rules.kind), "ruleset": in_words(rules)}
+    whole: dict[str, Any] = {"size": layout.size, "title": title_of(rules.kind), "ruleset": puzzle.words}
     whole["grid"] = in_rows(cells, layout)
     for constraint in stated(rules):
         for key, part in _parts(constraint, rules):

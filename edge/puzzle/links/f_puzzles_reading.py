@@ -66,7 +66,7 @@ def sketch_of(described: dict[str, Any]) -> Sketch:
     _check_drawn_lines(marks)
     labels = [_usual_region(place, side) if cell.region is UNSET else cell.region for place, cell in enumerate(cells)]
     sketch = Sketch(
-        givens=[str(cell.value or "") if cell.given else "" for cell in cells],
+        givens=[str(cell.value) if cell.given and cell.value is not None else "" for cell in cells],
         entries=["" if cell.given else str(cell.value or "") for cell in cells],
         regions=grouped(list(labels)),
         constraints=[constraint_for(rule) for key, rule in FLAGS.items() if described.get(key)],

@@ -1,10 +1,12 @@
 """A puzzle as the text of a file."""
 
+from msgspec.structs import replace
+
 from edge.puzzle.grids import new_grid
 from edge.puzzle.layout import merged
 from edge.puzzle.links.sketch import LinkedPuzzle
 from edge.puzzle.variants import rules_for
-from edge.puzzle.writing import format_puzzle
+from edge.puzzle.writing import format_json, format_puzzle
 
 
 def sdk(puzzle: LinkedPuzzle) -> str | None:
@@ -20,4 +22,6 @@ def sdk(puzzle: LinkedPuzzle) -> str | None:
 
 
 def text(puzzle: LinkedPuzzle) -> str:
-    return format_puzzle(new_grid(puzzle.rules, puzzle.givens))
+    """Only JSON can say that some marks were not checked."""
+    grid = replace(new_grid(puzzle.rules, puzzle.givens), unchecked_marks=list(puzzle.unchecked_marks))
+    return format_json(grid) + "\n" if grid.unchecked_marks else format_puzzle(grid)

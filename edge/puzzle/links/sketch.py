@@ -9,7 +9,7 @@ from typing import NamedTuple
 from edge.contract.grid import LONGEST_SIDE
 from edge.puzzle.constraints.cages import CageWithoutSum
 from edge.puzzle.layout import Digits, PuzzleError, alphabets
-from edge.puzzle.links.told import TOLD, changed_meanings, says_more_than
+from edge.puzzle.links.told import TOLD, changed_meanings, in_words, named_alphabet, says_more_than
 from edge.puzzle.rules import Constraint, Rules
 from edge.puzzle.variants import VARIANTS, Plan, house_as_constraint, rules_for, with_constraints
 from edge.puzzle.variants.base import box_shapes
@@ -25,6 +25,10 @@ class LinkedPuzzle(NamedTuple):
     entries: Digits
     unchecked_marks: tuple[str, ...] = ()
     """What may or may not stand for more rules. The puzzle is refused if it has no one solution without them."""
+
+    @property
+    def words(self) -> str:
+        return in_words(self.rules, may_have_more=bool(self.unchecked_marks))
 
 
 class OtherRulesError(PuzzleError):
@@ -52,12 +56,16 @@ class Sketch:
         if changed := changed_meanings(self.words):
             raise OtherRulesError(f"its rules speak of {changed}")
         plain = self.plain_rules()
+        # A setter's 0 counts as 0, but our constraints count it as 1. Our own links say that they do.
+        counts_from_0 = plain.layout.symbols[0] == "0" and f"{plain.layout.counting}" not in self.words
         try:
             rules = with_constraints(plain, [*self._group_constraints(plain), *self.constraints])
         except PuzzleError as error:
-            if says_more_than(self.words, plain):  # The words may give the mark another meaning.
+            if counts_from_0 or says_more_than(self.words, plain):  # The mark may have another meaning.
                 raise OtherRulesError(str(error)) from None
             raise
+        if counts_from_0 and rules.parts:
+            raise OtherRulesError("digits from 0")
         givens, entries = (
             tuple(rules.layout.digit(mark) if mark else 0 for mark in marks) for marks in (self.givens, self.entries)
         )
@@ -71,15 +79,14 @@ class Sketch:
         for rules in self._possible_rules():
             regions = {frozenset(house.cells) for house in rules.houses_of_role("region")}
             if rules.layout.places == len(self.givens) and regions == set(self.regions):
-                if rules.layout.symbols[0] == "0" and self.constraints:
-                    raise OtherRulesError("digits from 0")  # The constraints would count each as one more.
                 return rules
         raise OtherRulesError("regions that fit no kind of Sudoku")
 
     def _possible_rules(self) -> Iterator[Rules]:
         size = max(map(len, self.regions), default=math.isqrt(len(self.givens)))
         marks = {mark.upper() for mark in self.givens + self.entries}
-        symbols = max(alphabets(size), key=lambda alphabet: len(marks.intersection(alphabet)))
+        named = named_alphabet(self.words, size)
+        symbols = max(alphabets(size), key=lambda alphabet: (len(marks.intersection(alphabet)), alphabet == named))
         labels = {cell: number for number, region in enumerate(self.regions) for cell in region}
         regions = tuple(labels.get(cell) for cell in range(len(self.givens)))
         for kind in (name for name, variant in VARIANTS.items() if variant.announced_by not in ("shading", "cages")):

@@ -11,7 +11,6 @@ from edge.puzzle import shapes
 from edge.puzzle.layout import PuzzleError
 from edge.puzzle.links import f_puzzles, f_puzzles_reading, lz_string
 from edge.puzzle.links.sketch import LinkedPuzzle
-from edge.puzzle.links.told import in_words
 from edge.puzzle.rules import Cage
 from edge.puzzle.variants import stated, title_of
 
@@ -47,7 +46,7 @@ def _native(puzzle: LinkedPuzzle) -> dict[str, Any]:
         return list(map(layout.place, cells))
 
     cells = [{"value": f_puzzles.cell_value(given, layout)} if given else {} for given in puzzle.givens]
-    metadata = {"title": title_of(rules.kind), "rules": in_words(rules), "norowcol": bool(layout.gaps)}
+    metadata = {"title": title_of(rules.kind), "rules": puzzle.words, "norowcol": bool(layout.gaps)}
     marks = [(each.rule, each.cells, each.values) for each in stated(rules) if not isinstance(each, Cage)]
     lines = [house for house in rules.houses if house.role in ("row", "column") and layout.gaps]
     gaps = [(row + 0.5, column + 0.5) for row, column in places(tuple(sorted(layout.gaps)))]

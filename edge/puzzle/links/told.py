@@ -7,9 +7,10 @@ meaning of a mark. So a link whose words say anything unfamiliar counts only if 
 import re
 
 from edge.puzzle.grids import TOLD
+from edge.puzzle.layout import Symbols, alphabets
 from edge.puzzle.rules import Rules
 
-__all__ = ["TOLD", "changed_meanings", "in_words", "says_more_than"]
+__all__ = ["TOLD", "changed_meanings", "in_words", "named_alphabet", "says_more_than"]
 
 # Under these, the marks or the digits mean something else, so even a unique solution would be a coincidence.
 _CHANGED_MEANING = re.compile(
@@ -17,6 +18,7 @@ _CHANGED_MEANING = re.compile(
     r"|liars?|lying|wrogn|knapp daneben|rules (do not|don.t) apply)\b",
     re.IGNORECASE,
 )
+_RANGE = re.compile(r"\b([01A]) ?(?:-|\u2013|to|through) ?(\w\w?)\b")
 _USUAL = re.compile(
     "a|all|an|and|appear|apply|are|box(es)?|cells?|classic|columns?|contains?|default|digits?|each|empty|every|exactly"
     "|fill|from|grid|in|into|irregular|jigsaw|must|normal|numbers?|once|outlined|place|regions?|rows?|rules?|so"
@@ -24,13 +26,22 @@ _USUAL = re.compile(
 )
 
 
-def in_words(rules: Rules) -> str:
+def in_words(rules: Rules, may_have_more: bool = False) -> str:
     """For the links that we write."""
     symbols = rules.layout.symbols
     sentences = [f"Each row, column and outlined region of a grid holds {symbols[0]} to {symbols[-1]} once."]
     if extra := rules.houses_of_role("extra"):
         sentences.append(f"So do these: {', '.join(house.name for house in extra)}.")
-    return " ".join(sentences + rules.statements)
+    sentences += rules.statements
+    if may_have_more:
+        sentences.append("The original may have more rules, which could not be read.")
+    return " ".join(sentences)
+
+
+def named_alphabet(words: str, size: int) -> Symbols | None:
+    """The first of this size that they name, as "the digits 0-8" does."""
+    by_ends = {(symbols[0], symbols[-1]): symbols for symbols in alphabets(size)}
+    return next((by_ends[ends] for ends in _RANGE.findall(words) if ends in by_ends), None)
 
 
 def changed_meanings(words: str) -> str | None:
