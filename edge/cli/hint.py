@@ -74,4 +74,7 @@ def _report(answer: Coaching) -> str:
         lines.append(f"{number:3}. [{step.title}{rating}] {text}")
     if answer.rating:
         lines.append(f"Rating: {answer.rating} ({level_of(answer.rating)})")
-    return "\n".join(lines or ["The puzzle is finished, and right."]) + "\n"
+    lines = lines or ["The puzzle is finished, and right."]
+    if answer.unchecked_marks:
+        lines.append(f"Not checked: {', '.join(answer.unchecked_marks)}")
+    return "\n".join(lines) + "\n"

@@ -104,6 +104,7 @@ class Coaching(Struct, frozen=True, kw_only=True):
     reason: str | None = None
     steps: list[Step] = []
     rating: float | None = None  # Only for the way to the end, and only if every step of it has a reason.
+    unchecked_marks: list[str] = []  # The steps take no account of these.
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -45,6 +45,12 @@ def test_each_puzzle_of_a_file_has_a_line_and_the_worst_sets_the_exit_code(capsy
     assert (code, [each["status"] for each in found]) == (2, ["error", "error"])
 
 
+def test_rules_that_were_not_read_are_named_beside_the_steps(capsys):
+    typed = json.dumps({"givens": packed(generated().givens), "unchecked_marks": ["shading"]})
+    assert main(["hint", typed]) == 0
+    assert capsys.readouterr().out.strip().endswith("Not checked: shading")
+
+
 def test_a_players_wrong_entry_comes_first():
     puzzle = generated("killer")
     entries = with_digits(puzzle.givens, [(0, puzzle.solution[0] % 9 + 1)])

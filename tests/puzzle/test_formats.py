@@ -141,8 +141,9 @@ def test_reads_what_editors_save(encoding):
         (json.dumps({"version": "http://ipuz.org/v2", "puzzle": LISTS}), "an ipuz file, which is not read"),
         ("3x3:b4_1c9_4_5b6i7_1b6d8d8_7c9_6d9d5b2_7i4b9_3_3c8_1a7a", "line 1 is a game id of Simon Tatham's Solo"),
         ("3x3::k:" + "11521:" * 81, "line 1 is a killer's code"),
+        (json.dumps({"givens": GRID, "constraints": [{"rule": "all-black-dots", "value": 3}]}), "field `value`"),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_says_what_is_wrong(text, cause):
     with pytest.raises(PuzzleError, match=cause):

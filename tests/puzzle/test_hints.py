@@ -211,6 +211,14 @@ def test_a_mistake_comes_first_and_does_not_give_the_right_digit():
     assert not re.search(rf"\b{puzzle.rules.layout.symbol(right)}\b", msgspec.json.encode(hint).decode())
 
 
+def test_a_symbol_that_the_puzzle_lacks_is_a_mistake_too():
+    puzzle = generate(plan=Plan(4))
+    misfit = Cell.at(blanks(puzzle)[-1], 4)
+    hint = next_hint(known_grid(puzzle, misfits=[misfit], mistakes=[misfit]))
+    assert (hint.technique, hint.cells) == ("mistake", [misfit])
+    assert "no such symbol" in hint.text
+
+
 def test_a_doubtful_entry_is_asked_about_and_what_was_read_makes_no_difference():
     puzzle = generated()
     cell = next_hint(known_grid(puzzle)).place.index

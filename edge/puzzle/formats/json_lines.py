@@ -32,6 +32,10 @@ class _Cage(msgspec.Struct):
     cells: list[_Cell]
 
 
+class _Constraint(GridConstraint, frozen=True, forbid_unknown_fields=True):
+    """A mistyped key, such as `value`, would otherwise leave another rule than the one meant."""
+
+
 class _Typed(msgspec.Struct):
     kind: str | None = None
     box: tuple[int, int] | None = None
@@ -40,7 +44,7 @@ class _Typed(msgspec.Struct):
     entries: _Marks = None
     regions: str | list[str | list[int | str | _Cell | None]] | None = None
     cages: list[_Cage] | None = None
-    constraints: list[GridConstraint] | None = None
+    constraints: list[_Constraint] | None = None
     houses: list[GridHouse] | None = None
     unchecked_marks: list[str] | None = None
     grid: "_Typed | None" = None
@@ -129,7 +133,7 @@ def _draft(typed: _Typed, line: int) -> Draft:
     if odd := [symbol for symbol in typed.symbols or [] if not symbol.isalnum()]:
         raise PuzzleError(f"`symbols` has {odd[0][:8]!r}: use letters or numbers")
     regions = _regions(typed, math.isqrt(len(givens)))
-    rules = (cages, typed.constraints or [], typed.houses or [], typed.unchecked_marks or [])
+    rules = (cages, list[GridConstraint](typed.constraints or []), typed.houses or [], typed.unchecked_marks or [])
     return Draft(line, givens, entries, typed.kind, typed.box, typed.symbols, regions, *rules)
 
 

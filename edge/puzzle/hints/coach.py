@@ -28,7 +28,8 @@ class _Sheet:
         doubtful = sorted(cell.index_in(layout.columns) for cell in grid.doubtful)
         self.doubtful = [cell for cell in doubtful if not givens[cell]]
         self.digits = _without(merged(givens, layout.from_rows(grid.entries)), self.doubtful)
-        self.wrong = [cell for cell in layout.cells if self.digits[cell] not in (0, self.solution[cell])]
+        self.wrong = sorted(cell.index_in(layout.columns) for cell in grid.misfits)
+        self.wrong += [cell for cell in layout.cells if self.digits[cell] not in (0, self.solution[cell])]
         self.lists = candidate_lists(notes or {}, self.digits, self.solution, self.rules)
         self.wrongly_noted = [cell for cell, kept in self.lists.items() if self.solution[cell] not in kept]
 
@@ -42,6 +43,8 @@ class _Sheet:
     def mistake(self, cell: int) -> Step:
         """It names a clash only with a digit that is right, and never the digit that belongs."""
         words = self._words()
+        if not self.digits[cell]:
+            return self._step("mistake", f"This puzzle has no such symbol as the one in {words.cell(cell)}.", cell)
         symbol = words.digit(self.digits[cell])
         text = f"The {symbol} in {words.cell(cell)} is wrong"
         for peer in sorted(self.rules.peers[cell]):
@@ -75,7 +78,7 @@ class _Sheet:
 def hint_key(grid: Grid, notes: Notes | None = None) -> bytes:
     """All that `next_hint` depends on, for a cache."""
     noted = sorted((cell, sorted(symbols)) for cell, symbols in (notes or {}).items() if symbols)
-    return msgspec.json.encode((rules_id(grid), grid.givens, grid.entries, grid.doubtful, noted))
+    return msgspec.json.encode((rules_id(grid), grid.givens, grid.entries, grid.doubtful, grid.misfits, noted))
 
 
 def next_hint(grid: Grid, notes: Notes | None = None, seconds: float = HINT_SECONDS) -> Hint | None:
@@ -104,13 +107,14 @@ def coaching(grid: Grid, to_end: bool = False) -> Coaching:
     """The answer of the `hint` command, for a grid with any verdict."""
     if grid.status != "solved":
         return Coaching(status=grid.status, reason_code=grid.reason_code, reason=grid.reason)
+    solved = Coaching(status=grid.status, unchecked_marks=grid.unchecked_marks)
     if not to_end:
         hint = next_hint(grid)
-        return Coaching(status=grid.status, steps=hint.steps if hint else [])
+        return replace(solved, steps=hint.steps if hint else [])
     steps = all_steps(grid)
     is_reasoned = all(step.technique != Reveal.name for step in steps)
     ratings = [step.rating for step in steps if step.rating and is_reasoned]
-    return Coaching(status=grid.status, steps=steps, rating=max(ratings, default=None))
+    return replace(solved, steps=steps, rating=max(ratings, default=None))
 
 
 def all_steps(grid: Grid, seconds: float = HINT_SECONDS) -> list[Step]:
