@@ -19,6 +19,7 @@ LEAST_SHARE_OF_LINES = 0.25  # With LEAST_CONTRAST, this keeps an empty grid's n
 LEAST_CONTRAST = 0.03
 CELLS_TO_A_SYMBOL = 9  # The page's contrast is that which at least one cell in so many has.
 BARE_STEPS = 24  # A tile whose middle varies less, shading apart, is blank and not worth the model's time.
+WHITE_LEVEL = 240  # No digit is lighter than such paper.
 CROWDED_SHARE = 0.76  # Among so many marked tiles, dark pen can make faint print look bare, so all are read.
 
 _Y, _X = np.mgrid[-4:5, -4:5].reshape(2, -1)
@@ -52,6 +53,8 @@ def is_dark_theme(tiles: Image, light_lines: bool) -> bool:
     """Whether the digits are lighter than their cells. They go with the lines, unless they clearly do not."""
     darkest, lightest = _sorted(tiles[:, 7:-7:2, 7:-7:2])[:, [1, -2]].T
     paper = _sorted(tiles[:, 4:-3:4, 4:-3:4])[:, 24].astype(np.float32)
+    if np.count_nonzero(paper > WHITE_LEVEL) > len(paper) / 2:
+        return False  # The bare corners of a cell that a thermometer fills would pass for a light digit.
     light = np.square(lightest - paper).mean()
     dark = np.square(paper - darkest).mean()
     return not _outweighs(dark, light) if light_lines else _outweighs(light, dark)

@@ -27,3 +27,11 @@ def ring(x, y, width):
 def test_a_moved_copy_is_a_twin_and_a_wider_one_is_not():
     first, moved, wider = signatures(np.array([ring(16, 16, 3), ring(14, 15, 3), ring(16, 16, 5)]))
     assert 1 - first @ moved < (1 - first @ wider) / 20
+
+
+@pytest.mark.parametrize(("paper", "is_dark"), [(255, False), (90, True)])
+def test_white_paper_is_no_dark_theme_however_many_cells_a_broad_line_fills(paper, is_dark):
+    page = np.full((81, tiles.TILE, tiles.TILE), paper, np.uint8)
+    page[:27] = paper - 50
+    page[:27, :11, :11] = paper
+    assert tiles.is_dark_theme(page, light_lines=False) == is_dark
