@@ -22,6 +22,7 @@ from edge.vision.markings.page import FEW_DIGITS_SHARE
 
 THRESHOLD = 0.98  # The chance from which a grid is called solved.
 FAULT_CHANCE = 2 / 3  # Failing that, the chance from which the puzzle is blamed, and not the picture.
+JIGSAW_COVER_CHANCE = 0.25  # That any one cell is hidden. From there a jigsaw is refused.
 SPARSE_SHARE = 0.13  # Of the cells. With fewer givens and several solutions, no other reading is searched for.
 
 
@@ -123,7 +124,7 @@ def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
         return "part_only"  # A printed 6 shows that four rows are not a 4 x 4.
     if observation.outside.sum() > MOST_OUTSIDE:
         return "cut_off"
-    if marks.shown.box is None and marks.candidates and observation.hidden.max() > SURE:
+    if marks.shown.box is None and marks.candidates and observation.hidden.max() > JIGSAW_COVER_CHANCE:
         return "covered"  # Whatever hides a cell may hide a region's border.
     if not marks.candidates:
         return marks.obstacle

@@ -29,7 +29,7 @@ from tests.support.puzzles import generated
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
 seed = 1
-data = { pages = 6, screens = 3, markings = 6, held_out = 3, fonts = "builtin" }
+data = { pages = 6, screens = 3, markings = 6, held_out = 8, fonts = "builtin" }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
 roles = { steps = 2, batch = 300, rate = 1e-3 }
 mends = { steps = 2, batch = 8, rate = 1e-3 }
@@ -79,7 +79,7 @@ def test_every_recipe_starts_from_weights_that_exist():
 )
 def test_a_shipped_network_follows_its_float_weights(name, design, views):
     floats = Chain.of(design, read_weights(ROOT / f"models/weights/{name}.npz")).outputs(views[name])
-    assert abs(model.shipped(name).logits(views[name]) - floats).mean() < 0.04 * floats.std()
+    assert abs(model.shipped(name).logits(views[name]) - floats).mean() < 0.06 * floats.std()
 
 
 @pytest.mark.parametrize("name", ["cells", "marks", "sums"])

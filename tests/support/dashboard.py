@@ -99,7 +99,7 @@ class PretendDevice:
     def __init__(self, recorder, device_id="pretend"):
         self.recorder = recorder
         self.topics = Topics("sudoku", device_id)
-        self._answered = set()
+        self._taken = set()
         self.say("availability", "online")
         self._beat()
 
@@ -132,8 +132,8 @@ class PretendDevice:
 
     def next_command(self, name):
         """The oldest command of this name that has not been taken yet, and its request id."""
-        message = self.recorder.wait(self.topics.command(name, "+"), lambda heard: heard.topic not in self._answered)
-        self._answered.add(message.topic)
+        message = self.recorder.wait(self.topics.command(name, "+"), lambda heard: id(heard) not in self._taken)
+        self._taken.add(id(message))  # One that is sent again has the same topic and payload.
         return message, message.topic.rpartition("/")[2]
 
 

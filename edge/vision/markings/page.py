@@ -55,7 +55,7 @@ class Markings:
     @property
     def turns(self) -> int:
         """Quarter turns, anticlockwise, by which the cage sums lie. A killer may have no other digits to go by."""
-        if not self.is_busy or self.filled.mean() >= FEW_DIGITS_SHARE:
+        if not self.is_busy or _clear_digits_share(self.cells) >= FEW_DIGITS_SHARE:
             return 0
         if clear_sums_share(self.close_look.corners) > CONVINCING_SUMS_SHARE:
             return 0
@@ -64,14 +64,12 @@ class Markings:
     @property
     def phantoms(self) -> Floats:
         """(size, size): cells with only a mark in them, such as an arrow's head, which was taken for something more."""
-        inks = self.cells.inks
-        is_clear = inks[:, Ink.PRINT] + inks[:, Ink.HAND] > CLEAR_CHANCE
-        if self.gaps or not (self.is_busy or is_clear.mean() < CLASSIC_DIGITS_SHARE):
+        if self.gaps or not (self.is_busy or _clear_digits_share(self.cells) < CLASSIC_DIGITS_SHARE):
             return np.zeros(self.cells.shape, bool)
         look = self.close_look
         is_marked = np.max([look.in_cells(mark) for mark in _IN_CELLS], axis=0) > 0
         is_marked |= cv2.dilate(look.sites[..., _BETWEEN_CELLS].max(axis=2), np.ones((3, 3)))[2:-2:2, 2:-2:2] > 0
-        seems_bare = inks[:, Ink.BLANK].reshape(self.cells.shape) > CLEAR_CHANCE
+        seems_bare = self.cells.inks[:, Ink.BLANK].reshape(self.cells.shape) > CLEAR_CHANCE
         return np.asarray(is_marked & ~seems_bare & (look.in_cells(Mark.SYMBOL) < NO_SYMBOL_ODDS))
 
     @cached_property
@@ -92,6 +90,11 @@ def read_markings(image: Image, cells: CellReading, lattice: Lattice) -> Marking
     ink = cells.ink_logits.argmax(axis=1)
     filled = (ink == Ink.PRINT) | (ink == Ink.HAND)
     written = ((ink == Ink.HAND) | (ink == Ink.NOTES)).reshape(cells.shape)
-    is_bare = np.count_nonzero(filled) < FEW_DIGITS_SHARE * len(filled)
+    is_bare = _clear_digits_share(cells) < FEW_DIGITS_SHARE
     is_busy = is_bare or may_have_sums(cells.flat, level) or may_have_marks(inks, written)
     return Markings(image, cells, lattice.gaps, walls, ordered[:, 0], filled, is_busy and not lattice.gaps)
+
+
+def _clear_digits_share(cells: CellReading) -> float:
+    """Of the cells. A sum that lies on its side may pass for a digit, but seldom for a clear one."""
+    return float((cells.inks[:, Ink.PRINT] + cells.inks[:, Ink.HAND] > CLEAR_CHANCE).mean())

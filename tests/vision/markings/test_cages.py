@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from edge.contract.grid import Cell, SumRepair
-from edge.puzzle.rules import House
+from edge.puzzle.rules import Cage, House
 from edge.puzzle.variants import rules_for, with_constraints
 from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
@@ -131,7 +131,7 @@ def test_cages_may_leave_cells_free():
 
 
 def test_a_misprinted_sum_is_not_mended_into_another_puzzle():
-    cages = (replace(CAGES[0], total=CAGES[0].total + 1), *CAGES[1:])
+    cages = (Cage(CAGES[0].total + 1, CAGES[0].cells), *CAGES[1:])
     [grid] = scan_image(draw_page(PUZZLE.givens, replace(PUZZLE.rules, constraints=cages))).grids
     assert grid.solution in (None, known_grid(PUZZLE).solution)
     assert grid.status == "unreadable" or grid.sum_repairs

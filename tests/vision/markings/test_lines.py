@@ -51,6 +51,7 @@ def test_an_arrow_may_leave_a_pill_from_its_tens():
         pytest.param([(0, 1, 2)], {"bulbs": [0, 2]}, id="a between line"),
         pytest.param([(0, 1, 2)], {"rings": [0]}, id="no head"),
         pytest.param([(0, 1, 2)], {"bulbs": [0], "heads": [2]}, id="a bulb and a head"),
+        pytest.param([(0, 1, 2, 3)], {"rings": [0, 3], "heads": [1, 2]}, id="two arrows joined at their heads"),
         pytest.param([(0, 1)], {"bulbs": [0, 40]}, id="a bulb with no line"),
         pytest.param([(0, 1, 2, 11, 1)], {"bulbs": [0]}, id="a loop"),
         pytest.param([(9, 10, 1), (0, 10, 18)], {"bulbs": [9, 0]}, id="two that bend in one cell"),

@@ -65,7 +65,7 @@ function laterMessage() {
 
 function finishMessage({ id, elapsed_s: seconds, hints_used: hints }) {
   const help = hints ? `with ${count(hints, "hint")}` : "without a hint";
-  const text = seconds ? `You finished in ${stopwatch(seconds)}, ${help}.` : "Every digit is right.";
+  const text = seconds || hints ? `You finished in ${stopwatch(seconds)}, ${help}.` : "Every digit is right.";
   return { look: "good", title: "Well done!", text, buttons: online() ? { "Start again": () => startAgain(id) } : {} };
 }
 

@@ -27,21 +27,22 @@ class Lines:
     def constraints(self) -> list[Constraint] | None:
         """None unless every step is part of a thermometer or an arrow, and every bulb has its line."""
         found: list[Constraint] = []
-        walked: set[frozenset[int]] = set()
+        walked: set[Path] = set()
         for start in self._starts:
             pill = next((each for each in self.pills if start in each), ())
             paths = [path for first in self._joined[start] for path in self._paths((start, first))]
             if start in self.bulbs and not paths:
                 return None
             for path in paths:
-                walked.update(map(frozenset, pairwise(path)))
+                walked.update(pairwise(path))
                 if start in self.bulbs and self.heads[path[-1]] < 0:
                     found.append(Thermometer(path))
                 elif start not in self.bulbs and self.heads[path[-1]] > LEAST_HEAD_ODDS:
                     found.append(TwoDigitArrow(pill + path[1:]) if pill else Arrow(path))
                 else:
                     return None
-        return found if len(walked) == len(self.steps) else None
+        is_two_way = any(step[::-1] in walked for step in walked)  # A false step has joined two lines end to end.
+        return found if len(walked) == len(self.steps) and not is_two_way else None
 
     @cached_property
     def _starts(self) -> set[int]:
