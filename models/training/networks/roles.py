@@ -26,8 +26,8 @@ TO_RELATED = 8
 LENGTHS = (24, 32, 40, 48, 64, 81, 128, 256)  # Pages are padded to one of these numbers of symbols.
 STACKS_IN_BATCH = 3  # Length goes with how far play has got, so a batch mixes several.
 HARD_LOSS = 0.1  # Pages are drawn by the root of their loss, up to this.
-LEAST_CHANCE = 0.12
-NOISE = 0.025  # Added to the features, so that no page is learnt by heart.
+LEAST_CHANCE = 0.5
+NOISE = 0.1  # Added to the features. With less, pages are learnt by heart, and the odds are too sure.
 PAGE_NOISE = 0.2  # The same for all of a page's looks at once, which leaves their differences as they are.
 COLOURED_GIVENS_KEPT = 0.33  # Of the pages that have them: the generator colours givens more often than apps do.
 
