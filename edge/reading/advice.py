@@ -25,7 +25,7 @@ def why_unreadable(observation: GridObservation) -> str:
     """A fault of the picture is blamed only where the picture has it."""
     if observation.outside.any():
         return "cut_off"
-    if observation.glare.any():
+    if observation.glare.any() or observation.has_spot_of_glare:
         return "glare"
     if cell_size(observation.crossings) < SMALL_CELL_PX:
         return "too_small"

@@ -137,6 +137,8 @@ def _from_findings(findings: Findings, likeliest: Decision, observation: GridObs
     probability = _calibrated(
         findings.chance_of("solved", answer) * observation.alphabet[1] * observation.fit, observation
     )
+    if best and answer:
+        probability *= _chance_of_no_misprint(best.givens, answer, observation.chances)
     decision = replace(likeliest, answer=answer, probability=probability)
     if best and probability >= THRESHOLD:
         return replace(decision, reading=_without_additions(best, likeliest.reading.givens))
@@ -159,6 +161,17 @@ def _calibrated(chance: float, observation: GridObservation) -> float:
     return chance / (chance + (1 - chance) * (1 + min(unclear_cells, 1)))
 
 
+def _chance_of_no_misprint(givens: Digits, answer: Digits, chances: Chances) -> float:
+    """A digit that contradicts the answer is put down to the player only on a page that somebody has surely played.
+
+    An app paints both digits of a clash red, so a misprint looks just like a first, wrong entry.
+    """
+    seen = chances.digits.argmax(axis=1)
+    is_slip = (np.array(givens) == 0) & (seen > 0) & (seen != answer) & (chances.digits.max(axis=1) > SURE)
+    played = float(chances.entries.sum(axis=1).max())
+    return played if is_slip.any() and 1 / 2 < played < SURE else 1
+
+
 def _without_additions(reading: Reading, likeliest: Digits) -> Reading:
     """A speck that looks like the solution's digit does not become a given, unless the puzzle needs one there."""
     fewer = tuple(digit if seen else 0 for digit, seen in zip(reading.givens, likeliest, strict=True))
@@ -173,7 +186,8 @@ def _chance_of_fault(findings: Findings, status: str, observation: GridObservati
     if (1 - digits.max(axis=1)).sum() > (1 - SURE) * digits[:, 1:].sum() + 1 / 2:
         return 0
     if status == "ambiguous":
-        return findings.chance_of(status) * (1 - float(observation.hidden.max()))
+        in_view = 0 if observation.has_spot_of_glare else 1 - float(observation.hidden.max())
+        return findings.chance_of(status) * in_view
     weights = [each.weight for each in findings.readings if each.outcome.status == status == "invalid"]
     return max(weights, default=0) / ((findings.known + findings.untried) or 1)
 

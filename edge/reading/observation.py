@@ -25,6 +25,8 @@ from edge.vision.types import Floats, Image
 VOUCHING_SHARE = 0.1  # Symbols in this share of its cells show that a grid is a puzzle.
 MOST_FOREIGN_SHARE = 0.3  # A grid with a larger share of cells that no Sudoku has is something else.
 BURNT_LEVEL = 250  # Paper this bright has lost its detail.
+GREY_LEVEL = 230
+_MIDDLE = slice(11, tiles.TILE - 11)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,13 @@ class GridObservation:
             return np.zeros_like(burnt)
         burnt &= tiles.cut(self.cells.flat).min(axis=(1, 2)) > BURNT_LEVEL
         return burnt
+
+    @property
+    def has_spot_of_glare(self) -> bool:
+        """Whether just the middle of a cell is burnt, on grey paper. An app's white disc looks the same."""
+        middles = tiles.cut(self.cells.flat)[:, _MIDDLE, _MIDDLE].min(axis=(1, 2))
+        is_spot = (middles > BURNT_LEVEL) & (self.cells.paper.min(axis=1) < BURNT_LEVEL)
+        return bool(is_spot.any() and median(self.cells.paper.max(axis=1)) < GREY_LEVEL)
 
     @cached_property
     def hidden(self) -> Floats:

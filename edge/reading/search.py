@@ -47,6 +47,7 @@ class Search:
         self._tables: dict[Digits | None, Floats] = {}
         self._effort = 0
         self._misprint_weight = MISPRINT_WEIGHT / max(chances.givens.size, USUAL_SIZE**3)
+        self._covered = covered
         self._ambiguous_weight = max(AMBIGUOUS_WEIGHT, covered * GIVEN_SHARE)
         self.likeliest: Digits = tuple(chances.printed.argmax(axis=1).tolist())
         """The givens by the picture alone."""
@@ -72,10 +73,11 @@ class Search:
         """The odds that the solution is unique only with digits that are really the player's.
 
         Digits that look alike are misjudged together, so these odds do not add up over the cells. They are those of
-        the least sure given that is needed, when the givens are taken from the surest down.
+        the least sure given that is needed, when the givens are taken from the surest down. Beside a cover,
+        where a neat slip could stand in for a hidden given, the odds are trusted half as far: 1 in 100 counts as 1 in 10.
         """
         givens = reading.givens
-        odds = self._chances.entries.sum(axis=1) / self._chances.givens.sum(axis=1)
+        odds = (self._chances.entries.sum(axis=1) / self._chances.givens.sum(axis=1)) ** (1 - self._covered / 2)
         unsure = (np.array(givens) > 0) & (odds < 1) & (self._ambiguous_weight * odds > NEGLIGIBLE_SHARE)
         cells = sorted(np.flatnonzero(unsure).tolist(), key=odds.__getitem__)
 

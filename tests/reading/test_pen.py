@@ -101,3 +101,14 @@ def test_a_cell_that_lies_wholly_under_a_finger_is_unseen_and_not_blank():
     cv2.line(sheet, (0, middle), (columns.stop, middle), SKIN, int(1.5 * CELL))
     (grid,) = scan_image(photo(sheet)).grids
     assert Cell.at(36) in grid.unseen
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_neat_slip_does_not_stand_in_for_a_given_under_a_finger(seed):
+    hidden = needed_given()
+    visible = with_digits(PUZZLE.givens, [(hidden, 0)])
+    other = next(each for each in solve(visible, PUZZLE.rules).examples if each != PUZZLE.solution)
+    player = Player(seed, is_neat=True)
+    player.write([cell for cell in EMPTY if other[cell] != PUZZLE.solution[cell]][:3], other)
+    cv2.circle(player.sheet[box(hidden, -CELL // 2)], (CELL, CELL), int(0.55 * CELL), SKIN, -1)
+    assert scan_image(photo(player.sheet)).status != "solved"

@@ -153,6 +153,21 @@ def test_an_ambiguous_puzzle_stays_so_whatever_the_player_wrote():
     assert only_grid(photo(page(givens, entries))).status == "ambiguous"
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+def test_light_that_falls_off_across_the_page_shows_no_regions(axis):
+    sheet = page(with_digits(PUZZLE.givens, ((cell, 0) for cell in GIVEN[::3])))
+    light = np.expand_dims(np.geomspace(1, 0.6, sheet.shape[axis]), (1 - axis, 2))
+    grid = only_grid((sheet * light).astype(np.uint8))
+    assert (grid.kind, grid.status) == ("classic", "ambiguous")
+
+
+def test_a_puzzle_is_not_blamed_for_a_given_that_a_spot_of_glare_hides():
+    needed = next(cell for cell in GIVEN if not solve(with_digits(PUZZLE.givens, [(cell, 0)]), PUZZLE.rules).solution)
+    sheet = lit(page(with_digits(PUZZLE.givens, [(needed, 0)])), 0.8)
+    cv2.circle(sheet[box(needed)], (CELL // 2, CELL // 2), CELL // 3, (255, 255, 255), -1)
+    assert only_grid(cv2.GaussianBlur(sheet, (0, 0), 1.5)).reason_code == "glare"
+
+
 def test_decorative_diagonals_leave_a_puzzle_classic():
     diagonals = {cell for house in generated("diagonal").rules.houses_of_role("extra") for cell in house.cells}
     grid = only_grid(photo(shaded(diagonals)))

@@ -77,3 +77,11 @@ def test_a_red_given_is_never_taken_for_the_entry_in_the_selected_cell():
         (grid,) = scan_image(screenshot(digits, {given: RED}, {entry: (170, 90, 60)}, **DARK)).grids
         asks = grid.status == "unreadable" and {Cell.at(entry), Cell.at(given)} <= set(grid.doubtful)
         assert asks or grid.solution == rows(PUZZLE.solution)
+
+
+def test_a_misprint_whose_two_digits_are_both_red_is_not_put_down_to_a_player():
+    for extra, given in list(clashes())[:6]:
+        digits = with_digits(PUZZLE.givens, [(extra, PUZZLE.givens[given])])
+        pair = (extra, given)
+        screen = screenshot(digits, dict.fromkeys(pair, RED), dict.fromkeys(pair, (210, 205, 250)))
+        assert scan_image(screen).status in ("invalid", "unreadable")

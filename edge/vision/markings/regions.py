@@ -93,7 +93,15 @@ def faint_regions(markings: Markings, box: Box | None) -> Regions | None:
 def _plain_regions(votes: Floats, segments: Segments, size: int, box: Box | None) -> Regions | None:
     """With hardly a border that nothing shows: a windoku's plain cells can be cut into regions in many ways."""
     regions = _best_regions(votes, segments, size) if _against_boxes(votes, box) else None
-    return regions if regions and (votes[segments.dividing(regions)] < -1 / 2).sum() <= MOST_UNSEEN_BORDERS else None
+    if regions is None or _are_stripes(regions, size):
+        return None
+    return regions if (votes[segments.dividing(regions)] < -1 / 2).sum() <= MOST_UNSEEN_BORDERS else None
+
+
+def _are_stripes(regions: Regions, size: int) -> bool:
+    """Light that falls off across a page gives each row, or each column, its own shade."""
+    labels = np.reshape(regions, (size, size))
+    return bool((labels == labels[0]).all() or (labels.T == labels.T[0]).all())
 
 
 def two_sorts(weights: Floats, least_gap: float, deviations: float = CLEAR_DEVIATIONS) -> Floats | None:
