@@ -16,6 +16,7 @@ from edge.reading.marked_rules import has_rival_caption, read_marked_rules
 from edge.reading.observation import GridObservation
 from edge.reading.rules_reading import Candidate, RulesReading
 from edge.reading.search import MOST_EFFORT, Search
+from edge.vision.cells import tiles
 from edge.vision.locate.finder import MOST_OUTSIDE
 from edge.vision.locate.lattice import LEAST_SUPPORT
 from edge.vision.markings.page import FEW_DIGITS_SHARE
@@ -23,6 +24,7 @@ from edge.vision.markings.page import FEW_DIGITS_SHARE
 THRESHOLD = 0.98  # The chance from which a grid is called solved.
 FAULT_CHANCE = 2 / 3  # Failing that, the chance from which the puzzle is blamed, and not the picture.
 JIGSAW_COVER_CHANCE = 0.25  # That any one cell is hidden. From there a jigsaw is refused.
+SAME_SHADE_LEVELS = 3  # Of grey, between two cells that are drawn alike.
 SPARSE_SHARE = 0.13  # Of the cells. With fewer givens and several solutions, no other reading is searched for.
 
 
@@ -137,8 +139,8 @@ def _from_findings(findings: Findings, likeliest: Decision, observation: GridObs
     probability = _calibrated(
         findings.chance_of("solved", answer) * observation.alphabet[1] * observation.fit, observation
     )
-    if best and answer:
-        probability *= _chance_of_no_misprint(best.givens, answer, observation.chances)
+    if best:
+        probability *= _chance_of_no_misprint(best, observation)
     decision = replace(likeliest, answer=answer, probability=probability)
     if best and probability >= THRESHOLD:
         return replace(decision, reading=_without_additions(best, likeliest.reading.givens))
@@ -161,15 +163,22 @@ def _calibrated(chance: float, observation: GridObservation) -> float:
     return chance / (chance + (1 - chance) * (1 + min(unclear_cells, 1)))
 
 
-def _chance_of_no_misprint(givens: Digits, answer: Digits, chances: Chances) -> float:
-    """A digit that contradicts the answer is put down to the player only on a page that somebody has surely played.
+def _chance_of_no_misprint(reading: Reading, observation: GridObservation) -> float:
+    """An app paints both digits of a clash red, so a misprint looks just like a first, wrong entry.
 
-    An app paints both digits of a clash red, so a misprint looks just like a first, wrong entry.
+    On a page that nobody has surely played, an answer therefore may not rest on telling two such twins apart.
     """
-    seen = chances.digits.argmax(axis=1)
-    is_slip = (np.array(givens) == 0) & (seen > 0) & (seen != answer) & (chances.digits.max(axis=1) > SURE)
-    played = float(chances.entries.sum(axis=1).max())
-    return played if is_slip.any() and 1 / 2 < played < SURE else 1
+    played = float(observation.chances.entries.sum(axis=1).max())
+    if not 1 / 2 < played < SURE:
+        return 1
+    seen = observation.chances.digits.argmax(axis=1)
+    shades = tiles.cut(observation.cells.flat)[:, tiles.MIDDLE, tiles.MIDDLE].mean(axis=(1, 2))
+    has_twin = any(
+        reading.givens[peer] == seen[cell] and abs(shades[peer] - shades[cell]) < SAME_SHADE_LEVELS
+        for cell in np.flatnonzero((np.array(reading.givens) == 0) & (seen > 0)).tolist()
+        for peer in reading.candidate.rules.peers[cell]
+    )
+    return played if has_twin else 1
 
 
 def _without_additions(reading: Reading, likeliest: Digits) -> Reading:

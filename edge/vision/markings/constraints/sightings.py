@@ -18,6 +18,7 @@ LONE_MARK_CHANCE = 0.6  # The most for the only mark of its sort on a page.
 # Added to a mark's log odds. In training, a sort is on about one page in four.
 SHOWN_SORT_ODDS = 1.2
 UNSHOWN_SORT_ODDS = -3
+SHARPER = 1.2  # Training keeps the log odds small, for the sake of int8, so clear marks are surer than they say.
 RULED_SHARE = 0.8  # A diagonal with a line over this share of its crossings is a Sudoku X's.
 
 _SIGNS = tuple(Mark)[POINTINGS]
@@ -98,7 +99,7 @@ def _chances(markings: Markings) -> Floats:
 
 def _knowing_the_page(sites: Floats) -> Floats:
     """The model sees two cells at a time. A faint dot is likelier among clear dots, and unlikely on a page of none."""
-    odds = sites.astype(np.float64)
+    odds = sites.astype(np.float64) * SHARPER
     for sort, marks in _SORTS.items():
         clear = np.count_nonzero(sites[2:-2, 2:-2, sort] > CLEAR_ODDS)
         odds[..., marks] += SHOWN_SORT_ODDS if clear >= FEWEST_MARKS else 0 if clear else UNSHOWN_SORT_ODDS
