@@ -9,6 +9,7 @@ from edge.vision.types import Floats
 
 MOST_PAGE_ODDS = 20.0  # The other cells' being filled, or empty, multiplies a cell's odds by no more than this.
 LEAST_OWN_CHANCE = 0.01  # A mark is never taken for a digit that its own ink gives a smaller chance.
+MANY_VAGUE_MARKS = 4  # That may or may not be digits.
 SURE_MENDED_SLIP = 0.95  # From this chance, a replacement that is wrong is called a mistake.
 
 
@@ -38,14 +39,23 @@ def read_entries(
         may_help = (shapes[places, favoured] >= LEAST_OWN_CHANCE) & (filled >= SURE) & (mended < SURE)
         digits = np.where(may_help, favoured, digits)
         is_wrong = digits + 1 != np.array(solution)
-        # Slips are rarer than notes and scribbles, and if some wrong marks may be notes then so may the rest.
-        usual_doubt = np.mean(chances.blank[written & is_wrong].tolist() or 0)
-        is_no_note = np.maximum(chances.blank, usual_doubt) < (1 - SURE) * expected.sum(axis=1)
+        is_no_note = _chance_of_note(chances.blank, free, written & is_wrong) < (1 - SURE) * expected.sum(axis=1)
         is_plain_slip = is_no_note & (informed[places, digits] > 1 / 2)
         is_plain_slip = np.where(mended > 1 / 2, shapes[places, digits] >= SURE_MENDED_SLIP, is_plain_slip)
         sure = np.where(is_wrong, is_plain_slip, shapes[places, digits] >= SURE)
     sure = np.where(written, sure & (filled >= SURE), filled < 1 - SURE)
     return tuple(np.where(written, digits + 1, 0).tolist()), free & ~sure
+
+
+def _chance_of_note(blank: Floats, free: Floats, wrong: Floats) -> Floats:
+    """Slips are rarer than notes and scribbles, so where other marks may be notes, a wrong digit may be one too.
+
+    One or two faint marks count for less than a page that has many.
+    """
+    is_vague = free & (blank > 1 - SURE) & (blank < SURE)
+    if is_vague.sum() >= MANY_VAGUE_MARKS:
+        return np.maximum(blank, blank[wrong | is_vague].mean() / MANY_VAGUE_MARKS)
+    return np.maximum(blank, np.sqrt(blank * np.mean(blank[wrong].tolist() or 0)))
 
 
 def _filled(chances: Chances, free: Floats) -> Floats:
