@@ -138,6 +138,15 @@ def entry_read(shape):
     return digits[cell], bool(doubtful[cell])
 
 
+@pytest.mark.parametrize(("vague", "is_excused"), [(1, False), (5, True)])
+def test_a_plain_slip_is_excused_only_on_a_page_of_many_marks_that_may_be_notes(vague, is_excused):
+    wrong = [PUZZLE.solution[cell] % 9 + 1 for cell in EMPTY]
+    doubts = {cell: {0: 0.4, -digit: 0.6} for cell, digit in zip(EMPTY[1 : 1 + vague], wrong[1:], strict=False)}
+    entries = with_digits(PUZZLE.solution, [(EMPTY[0], wrong[0]), *((each, 0) for each in GIVEN)])
+    doubtful = read_entries(chances_of(PUZZLE.givens, entries, doubts), PUZZLE.givens, PUZZLE.solution)[1]
+    assert doubtful[EMPTY[0]] == is_excused
+
+
 def test_an_entry_is_what_its_own_ink_shows():
     right = PUZZLE.solution[EMPTY[0]]
     wrong = right % 9 + 1
