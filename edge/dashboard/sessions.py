@@ -7,15 +7,19 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+from edge.config.board import expanded
+
 log = logging.getLogger(__name__)
 
 MAX_SESSIONS = 1000  # Past this, the browser that signed in first is signed out.
 
 
 def default_file() -> Path:
-    """In the folder that systemd gives the service, or else in the user's own."""
-    home = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state")
-    return Path(os.environ.get("STATE_DIRECTORY") or home / "sudoku-edge-dashboard") / "sessions"
+    """In the folder that systemd gives the service, whose user has no home; or else in the user's own."""
+    if folder := os.environ.get("STATE_DIRECTORY"):
+        return Path(folder, "sessions")
+    state = os.environ.get("XDG_STATE_HOME") or "~/.local/state"
+    return expanded(state) / "sudoku-edge-dashboard" / "sessions"
 
 
 class Sessions:

@@ -6,7 +6,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from edge.dashboard import invitation
+from edge.dashboard import invitation, sessions
 from edge.dashboard.guesses import MAX_OF_A_BROWSER, MAX_OF_AN_ADDRESS
 from edge.dashboard.sessions import Sessions
 from tests.dashboard.looks import button, cell, expect_grid
@@ -166,3 +166,11 @@ def test_a_code_lasts_a_minute(monkeypatch):
     later = invitation.time.monotonic() + 60
     monkeypatch.setattr(invitation.time, "monotonic", lambda: later)
     assert not issued.accept(code)
+
+
+def test_the_service_keeps_its_sign_ins_although_its_user_has_no_home(monkeypatch, tmp_path):
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    for name in ("HOME", "XDG_STATE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+    assert sessions.default_file() == tmp_path / "sessions"

@@ -101,7 +101,7 @@ def _plain_regions(votes: Floats, segments: Segments, size: int, box: Box | None
 def _are_stripes(regions: Regions, size: int) -> bool:
     """Light that falls off across a page gives each row, or each column, its own shade."""
     labels = np.reshape(regions, (size, size))
-    return bool((labels == labels[0]).all() or (labels.T == labels.T[0]).all())
+    return bool((labels == labels[0]).all() or (labels.T[0] == labels.T).all())
 
 
 def two_sorts(weights: Floats, least_gap: float, deviations: float = CLEAR_DEVIATIONS) -> Floats | None:
