@@ -74,7 +74,7 @@ class Search:
 
         Digits that look alike are misjudged together, so these odds do not add up over the cells. They are those of
         the least sure given that is needed, when the givens are taken from the surest down. Beside a cover,
-        where a neat slip could stand in for a hidden given, the odds are trusted half as far: 1 in 100 counts as 1 in 10.
+        where a neat slip could stand in for a hidden given, they are trusted less: 1 in 100 counts as 1 in 10.
         """
         givens = reading.givens
         odds = (self._chances.entries.sum(axis=1) / self._chances.givens.sum(axis=1)) ** (1 - self._covered / 2)
