@@ -30,7 +30,7 @@ FPS = 15
 QUICK_FPS = 5  # There are as many looks, and the tracker has further to follow.
 IN_TIME_S = 1.5
 GRACE_S = 0.5  # The screen and the overlay may lag behind the paper by this much.
-FIRST_UNTUNED_SEED = 1000  # Lower seeds, and the pencil pages that they use, are for tuning.
+FIRST_UNTUNED_SEED = 2000  # Lower seeds, and the pencil pages that they use, are for tuning.
 MOST_QUESTIONS = 30
 Row = tuple[str, str, str, bool]
 """What is measured, the figure, what is needed, and whether that is met."""

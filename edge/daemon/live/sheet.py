@@ -163,7 +163,9 @@ class Sheet:
 
     def look(self, picture: InkPicture, now: float) -> None:
         self._looked_at = now
-        seen = self._memory.compare(picture)
+        # A twin's 6 differs from this sheet's 8 by too few pixels, so without handwriting to go by, print is read.
+        doubted = (self._unseen_print | self._suspected | self._other_print) & self._givens.keys()
+        seen = self._memory.compare(picture, () if self.is_written_on else doubted)
         self._blurred_since = min(self._blurred_since, now) if seen.is_blurred else math.inf
         if seen.is_blurred:
             self._new_ink = {}

@@ -1,5 +1,6 @@
 """The last picture of each cell of a page, and how a new picture differs from it."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import cv2
@@ -30,7 +31,8 @@ class InkMemory:
         self._lines: KnownLines | None = None
         self._beside_hidden: Floats = np.zeros(first.paper.size, bool)  # At the last comparison.
 
-    def compare(self, now: InkPicture) -> Comparison:
+    def compare(self, now: InkPicture, doubted: Collection[int] = ()) -> Comparison:
+        """The `doubted` places count as changed, however little they differ."""
         if self._lines is None:
             self._lines = KnownLines(self.known)
         hidden, framed, is_blurred = self._lines.cover(now)
@@ -41,14 +43,15 @@ class InkMemory:
         hidden |= _pixels_in_cells(under_thin_pen(added)) > 0
         differing = _pixels_in_cells(added | beyond(self.known.smooth, now.smooth, faintest)) >= LEAST_PX
         unveiled = {place for place in self.never_seen if framed[place]}
-        differing[list(unveiled)] = True
+        wanted = unveiled | (set(doubted) - self.never_seen)
+        differing[list(wanted)] = True
         self._beside_hidden = cv2.dilate(hidden.reshape(now.shape).astype(np.uint8), np.ones((3, 3))).ravel() > 0
         changes = {}
         for place in np.flatnonzero(differing & ~hidden).tolist():
             change = cell_change(self.known.cell(place), now.cell(place), now.faintest[place])
             if self._is_pen_tip(change, now, place):
                 hidden[place] = True
-            elif change.is_real or place in unveiled:
+            elif change.is_real or place in wanted:
                 changes[place] = change
         return Comparison(frozenset(np.flatnonzero(hidden).tolist()), frozenset(self.never_seen - unveiled), changes)
 
@@ -76,9 +79,10 @@ class InkMemory:
 
 
 def _has_dark_neighbour(picture: InkPicture, place: int) -> bool:
-    """Whether something wide and dark lies in the cell or just outside it."""
-    darkest = picture.ground[cell_area(place, picture.shape[1], MARGIN)].min()
-    return bool(darkest < PEN_SHARE * picture.paper.flat[place])
+    """Whether something wide and dark lies on the cell's lines or just outside them. A scribble lies within."""
+    around = picture.ground[cell_area(place, picture.shape[1], MARGIN)].copy()
+    around[MARGIN + INSET : -MARGIN - INSET, MARGIN + INSET : -MARGIN - INSET] = 255
+    return bool(around.min() < PEN_SHARE * picture.paper.flat[place])
 
 
 def _pixels_in_cells(mask: Image) -> Floats:

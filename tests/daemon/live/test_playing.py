@@ -272,3 +272,20 @@ def test_a_page_that_is_slid_over_its_twin_is_followed_once():
     replay = Replay()
     replay.show((each.pixels for each in itertools.islice(film(8, FPS)[1], 7 * FPS)), FPS)
     assert len(replay.shown) == 1
+
+
+def test_a_twin_whose_6_is_nearly_the_first_page_s_8_does_not_get_its_answer_when_the_hand_lifts():
+    puzzle, shots = film(1036, 5)
+    replay = Replay()
+    for each in itertools.islice(shots, 30):
+        replay.show([each.pixels], 5)
+        answers = {tuple(map(int, split_rows(placed.grid.solution or []))) for placed in replay.shown}
+        assert each.time < 3.3 or answers <= {puzzle.solution}
+    assert answers
+
+
+def test_a_dense_scribble_is_a_crossing_out_and_no_pen():
+    puzzle, shots = film(1138, 5)
+    replay = Replay()
+    replay.show((each.pixels for each in itertools.islice(shots, 60)), 5)
+    assert replay.symbols()[10] == str(puzzle.solution[10])
