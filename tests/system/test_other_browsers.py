@@ -106,10 +106,16 @@ class WebKit:
     def __init__(self, driver):
         self.goto = driver.get
         self.evaluate = lambda script: driver.execute_script(f"return {script}")
-        self.click = lambda selector: driver.find_element(By.CSS_SELECTOR, selector).click()
+        self._driver = driver
         self.type = lambda text: driver.switch_to.active_element.send_keys(text)
         self.upload = lambda selector, path: driver.find_element(By.CSS_SELECTOR, selector).send_keys(str(path))
         self.screenshot = driver.save_screenshot
+
+    def click(self, selector):
+        """The driver itself does not scroll to what lies under the page's header."""
+        element = self._driver.find_element(By.CSS_SELECTOR, selector)
+        self._driver.execute_script("arguments[0].scrollIntoView({block: 'nearest'})", element)
+        element.click()
 
     @classmethod
     @contextmanager
