@@ -116,13 +116,13 @@ def _new_weights(features: int) -> Weights:
 
 
 def scores(weights: Weights, pages: list[RolePage]) -> dict[str, float]:
-    """A symbol's role is *sure* from a chance of 0.99."""
+    """A symbol's role is *sure* from a chance of 0.99. A ruined tile network finds no symbols, and scores 0."""
     by_page = [page.margins(weights) for page in pages]
-    margins = np.concatenate(by_page)
+    margins = np.concatenate([[], *by_page])
     sure = margins[abs(margins) > np.log(99)]
     return {
-        "symbols right": (margins > 0).mean(),
-        "pages wholly right": np.mean([(each > 0).all() for each in by_page]).item(),
-        "symbols sure": len(sure) / len(margins),
+        "symbols right": (margins > 0).sum() / max(len(margins), 1),
+        "pages wholly right": sum((each > 0).all() for each in by_page) / max(len(by_page), 1),
+        "symbols sure": len(sure) / max(len(margins), 1),
         "wrong of those sure": (sure < 0).sum() / max(len(sure), 1),
     }
