@@ -100,19 +100,6 @@ def played(rng: Random, content: Content, solution: Digits) -> Content:
     return replace(content, entries=entries, notes=frozenset(notes), mistakes=mistakes)
 
 
-def with_first_clash(rng: Random, content: Content) -> Content:
-    """Unplayed, but for one digit that clashes. As often as not it is a misprinted given, which looks much the same."""
-    unplayed = Content(content.rules, content.givens)
-    givens = unplayed.givens
-    clashes = [(cell, givens[peer]) for cell in unplayed.blanks for peer in content.rules.peers[cell] if givens[peer]]
-    if not clashes:
-        return content
-    clash = one_of(rng, clashes)
-    if rng.random() < 0.5:
-        return replace(unplayed, givens=with_digits(givens, [clash]))
-    return replace(unplayed, entries=with_digits(unplayed.entries, [clash]), mistakes=frozenset(clash[:1]))
-
-
 def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES) -> Content:
     """Mostly sound puzzles in play; also misprinted ones, and grids of random digits."""
     kind, size = weighted(rng, shares)

@@ -11,7 +11,7 @@ from edge.vision.flatten import cell_size, centres_of
 from edge.vision.types import Floats, Image
 from models.training import camera, pages
 from models.training.chance import Random, one_of
-from models.training.contents import SHARES, Content, random_content, with_first_clash
+from models.training.contents import SHARES, Content, random_content
 from models.training.fonts import FontSet
 
 NONE = -1
@@ -19,7 +19,6 @@ CLOSE_UP_SHARE = 0.3  # Of the pages.
 WRITTEN_SHARE = 0.14  # Of the pages: these are well filled in by hand, which is the hardest thing to read.
 COPIED_SHARE = 0.04  # These are copied out by hand, besides those that chance gives, and many have two-figure numbers.
 TINY_SHARE = 0.11  # These have symbols only a few pixels tall.
-FIRST_CLASH_EVERY = 4  # Of the screens. One look decides these, so they are drawn more often than they are met.
 COPIED_SHAPES = {("classic", 9): 3.0, ("classic", 12): 1.0, ("classic", 16): 1.0}
 SCREEN_SHAPES = {(kind, size): share / (3 if size > 9 else 1) for (kind, size), share in SHARES.items()}
 _SHIFT = [Style.ACROSS, Style.DOWN]
@@ -124,8 +123,6 @@ def rendered_screen(seed: int, fonts: FontSet = "seen") -> Examples:
     """For the role network, which needs far more themes than the tile network does."""
     rng = np.random.default_rng(seed)
     content = random_content(rng, SCREEN_SHAPES)
-    if seed % FIRST_CLASH_EVERY == 0:
-        content = with_first_clash(rng, content)
     return _seen(rng, content, pages.draw(rng, content, fonts, medium="screen"))
 
 
