@@ -85,3 +85,12 @@ def test_a_misprint_whose_two_digits_are_both_red_is_not_put_down_to_a_player():
         pair = (extra, given)
         screen = screenshot(digits, dict.fromkeys(pair, RED), dict.fromkeys(pair, (210, 205, 250)))
         assert scan_image(screen).status in ("invalid", "unreadable")
+
+
+@pytest.mark.parametrize(("theme", "shade"), [(DARK, (22, 18, 18)), ({}, (215, 215, 215))], ids=["dark", "light"])
+def test_of_two_red_digits_the_one_without_the_givens_shade_is_the_mistake(theme, shade):
+    for entry, given in list(clashes())[:6]:
+        digits = with_digits(PUZZLE.givens, [(entry, PUZZLE.givens[given])])
+        screen = screenshot(digits, dict.fromkeys((entry, given), RED), dict.fromkeys(GIVEN, shade), **theme)
+        (grid,) = scan_image(screen).grids
+        assert (grid.solution, grid.mistakes) == (rows(PUZZLE.solution), [Cell.at(entry)])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from edge.vision.cells import model, roles
+from edge.vision.cells.given_shade import unshaded_odds
 from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, CutGrid, cut_grid
 from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNITS, USUAL_STYLE, Ink, Style
 from edge.vision.cells.looks import describe
@@ -41,6 +42,7 @@ def read_cells(
     if looks := describe(outputs, grid.tiles, grid.colours, grid.exists, grid.dark):
         odds[looks.places], more_filled = roles.judge(looks).T
         outputs[looks.places[:, None], _SYMBOL_INKS] += more_filled[:, None]
+        odds += unshaded_odds(grid.colours[:, 0], odds, _filled(outputs) > 1 / 2)
     mended = read_replacements(grid, outputs)
     return CellReading(
         turns=turns,
