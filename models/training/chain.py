@@ -23,11 +23,17 @@ SMALL_VIEW_PX = 128
 
 @dataclass(frozen=True)
 class Layer:
-    """Unpadded, and followed by a ReLU unless it is the last. Without a kernel, it is dense."""
+    """Followed by a ReLU unless it is the last. Without a kernel, it is dense."""
 
     channels: int
     kernel: int = 0
     stride: int = 1
+    spread: int = 1  # It gives a square of this side for each place, which makes the picture larger again.
+    joins: int | None = None  # The earlier layer whose output is added to its own.
+
+    @property
+    def outputs(self) -> int:
+        return self.channels * self.spread**2
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Design:
     view: tuple[int, int]  # The height and width of its input.
     input_step: float  # What one int8 step of a view is to the first layer.
     layers: Sequence[Layer]
+    is_padded: bool = False  # If so, it has only convolutions, and they keep the picture's edges.
 
     def fan_ins(self) -> Iterator[int]:
         """For each layer, how many numbers each of its outputs is made from."""
@@ -47,13 +54,19 @@ class Design:
             channels = layer.channels
 
 
+def _spread(x: Tensor, side: int) -> Tensor:
+    """As TFLite's DEPTH_TO_SPACE does it."""
+    count, height, width, _ = x.shape
+    return x.reshape(count, height, width, side, -1).transpose(2, 3).reshape(count, height * side, width * side, -1)
+
+
 class Chain(nn.Module):
     """Pictures have their channels last, as in TFLite, and so each layer's weights are a matrix in that order."""
 
     def __init__(self, design: Design, batch_norm: bool = True) -> None:
         super().__init__()
         self.design = design
-        sizes = list(zip(design.fan_ins(), (layer.channels for layer in design.layers), strict=True))
+        sizes = list(zip(design.fan_ins(), (layer.outputs for layer in design.layers), strict=True))
         self.linears = nn.ModuleList(nn.Linear(*size) for size in sizes)
         # The first layer's output is the largest, and normalising it would take a third of the time.
         wanted = range(1, len(sizes) - 1) if batch_norm else ()
@@ -68,6 +81,7 @@ class Chain(nn.Module):
     def activations(self, views: Tensor) -> Iterator[Tensor]:
         """Each layer's output, for views of (count, height, width) in int8 steps."""
         x = views[..., None] * self.design.input_step
+        earlier: list[Tensor] = []
         for at, (layer, linear) in enumerate(zip(self.design.layers, self.linears, strict=True)):
             norm = self.norms[str(at)] if str(at) in self.norms else None  # noqa: SIM401 (a ModuleDict has no `get`)
             weight, bias = linear.get_parameter("weight"), None if norm else linear.get_parameter("bias")
@@ -75,13 +89,17 @@ class Chain(nn.Module):
                 patches = x.unfold(1, layer.kernel, layer.stride).unfold(2, layer.kernel, layer.stride)
                 x = functional.linear(patches.flatten(3), weight, bias)
             elif layer.kernel:
-                kernels = weight.view(layer.channels, layer.kernel, layer.kernel, -1).permute(0, 3, 1, 2)
-                x = functional.conv2d(x.permute(0, 3, 1, 2), kernels, bias, layer.stride)
+                kernels = weight.view(layer.outputs, layer.kernel, layer.kernel, -1).permute(0, 3, 1, 2)
+                padding = (layer.kernel - layer.stride) // 2 * self.design.is_padded
+                x = functional.conv2d(x.permute(0, 3, 1, 2), kernels, bias, layer.stride, padding)
                 x = (norm(x) if norm else x).permute(0, 2, 3, 1)
             else:
                 x = functional.linear(x.flatten(1), weight, bias)
                 x = norm(x[..., None, None])[..., 0, 0] if norm else x
             x = x if at == len(self.linears) - 1 else x.relu()
+            x = _spread(x, layer.spread) if layer.spread > 1 else x
+            x = x if layer.joins is None else x + earlier[layer.joins]
+            earlier.append(x)
             yield x
 
     def forward(self, views: Tensor) -> Tensor:

@@ -22,12 +22,14 @@ from models.training import examples, photos
 from models.training.examples import Examples, joined
 from models.training.fonts import FontSet
 from models.training.markings import examples as markings
+from models.training.scenes import examples as scenes
 
 Arrays = dict[str, Floats]
 Maker = partial[Arrays]
 
 PAGES_IN_SHARD = 1000
 MARKINGS_IN_SHARD = 500  # A shard's number is its seed.
+SCENES_IN_SHARD = 10000  # Likewise.
 FIRST_SCREEN_SEED = 5 * 10**6
 HELD_OUT_SEEDS = {"tune": 10**7, "test": 2 * 10**7}
 
@@ -38,6 +40,7 @@ class Amounts(Struct, frozen=True, forbid_unknown_fields=True):
     pages: int
     screens: int
     markings: int
+    scenes: int
     held_out: int  # Of each of those sorts, for tuning; and as many again for testing.
     fonts: FontSet = "seen"
 
@@ -103,6 +106,9 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
         yield f"train-screens-{number:03}", partial(_drawn, examples.rendered_screen, seeds, amounts.fonts)
     for number, seeds in enumerate(_split(range(amounts.markings), MARKINGS_IN_SHARD), 1):
         yield f"train-markings-{number:03}", partial(markings.rendered, number, len(seeds), amounts.fonts)
+    for number, seeds in enumerate(_split(range(amounts.scenes), SCENES_IN_SHARD), 1):
+        yield f"train-scenes-{number:03}", partial(scenes.rendered, number, len(seeds), data, amounts.fonts)
+    yield "test-scenes", partial(scenes.rendered, 0, 2 * amounts.held_out, None, held_fonts)
     for part, first in HELD_OUT_SEEDS.items():
         pages, screens = _split(range(first, first + 2 * amounts.held_out), amounts.held_out)
         yield f"{part}-pages", partial(_drawn, examples.rendered, pages, mnist, held_fonts)

@@ -13,7 +13,8 @@ from models.training.chain import Chain, Design, Weights
 KEPT_SHARE = (
     0.99999  # Of a hidden layer's values. The few above them are clipped, which leaves finer steps for the rest.
 )
-_OPERATORS = {"CONV_2D": 3, "FULLY_CONNECTED": 4, "RESHAPE": 1}  # And their versions, which tflite-runtime 2.14 has.
+# With their versions, which tflite-runtime 2.14 has.
+_OPERATORS = {"CONV_2D": 3, "FULLY_CONNECTED": 4, "RESHAPE": 1, "DEPTH_TO_SPACE": 2, "ADD": 2}
 
 
 @dataclass(frozen=True)
@@ -80,20 +81,29 @@ def to_int8(design: Design, weights: Weights, views: Image) -> bytes:
     graph = _Graph()
     x = graph.tensor((1, *design.view, 1), np.array([design.input_step]))
     graph.graph.inputs = [x.index]
+    earlier: list[_Tensor] = []
+    padding = schema.Padding.SAME if design.is_padded else schema.Padding.VALID
     for at, (layer, values) in enumerate(zip(design.layers, seen, strict=True)):
         is_last = at == len(seen) - 1
         low, high = (values.min(), values.max()) if is_last else (0, np.quantile(values, KEPT_SHARE))
         step = np.array([max(max(high, 0) - min(low, 0), 1e-3) / 255])
-        output = graph.tensor((1, *values.shape[1:]), step, round(-128 - min(low, 0) / step[0]))
+        zero = round(-128 - min(low, 0) / step[0])
+        shape = (1, *values.shape[1:])
+        output = graph.tensor((1, *(side // layer.spread for side in shape[1:-1]), layer.outputs), step, zero)
         relu = schema.ActivationFunctionType.NONE if is_last else schema.ActivationFunctionType.RELU
         weight, bias = weights[f"{at}.weight"], weights[f"{at}.bias"]
         if layer.kernel:
-            kernels = weight.reshape(layer.channels, layer.kernel, layer.kernel, -1)
-            options = schema.Conv2DOptionsT(schema.Padding.VALID, layer.stride, layer.stride, relu)
+            kernels = weight.reshape(layer.outputs, layer.kernel, layer.kernel, -1)
+            options = schema.Conv2DOptionsT(padding, layer.stride, layer.stride, relu)
             x = graph.apply("CONV_2D", [x, *graph.parameters(x, kernels, bias)], output, options)
         else:
             x = graph.flattened(x) if len(x.shape) > 2 else x
             options = schema.FullyConnectedOptionsT(relu)
             x = graph.apply("FULLY_CONNECTED", [x, *graph.parameters(x, weight, bias)], output, options)
+        if layer.spread > 1:
+            x = graph.apply("DEPTH_TO_SPACE", [x], graph.tensor(shape, step, zero), schema.DepthToSpaceOptionsT(layer.spread))
+        if layer.joins is not None:
+            x = graph.apply("ADD", [x, earlier[layer.joins]], graph.tensor(shape, step, zero), schema.AddOptionsT())
+        earlier.append(x)
     graph.graph.outputs = [x.index]
     return graph.to_bytes()

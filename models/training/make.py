@@ -22,12 +22,13 @@ from models.training.chain import Chain, Design, Weights
 from models.training.dataset import Arrays
 from models.training.examples import Examples
 from models.training.export import to_int8
-from models.training.networks import cells, markings, mends, roles
+from models.training.networks import cells, finder, markings, mends, roles
 from models.training.networks.role_pages import RolePage, role_pages
 from models.training.recipe import ROOT, Recipe
 from models.training.trainer import Lesson, fit
 
 TRAINED_ON = {
+    "finder": ("train-scenes-*",),
     "cells": ("train-pages-*", "train-photos", "train-screens-00[0-3]"),
     "roles": ("train-pages-*", "train-photos", "train-screens-*"),
     "mends": ("train-pages-*", "train-photos"),
@@ -36,6 +37,7 @@ TRAINED_ON = {
 }
 _OF_CELLS = ("tune-pages", "test-pages", "test-screens", "test-photos")
 HELD_OUT = dict.fromkeys(("cells", "roles", "mends"), _OF_CELLS) | dict.fromkeys(("marks", "sums"), ("test-markings",))
+HELD_OUT["finder"] = ("test-scenes",)
 TESTED_ON = {"pages": "test-pages", "screens": "test-screens", "photos": "test-photos"}
 Scores = Mapping[str, Any]
 
@@ -48,6 +50,15 @@ class Run:
         self.recipe = Recipe.read(recipe)
         self._work = work
         self._out = out
+
+    def finder(self) -> None:
+        data = self._data("finder")
+        lesson = finder.Finder(data, self._chain("finder", finder.FINDER))
+        self._fit("finder", lesson)
+        weights = lesson.chain.weights()
+        content = to_int8(finder.FINDER, weights, data["views"][:500])
+        scores = finder.scores(CellModel(content), dataset.load(self._work, "test-scenes"))
+        self._ship("finder.tflite", content, weights, {"scenes": scores})
 
     def cells(self) -> None:
         lesson = cells.Cells(Examples(**self._data("cells")), self._chain("cells", cells.CELLS, cells.reopened))

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     seed: int
     data: Amounts
+    finder: Schedule
     cells: Schedule
     roles: Schedule
     mends: Schedule

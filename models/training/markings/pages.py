@@ -23,8 +23,8 @@ OVER_THE_LINES = (
 )
 
 
-def draw(rng: np.random.Generator, pitch: int, printed: bool, fonts: FontSet) -> Canvas:
-    page = Canvas(rng, SIZE, pitch, fonts)
+def draw(rng: np.random.Generator, pitch: int, printed: bool, fonts: FontSet, size: int = SIZE) -> Canvas:
+    page = Canvas(rng, size, pitch, fonts)
     style = str(rng.choice(list(CAGE_STYLES), p=list(CAGE_STYLES.values()))) if page.chance(CAGED_SHARE) else None
     extras = UNDER_THE_LINES + OVER_THE_LINES
     count = rng.choice([1, 2, 2, 3]) * page.chance(0.3 if style else 0.8)
@@ -32,7 +32,7 @@ def draw(rng: np.random.Generator, pitch: int, printed: bool, fonts: FontSet) ->
     chosen = [other_rules.split_cells] if other_rules.split_cells in chosen else chosen
     if other_rules.clues not in chosen:
         plain.surround(page)
-    groups = cages.random_groups(rng, SIZE, rng.choice([3, 5, 8]))
+    groups = cages.random_groups(rng, size, rng.choice([3, 5, 8]))
     inset = rng.uniform(0.035, 0.11) if page.chance(0.8) else rng.uniform(0.1, 0.17)
     inset = inset if style in ("dashed", "solid", "patches") else 0
     covers_lines = other_rules.split_cells not in chosen and page.chance(0.4)
@@ -55,10 +55,10 @@ def draw(rng: np.random.Generator, pitch: int, printed: bool, fonts: FontSet) ->
 def _lay_out(page: Canvas, style: str | None, groups: Floats, inset: float, under: list[other_rules.Marker]) -> None:
     """The paper's colours, the grid's lines and the cages."""
     rng = page.rng
-    down, across = np.indices((SIZE, SIZE)) + rng.integers(3, size=(2, 1, 1))
+    down, across = np.indices(groups.shape) + rng.integers(3, size=(2, 1, 1)) * (page.size == SIZE)
     boxes = down // rng.choice([2, 3, 3]) * 5 + across // 3
     if not style and page.chance(0.25):
-        boxes = cages.random_groups(rng, SIZE, 14)
+        boxes = cages.random_groups(rng, page.size, 14)
     if style == "patches":
         cages.fill_inside(page, groups, inset)
     elif style == "colour" or page.chance(0.25 if style else 0.12):
@@ -73,7 +73,7 @@ def _lay_out(page: Canvas, style: str | None, groups: Floats, inset: float, unde
         heavy = Pen(heavy.level, rng.uniform(0.07, 0.12))
     plain.rule_borders(page, groups if style == "heavy" else boxes, heavy)
     if style in ("dashed", "solid"):
-        caged = groups * (rng.random(SIZE * SIZE + 1) < 0.45)[groups] if page.chance(0.15) else groups
+        caged = groups * (rng.random(groups.size + 1) < 0.45)[groups] if page.chance(0.15) else groups
         pen = cages.cage_pen(page, solid=style == "solid")
         cages.outline(page, caged, pen, max(inset, 0.4 * heavy.width + pen.width / 2))
     elif style == "on the lines":

@@ -146,7 +146,7 @@ def surround(page: Canvas) -> None:
         elif style == 4 and page.chance(0.4):
             for line in range(page.size):
                 place = (line + 0.5, -0.35 if side < 2 else page.size + 0.35)
-                page.stamp(face.mask("ABCDEFGHJ"[line]), place[::-1] if upright else place, page.ink)
+                page.stamp(face.mask("ABCDEFGHJKLM"[line]), place[::-1] if upright else place, page.ink)
 
 
 def wear(page: Canvas) -> None:
