@@ -17,8 +17,7 @@ from edge.reading.observation import GridObservation
 from edge.reading.rules_reading import Candidate, RulesReading
 from edge.reading.search import MOST_EFFORT, Search
 from edge.vision.cells import tiles
-from edge.vision.locate.finder import MOST_OUTSIDE
-from edge.vision.locate.lattice import LEAST_SUPPORT
+from edge.vision.locate.parameters import LEAST_SUPPORT, MOST_OUTSIDE
 from edge.vision.markings.page import FEW_DIGITS_SHARE
 
 THRESHOLD = 0.98  # The chance from which a grid is called solved.

@@ -17,7 +17,8 @@ from edge.vision.cells.labels import Ink
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
 from edge.vision.locate.evening import evened
-from edge.vision.locate.lattice import LEAST_SUPPORT, Lattice, outside
+from edge.vision.locate.lattice import Lattice, outside
+from edge.vision.locate.parameters import LEAST_SUPPORT
 from edge.vision.markings.houses import shows_boxes
 from edge.vision.markings.page import Markings, read_markings
 from edge.vision.types import Floats, Image

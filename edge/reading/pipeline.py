@@ -15,9 +15,10 @@ from edge.reading.observation import GridObservation, observe_grid
 from edge.reading.results import REASONS, holding
 from edge.vision.flatten import corners_of, grey_of
 from edge.vision.loading import Photo
-from edge.vision.locate.finder import MOST_GRIDS, find_grids
+from edge.vision.locate.finder import find_grids
 from edge.vision.locate.lattice import Lattice
 from edge.vision.locate.page_order import reading_order
+from edge.vision.locate.parameters import MOST_GRIDS
 from edge.vision.types import Image
 
 

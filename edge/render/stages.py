@@ -12,8 +12,9 @@ from edge.reading.observation import GridObservation
 from edge.render.overlay import annotate
 from edge.vision.cells.labels import Ink
 from edge.vision.flatten import corners_of, flatten, grey_of
-from edge.vision.locate.levels import pyramid
-from edge.vision.locate.proposals import ink_of
+from edge.vision.locate.levels import Pyramid
+from edge.vision.locate.parameters import WIDE_PX
+from edge.vision.locate.views import Output, wide_view
 from edge.vision.types import Image
 
 CELL_PX = 72
@@ -38,7 +39,7 @@ class Stages:
 
 
 def _pictures(image: Image, observations: Sequence[GridObservation], result: Result) -> Iterator[tuple[str, Image]]:
-    yield "1-preprocessed", 255 - ink_of(pyramid(grey_of(image))[-1])
+    yield "1-preprocessed", _wide(image)
     yield "2-lines", _lines(image.copy(), observations)
     yield "3-outline", _outlines(image.copy(), observations)
     for number, (observation, grid) in enumerate(zip(observations, result.grids, strict=False), 1):
@@ -47,6 +48,15 @@ def _pictures(image: Image, observations: Sequence[GridObservation], result: Res
         yield f"5-cells{suffix}", _sheet(observation.cells.tiles, grid)
         yield f"6-readings{suffix}", _readings(observation, grid)
     yield "7-overlay", annotate(image, result)
+
+
+def _wide(image: Image) -> Image:
+    """The finder's first view, green where it sees a puzzle."""
+    view = wide_view(Pyramid(grey_of(image)), WIDE_PX[0])
+    canvas = cv2.cvtColor(cv2.resize(view.grey, None, None, 3, 3, cv2.INTER_NEAREST), cv2.COLOR_GRAY2BGR)
+    is_inside = cv2.resize(view.outputs[..., Output.INSIDE] * view.seen, canvas.shape[1::-1]) > 0
+    canvas[is_inside] = canvas[is_inside] // 2 + np.array(GREEN) // 2
+    return canvas
 
 
 def _lines(canvas: Image, observations: Sequence[GridObservation]) -> Image:

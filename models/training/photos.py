@@ -14,9 +14,10 @@ from edge.contract.grid import BLANK, GAP, USUAL_SIZE
 from edge.puzzle.variants import rules_for
 from edge.vision.cells.labels import GLYPHS, Ink, Style
 from edge.vision.flatten import flat_crossings, flatten, grey_of
-from edge.vision.locate.lattice import fit
-from edge.vision.locate.proposals import grid_within
-from edge.vision.locate.snapping import Picture
+from edge.vision.locate.lattice import Lattice, grid_within
+from edge.vision.locate.levels import Pyramid
+from edge.vision.locate.parameters import GOOD_SUPPORT
+from edge.vision.locate.snapping import snapped
 from edge.vision.types import Floats, Image
 from models.training import camera
 from models.training.chance import Random, one_of, some_of
@@ -27,6 +28,7 @@ from models.training.pages.canvas import CENTRE, Canvas
 from models.training.pages.lettering import Pen
 from models.training.writers import Hand
 
+FIT_ROUNDS = 3  # A bent page is far from the flat grid within its labelled corners.
 VARIANTS = 16  # Of each training photo.
 WRITTEN_ON_SHARE = 0.3  # Of those.
 PRINT_SIZE = 0.55  # The usual heights of symbols in photos, in cells.
@@ -52,8 +54,12 @@ def sheets(data: Path, split: str) -> Iterator[Sheet]:
             guess = grid_within(np.array(label["corners"], np.float32), side)
             if label.get("flat"):
                 yield image, guess, label
-            elif (grid := fit(Picture(grey_of(image)), guess)) and grid.crossings.shape == guess.shape:
-                yield image, grid.crossings, label
+                continue
+            pyramid = Pyramid(grey_of(image))
+            for _ in range(FIT_ROUNDS):
+                guess, support = snapped(pyramid, Lattice(guess, 0))
+            if support > GOOD_SUPPORT:
+                yield image, guess, label
 
 
 def _truth(label: Label) -> tuple[Truth, frozenset[int]]:

@@ -8,7 +8,7 @@ import math
 import cv2
 import numpy as np
 
-from edge.vision.locate.glimpse import Glimpse, glimpse
+from edge.vision.locate.patches import Patch, glimpse
 from edge.vision.types import Floats, Image
 
 # The times from one full reading to the next.
@@ -112,14 +112,10 @@ class Pacing:
         return any(float(thumbnail @ board) >= SAME_BOARD for board in self._rejected)
 
 
-def _thumbnail(grey: Image, seen: Glimpse) -> Floats:
+def _thumbnail(grey: Image, seen: Patch) -> Floats:
     """As a unit vector, so that a product of two is their correlation, whatever the light and the place."""
-    height, width = grey.shape
-    left, top, right, bottom = seen.box
-    patch = grey[
-        int(top * height) : math.ceil(bottom * height) + 1,
-        int(left * width) : math.ceil(right * width) + 1,
-    ]
+    left, top, width, height = cv2.boundingRect(seen.corners.clip(0, np.array(grey.shape[::-1], np.float32) - 1))
+    patch = grey[top : top + height, left : left + width]
     levels = cv2.resize(patch, (BOARD_PX, BOARD_PX), interpolation=cv2.INTER_AREA).astype(np.float32).ravel()
     levels -= levels.mean()
     return np.asarray(levels / (np.linalg.norm(levels) + 1e-6))

@@ -11,7 +11,7 @@ import numpy as np
 from edge.vision.types import Floats, Image
 
 FOLDER = Path(__file__).parents[2] / "models"
-FILES = ("cells.tflite", "mends.tflite", "marks.tflite", "sums.tflite", "roles.npz")
+FILES = ("finder.tflite", "cells.tflite", "mends.tflite", "marks.tflite", "sums.tflite", "roles.npz")
 _LOADING = threading.Lock()
 _folder = FOLDER
 

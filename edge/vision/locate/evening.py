@@ -4,7 +4,22 @@ import cv2
 import numpy as np
 
 from edge.vision.flatten import cell_size, corners_of, flat_crossings, project
+from edge.vision.locate.numbering import Numbering
+from edge.vision.locate.parameters import UNEVEN_CELLS
 from edge.vision.types import Floats, Image
+
+
+def uneven_middles(numbering: Numbering, middles: Floats, sites: Floats) -> Floats | None:
+    """Where the cells with these middles really stand, if their columns or rows are not evenly spaced."""
+    side = len(middles)
+    cells = np.floor(numbering.places - middles[0, 0] + 0.5).astype(np.intp).clip(0, side - 1)
+    shifts = []
+    for own, misses in zip(cells.T, numbering.misses.T, strict=True):
+        weights = numbering.weights
+        shifts.append(np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 1))
+    if abs(np.array(shifts)).max() < UNEVEN_CELLS:
+        return None
+    return numbering.sites_at(middles - np.stack(np.meshgrid(*shifts), axis=-1).astype(np.float32), sites)
 
 
 def evenly_round(centres: Floats) -> Floats:

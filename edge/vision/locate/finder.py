@@ -1,46 +1,28 @@
-"""Finds every grid in a picture: propose, then verify.
+"""Finds every grid in a picture.
 
-The search goes from coarse to fine, since coarse is cheap and sees through blur and noise. It ends as soon as what it
-has found explains the picture, or too many of its guesses have come to nothing.
+A wide view shows patches. Each is squared up into a close view, whose cells are numbered; the square that they make
+gives the crossings; and one round of the line fit makes those exact.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from edge.vision.flatten import cell_size, corners_of
-from edge.vision.locate import guesses, samurai
-from edge.vision.locate.evening import evenly_round
-from edge.vision.locate.findings import MOST_GRIDS, MOST_OUTSIDE, Findings
-from edge.vision.locate.glimpse import glimpse
-from edge.vision.locate.glyphs import Glyphs, grid_of_glyphs, grids_of_slanted_glyphs
-from edge.vision.locate.guesses import Guess, Look
-from edge.vision.locate.lattice import LARGEST_SIDE, LEAST_SUPPORT, SUDOKU_SIDES, Lattice, fit
-from edge.vision.locate.levels import has_light_marks, is_noiseless, level_for, pyramid, rescaled
-from edge.vision.locate.proposals import SMALLEST_OUTLINE_PX
-from edge.vision.locate.ridges import Lines
-from edge.vision.locate.sheet import squared_up, subdivided, window
-from edge.vision.locate.snapping import PITCH_PX, Picture
+from edge.vision.flatten import cell_size, centres_of, corners_of, flat_crossings
+from edge.vision.locate import parameters as p
+from edge.vision.locate.evening import evenly_round, uneven_middles
+from edge.vision.locate.extent import extent_of
+from edge.vision.locate.lattice import Lattice, outside
+from edge.vision.locate.levels import Pyramid, has_light_marks, is_noiseless
+from edge.vision.locate.numbering import numbered, site_points
+from edge.vision.locate.patches import Patch, patches_in
+from edge.vision.locate.sheet import squared_up
+from edge.vision.locate.snapping import snapped
+from edge.vision.locate.views import close_view, wide_view
 from edge.vision.types import Floats, Image
-
-__all__ = ["MOST_GRIDS", "MOST_OUTSIDE", "find_grids"]
-
-MOST_MISSES = 9  # Guesses in one picture that give no Sudoku. Each one found earns another.
-MOST_MISSES_RUNNING = 2  # The same from one source.
-FURTHER_MISSES_ON_SCREENS = 4
-FIRST_PATIENCE = 2  # See `Look`.
-SURE_CONTRAST = 0.55  # See `counting`.
-SAME_GUESS_CELLS = 0.2
-GLYPH_SEARCH_PX = 700  # The least length of the picture in which digits are sought.
-GLYPH_CONTRAST = 0.35  # Rows and columns of digits give a count at least this plain.
-UNRULED_SUPPORT = 0.25  # About that of a grid with only its boxes ruled.
-CLOSE_UP_SHARE = 0.3  # Of the picture. A larger outline has been seen well enough.
-BOXES_OF = {4: 4, 7: 3}  # A lattice of this side may be just the boxes of another, which have this many cells a side.
-
-Source = Callable[[Look], Iterator[Guess]]
 
 
 def find_grids(grey: Image) -> list[Lattice]:
@@ -48,146 +30,97 @@ def find_grids(grey: Image) -> list[Lattice]:
 
     The list holds one more than `MOST_GRIDS` if the page has too many, so that the caller can say so.
     """
-    if min(grey.shape) < SMALLEST_OUTLINE_PX:
+    if min(grey.shape) < min(p.SIDES) * p.SMALLEST_CELL_PX:
         return []
-    search = _Search(pyramid(grey))
-    search.run()
-    search.try_close_up()
-    search.try_glyphs()
-    grids = search.findings.puzzles()
-    return [replace(grid, crossings=squared_up(grid.crossings)) for grid in grids] if search.is_screen else grids
+    pyramid = Pyramid(grey)
+    grids: list[Lattice] = []
+    for size_px in p.WIDE_PX:
+        _add_grids(grids, pyramid, patches_in(wide_view(pyramid, size_px)))
+        sides_px = [size_px * math.sqrt(_area(grid) / grey.size) for grid in grids]
+        if min(sides_px, default=0) > p.SMALL_GRID_PX or 4 * size_px**2 > grey.size:
+            break
+    whole = [grid for grid in grids if _is_whole(grid, grey)]
+    return [_exact(pyramid, grid) for grid in sorted(whole or grids, key=_area, reverse=True)[: p.MOST_GRIDS + 1]]
 
 
-class _Search:
-    def __init__(self, levels: list[Image]) -> None:
-        self._levels = levels
-        self._tried: list[Guess] = []
-        self._misses_left = MOST_MISSES
-        self._usual = Lines.LIGHT if has_light_marks(levels[-1]) else Lines.DARK
-        self.is_screen = is_noiseless(levels[0])
-        self.findings = Findings(levels[0])
-
-    def run(self) -> None:
-        for look, sources in self._plan():
-            for source in sources:
-                self._follow(source(look))
-            if self._misses_left <= 0 or self.findings.is_complete(look.level, look.is_coarsest):
-                return
-
-    def try_close_up(self) -> None:
-        """A phone or a card on a desk shows as an outline, in which the grid may be too small and faint to show."""
-        grey = self._levels[0]
-        findings = self.findings
-        if findings.has_sudoku or findings.boards or not findings.outlines:
+def _add_grids(grids: list[Lattice], pyramid: Pyramid, patches: Iterable[Patch]) -> None:
+    misses = 0
+    for patch in patches:
+        if misses >= p.MOST_MISSES or sum(_is_whole(grid, pyramid.grey) for grid in grids) > p.MOST_GRIDS:
             return
-        left, top, width, height = cv2.boundingRect(max(findings.outlines, key=cv2.contourArea).clip(0))
-        part = grey[top : top + height, left : left + width]
-        if part.size < CLOSE_UP_SHARE * grey.size and glimpse(part):
-            close_up = _Search(pyramid(part))
-            close_up.run()
-            for grid in close_up.findings.puzzles():
-                findings.add(replace(grid, crossings=grid.crossings + np.array([left, top], np.float32)))
-
-    def try_glyphs(self) -> None:
-        """Where no well ruled grid was found, its digits may still show one."""
-        if self.findings.has_ruled_cells:
-            return
-        if found := next(self._by_glyphs(), None):
-            centres = _standing(found.centres)
-            grid = Lattice(evenly_round(centres), UNRULED_SUPPORT, is_part=found.is_part, glyphs=centres)
-            self.findings.add_unruled(replace(grid, light_lines=self._usual is Lines.LIGHT))
-
-    def _by_glyphs(self) -> Iterator[Glyphs]:
-        """A screenshot is upright. In a photo, the outline that was counted most plainly gives the slant."""
-        if self.is_screen:
-            level = level_for(self._levels, max(self._levels[0].shape), GLYPH_SEARCH_PX)
-            if found := grid_of_glyphs(self._levels[level], self._usual):
-                yield Glyphs(rescaled(found.centres, -level), found.is_part)
-        plainest = max(self._tried, key=lambda guess: guess.contrast, default=None)
-        if plainest and plainest.contrast > GLYPH_CONTRAST and not self.findings.has_sudoku:
-            yield from grids_of_slanted_glyphs(self._levels[0], corners_of(plainest.crossings), self._usual)
-
-    def _plan(self) -> Iterator[tuple[Look, tuple[Source, ...]]]:
-        """In the order of how often each finds a grid that those before it did not, for what it costs."""
-        coarsest = len(self._levels) - 1
-        usual = self._usual
-        other = Lines.DARK if usual is Lines.LIGHT else Lines.LIGHT
-
-        def look(level: int, lines: Lines, patience: int = 1) -> Look:
-            return Look(self._levels, level, lines, self.findings, patience)
-
-        outlines = (guesses.classic_in_largest, guesses.in_outlines, guesses.off_chess_board, guesses.in_bold_outline)
-        insides = (guesses.around_cells, guesses.in_doubtful_outlines)
-        shapes = (guesses.in_outlines, *insides)
-        yield look(coarsest, usual, FIRST_PATIENCE), (*outlines, *insides, guesses.round_middle_box)
-        if coarsest:
-            yield look(coarsest - 1, usual), shapes
-        if self.findings.is_view_taken:
-            return
-        if coarsest > 2:  # Only a large photo has the detail for a grid that is so small in it.
-            yield look(coarsest - 2, usual), shapes
-        yield look(coarsest, Lines.EDGES), shapes
-        self._misses_left += FURTHER_MISSES_ON_SCREENS * self.is_screen  # Apps draw grids in many ways.
-        yield look(coarsest, other), (guesses.in_outlines, guesses.in_doubtful_outlines)
-        if coarsest and (self.is_screen or usual is Lines.LIGHT):
-            # Small sheets of paper on a dark desk pass for light marks.
-            yield look(coarsest - 1, Lines.EDGES if usual is Lines.DARK else Lines.DARK), shapes
-
-    def _follow(self, source: Iterator[Guess]) -> None:
-        running = 0
-        for guess in source:
-            if any(_is_same(guess, other) for other in self._tried):
-                continue
-            grid = _fitted(self._levels, guess)
-            if guess.is_hasty and not grid:
-                continue
-            self._tried.append(guess)
-            is_hit = grid is not None and self.findings.add(grid) and self.findings.is_sudoku(grid)
-            running = 0 if is_hit else running + 1
-            self._misses_left += 1 if is_hit else -max(1, (grid.rows if grid else 0) // 6)
-            if running >= MOST_MISSES_RUNNING + len(self.findings.places) or self._misses_left <= 0:
-                return
-            if self.findings.is_full or (grid and not is_hit and self.findings.is_of_a_board):
-                return
+        middle = patch.corners.mean(axis=0).tolist()
+        if any(cv2.pointPolygonTest(corners_of(grid.crossings), middle, False) > 0 for grid in grids):
+            continue
+        if grid := _grid_at(pyramid, patch):
+            rivals = [other for other in grids if _overlap(grid, other)]
+            if all(_area(grid) > _area(other) for other in rivals):
+                grids[:] = [other for other in grids if other not in rivals] + [grid]
+        misses += grid is None
 
 
-def _is_same(one: Guess, other: Guess) -> bool:
-    if one.lines is not other.lines or one.crossings.shape != other.crossings.shape:
-        return False
-    apart = abs(corners_of(one.crossings)[:, None] - corners_of(other.crossings)).max(axis=2).min(axis=1)
-    return bool(apart.max() < SAME_GUESS_CELLS * cell_size(one.crossings))
+def _grid_at(pyramid: Pyramid, patch: Patch) -> Lattice | None:
+    """Looks again until the grid is where the view was made for."""
+    grid = None
+    for _ in range(p.MOST_LOOKS):
+        grid, agreement = _look(pyramid, patch)
+        if grid is None:
+            return None
+        corners = corners_of(grid.crossings)
+        moved_cells = abs(corners - patch.corners).max() / cell_size(grid.crossings)
+        if moved_cells < p.SETTLED_CELLS and abs(patch.cells - grid.rows).max() < p.SETTLED_CELLS and agreement > 0.8:
+            break
+        patch = Patch(corners, np.full(2, grid.rows))
+    return grid if agreement > p.LEAST_AGREEMENT else None
 
 
-def _fitted(levels: list[Image], guess: Guess, may_be_boxes: bool = True) -> Lattice | None:
-    level = level_for(levels, cell_size(guess.crossings), PITCH_PX)
-    picture = Picture(levels[level], guess.lines)
-    grid = fit(picture, rescaled(guess.crossings, level), guess.is_hasty, may_be_boxes)
-    cells = len(guess.crossings) - 1
-    if (not grid or grid.rows < cells) and guess.contrast > SURE_CONTRAST and cells in SUDOKU_SIDES[3:-1]:
-        # The lines are plainly where the guess has them, and something that lies over them led the fit astray.
-        grid = Lattice(rescaled(guess.crossings, level), LEAST_SUPPORT)
-    if not grid:
-        return None
-    crossings = _standing(rescaled(grid.crossings, -level))
-    if not grid.board_share and (parts := BOXES_OF.get(grid.rows)):
-        # The inner boxes are the surer, and a fit grows. A samurai is found from a corner.
-        boxes = crossings if grid.rows * parts > LARGEST_SIDE else crossings[1:-1, 1:-1]
-        finer = _fitted(levels, Guess(subdivided(boxes, parts), guess.lines), may_be_boxes=False)
-        if finer and finer.rows == len(boxes[1:]) * parts < grid.rows * parts:  # Heavy lines stopped it.
-            whole = window(finer.crossings, -parts, -parts, grid.rows * parts)
-            finer = _fitted(levels, Guess(whole, guess.lines), may_be_boxes=False) or finer
-        if finer and finer.rows > grid.rows and finer.support >= LEAST_SUPPORT and (finer.gaps or not grid.gaps):
-            return finer
-        if grid.gaps:
-            grid = replace(grid, support=LEAST_SUPPORT, gaps=samurai.GAPS)
-            crossings = subdivided(crossings, parts)
-    return replace(grid, crossings=crossings, light_lines=guess.lines is Lines.LIGHT)
+def _look(pyramid: Pyramid, patch: Patch) -> tuple[Lattice | None, float]:
+    if not _is_plausible(patch.corners, patch.cells.prod(), pyramid.grey):
+        return None, 0
+    view = close_view(pyramid, patch.corners, patch.cells)
+    if not (numbering := numbered(view)) or not (extent := extent_of(view, numbering)):
+        return None, 0
+    places = flat_crossings(extent.side, extent.side) + np.array([extent.left, extent.top], np.float32)
+    sites = site_points(view.seen.shape)
+    crossings = view.in_picture(numbering.sites_at(places, sites))
+    if not _is_plausible(corners_of(crossings), extent.side**2, pyramid.grey):
+        return None, 0
+    middles = uneven_middles(numbering, centres_of(places), sites)
+    glyphs = None if middles is None else view.in_picture(middles)
+    rows, columns = (slice(side // 5, -side // 5) for side in view.grey.shape)
+    is_light = has_light_marks(view.grey[rows, columns])
+    return Lattice(crossings, 0, is_light, extent.gaps, extent.is_part, glyphs), numbering.agreement
 
 
-def _standing(crossings: Floats) -> Floats:
-    """Turned so that its rows run as nearly left to right as they can, which is how most puzzles are held."""
+def _exact(pyramid: Pyramid, grid: Lattice) -> Lattice:
+    crossings, support = snapped(pyramid, grid)
+    glyphs = grid.glyphs if support < p.GOOD_SUPPORT else None
+    if glyphs is not None:
+        crossings = evenly_round(glyphs)
+    elif is_noiseless(pyramid.grey):
+        crossings = squared_up(crossings)
+    # Its rows are to run as nearly left to right as they can, which is how most puzzles are held.
     middle = len(crossings) // 2
-    across = (crossings[middle, -1] - crossings[middle, 0]).tolist()
-    down = (crossings[-1, middle] - crossings[0, middle]).tolist()
-    turns = round(math.atan2(down[0] - across[1], across[0] + down[1]) / (math.pi / 2)) % 4
-    return np.rot90(crossings, turns).copy() if turns else crossings
+    across = crossings[middle, -1] - crossings[middle, 0]
+    down = crossings[-1, middle] - crossings[0, middle]
+    turns = round(math.atan2(down[0] - across[1], across[0] + down[1]) / (math.pi / 2))
+    glyphs = None if glyphs is None else np.rot90(glyphs, turns).copy()
+    return replace(grid, crossings=np.rot90(crossings, turns).copy(), support=support, glyphs=glyphs)
+
+
+def _is_plausible(corners: Floats, cells: float, grey: Image) -> bool:
+    if not abs(corners).max() < 4 * max(grey.shape) or not cv2.isContourConvex(corners):
+        return False
+    return cv2.contourArea(corners, oriented=True) > cells * p.SMALLEST_CELL_PX**2
+
+
+def _is_whole(grid: Lattice, grey: Image) -> bool:
+    return not grid.is_part and outside(grid.crossings, grey.shape).sum() <= p.MOST_OUTSIDE
+
+
+def _area(grid: Lattice) -> float:
+    return cv2.contourArea(corners_of(grid.crossings))
+
+
+def _overlap(one: Lattice, other: Lattice) -> bool:
+    shared = cv2.intersectConvexConvex(corners_of(one.crossings), corners_of(other.crossings))[0]
+    return shared > p.MOST_OVERLAP * min(_area(one), _area(other))

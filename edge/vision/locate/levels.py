@@ -1,4 +1,4 @@
-"""The sizes at which a picture is searched."""
+"""A picture at several sizes, so that a small view of it skips no thin line."""
 
 import math
 
@@ -8,27 +8,27 @@ import numpy as np
 from edge.vision.flatten import halved
 from edge.vision.types import Floats, Image
 
-COARSEST_PX = 420  # The longest side of the first halving that is searched.
 FLAT_SHARE = 0.5
 LIGHT_SKEW = 0.04  # Where marks are as often light as dark, dark lines are the likelier.
 
 
-def pyramid(grey: Image) -> list[Image]:
-    """The picture and its halvings, down to the one that is searched first."""
-    levels = [grey]
-    while max(levels[-1].shape) > COARSEST_PX and min(levels[-1].shape) > 1:
-        levels.append(halved(levels[-1]))
-    return levels
+class Pyramid:
+    """A grey picture and its halvings, which are made when they are first needed."""
+
+    def __init__(self, grey: Image) -> None:
+        self.grey = grey
+        self._levels = [grey]
+
+    def level_for(self, shrink: float) -> tuple[Image, int]:
+        """The smallest one that is shrunk no more than this, and how often it was halved."""
+        halvings = max(min(math.floor(math.log2(shrink) + 1e-3), min(self.grey.shape).bit_length() - 1), 0)
+        while len(self._levels) <= halvings:
+            self._levels.append(halved(self._levels[-1]))
+        return self._levels[halvings], halvings
 
 
 def rescaled(points: Floats, halvings: int) -> Floats:
     return np.asarray((points + 0.5) / 2.0**halvings - 0.5, np.float32)
-
-
-def level_for(levels: list[Image], length_px: float, wanted_px: float) -> int:
-    """The smallest level in which a length of the full picture still has this many pixels."""
-    halvings = math.floor(math.log2(length_px / wanted_px + 1e-3))
-    return min(max(halvings, 0), len(levels) - 1)
 
 
 def is_noiseless(grey: Image) -> bool:

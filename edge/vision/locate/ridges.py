@@ -22,10 +22,10 @@ def summed_along(flat: Image, length_px: int) -> Floats:
     return np.asarray(both.reshape(-1, length_px, len(flat)).sum(axis=1, dtype=np.int16))
 
 
-def line_depths(parts: Floats, lines: Lines, widest_px: int, run: int, soften: Floats) -> tuple[Floats, Floats]:
-    """The depth of a line in each part, and of one that goes through a whole `run` of parts.
+def line_depths(parts: Floats, lines: Lines, widest_px: int, run: int, soften: Floats) -> Floats:
+    """The depth of a line that goes through a whole `run` of parts.
 
-    The second is that of the weakest part, which is what keeps the strokes of digits out. `soften` is a filter across.
+    It is that of the weakest part, which is what keeps the strokes of digits out. `soften` is a filter across.
     """
     width = parts.shape[1]
     if lines is Lines.EDGES:
@@ -33,9 +33,8 @@ def line_depths(parts: Floats, lines: Lines, widest_px: int, run: int, soften: F
         steady = np.maximum(np.maximum(slopes.min(axis=1), -slopes.max(axis=1)), 0)
         # Closing makes one ridge of a line's two edges.
         ridges = cv2.morphologyEx(steady, cv2.MORPH_CLOSE, np.ones((1, widest_px // 2 | 1), np.uint8))
-        either = cv2.dilate(abs(slopes).reshape(-1, width), np.ones((1, 3), np.uint8)).reshape(slopes.shape)
-        return either * soften.sum(), cv2.filter2D(ridges, -1, soften)
+        return cv2.filter2D(ridges, -1, soften)
     operation = cv2.MORPH_BLACKHAT if lines is Lines.DARK else cv2.MORPH_TOPHAT
     depths = cv2.morphologyEx(parts, operation, np.ones((1, widest_px), np.uint8))
     softened = cv2.filter2D(depths.astype(np.float32), -1, soften).reshape(-1, run, width)
-    return softened, softened.min(axis=1)
+    return np.asarray(softened.min(axis=1))

@@ -1,18 +1,17 @@
-"""A grid as a stiff sheet: bending it to what was measured, and carrying it on beyond its border."""
+"""A grid as a stiff sheet: bending it to what was measured."""
 
 from functools import cache
 
 import cv2
 import numpy as np
 
-from edge.vision.flatten import cell_size, flat_crossings, project
+from edge.vision.flatten import cell_size
 from edge.vision.types import Floats
 
 # Lines are smoother than their spacing, since box lines take room.
 STIFFNESS_ALONG = 0.6
 STIFFNESS_ACROSS = 0.06
 MOST_KNOTS = 10  # The points at which one line may bend. The cost of a fit grows with their cube.
-FLAT_SLACK_CELLS = 0.2  # A crossing further than this from the flat sheet has no say in it.
 STRAIGHT_CELLS = 0.03
 STRAIGHT_SHARE = 0.75  # Of the crossings.
 BORDER_SLACK_CELLS = 0.08
@@ -21,8 +20,8 @@ MISFIT_PX = 0.8  # A segment this far from the sheet has half a say in the secon
 
 @cache
 def middles(cells: int) -> Floats:
-    """Weights from a line's crossings to the middles of its segments, with one more beyond each end."""
-    return _interpolation(np.arange(cells + 2) - 0.5, cells + 1)
+    """Weights from a line's crossings to the middles of its segments."""
+    return _interpolation(np.arange(cells) + 0.5, cells + 1)
 
 
 def _interpolation(at: Floats, points: int) -> Floats:
@@ -41,7 +40,7 @@ class _Equations:
         lines = cells + 1
         knots = min(lines, MOST_KNOTS)
         self.to_crossings = _interpolation(np.linspace(0, knots - 1, lines), knots)
-        self.to_segments = middles(cells)[1:-1] @ self.to_crossings
+        self.to_segments = middles(cells) @ self.to_crossings
         products = self.to_segments[:, :, None] * self.to_segments[:, None]
         is_tied = products.any(axis=0)
         self.ties = products[:, is_tied]  # What each segment adds to its line's normal equations.
@@ -91,27 +90,6 @@ def moved(crossings: Floats, offsets: Floats) -> Floats:
     return np.ascontiguousarray(crossings + moves, np.float32)
 
 
-def unbent(crossings: Floats, left: int = 0, top: int = 0) -> Floats:
-    """The flat sheet that suits most of the crossings, moved by whole cells."""
-    flat = flat_crossings(len(crossings) - 1, len(crossings) - 1)
-    slack_px = FLAT_SLACK_CELLS * cell_size(crossings)
-    homography = cv2.findHomography(flat.reshape(-1, 2), crossings.reshape(-1, 2), cv2.RANSAC, slack_px, maxIters=30)[0]
-    return crossings if homography is None else project(flat + np.array([left, top]), homography)
-
-
-def window(crossings: Floats, left: int, top: int, cells: int) -> Floats:
-    """Another square of the same sheet. Beyond the crossings, it keeps the bend of the nearest of them."""
-    last = len(crossings) - 1
-    flat = flat_crossings(last, last)
-    homography = cv2.findHomography(flat.reshape(-1, 2), crossings.reshape(-1, 2))[0]
-    if homography is None:
-        homography = np.eye(3)
-    bend = crossings - project(flat, homography)
-    wanted = flat_crossings(cells, cells) + np.array([left, top])
-    nearest = wanted.astype(int).clip(0, last)
-    return np.asarray(project(wanted, homography) + bend[nearest[..., 1], nearest[..., 0]])
-
-
 def squared_up(crossings: Floats) -> Floats:
     """With exactly level and upright lines, if they very nearly are, as in a screenshot.
 
@@ -128,10 +106,3 @@ def squared_up(crossings: Floats) -> Floats:
             if abs(lines[border] - expected) > BORDER_SLACK_CELLS * pitch:
                 lines[border] = expected
     return np.stack(np.meshgrid(across, down), axis=-1)
-
-
-def subdivided(crossings: Floats, parts: int) -> Floats:
-    """The same sheet with each cell cut into `parts` by `parts`."""
-    lines = len(crossings)
-    weights = _interpolation(np.arange((lines - 1) * parts + 1) / parts, lines)
-    return np.asarray((weights @ (weights @ crossings).transpose(1, 0, 2)).transpose(1, 0, 2), np.float32)

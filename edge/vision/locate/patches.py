@@ -1,0 +1,63 @@
+"""Where a wide view shows something like a puzzle."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from edge.vision.flatten import project
+from edge.vision.locate.levels import Pyramid
+from edge.vision.locate.parameters import GLIMPSE_PX, LEAST_CORE_SITES
+from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View, wide_view
+from edge.vision.types import Floats, Image
+
+_DIAGONALS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+_MOST_CELLS = 23
+_QUAD_SHARE = 0.8  # Of a patch's hull. If its four corners enclose less, one of them is hidden.
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A rough place for a grid. Only a close view can tell whether one is there."""
+
+    corners: Floats  # Clockwise, in the picture.
+    cells: Floats  # About how many there are, across and down.
+
+
+def glimpse(grey: Image) -> list[Patch]:
+    """A cheap look at a live frame of any size."""
+    return patches_in(wide_view(Pyramid(grey), GLIMPSE_PX))
+
+
+def patches_in(view: View) -> list[Patch]:
+    """Largest first."""
+    is_core = (view.outputs[..., Output.CORE] > 0) & view.seen
+    count, labels, sizes, _ = cv2.connectedComponentsWithStats(is_core.view(np.uint8), connectivity=4)
+    areas = sizes[:, cv2.CC_STAT_AREA]
+    chosen = sorted((label for label in range(1, count) if areas[label] >= LEAST_CORE_SITES), key=lambda x: -areas[x])
+    return [_patch(view, labels == label) for label in chosen]
+
+
+def _patch(view: View, core: Image) -> Patch:
+    """The core's outline, grown by the cell that lies round it."""
+    pitch = math.exp(view.outputs[core, Output.PITCH].mean()) * PITCH_PX / STRIDE_PX
+    rim = cv2.convexHull(cv2.findNonZero(core.view(np.uint8))).astype(np.float32)
+    corners = _corners(cv2.convexHull((rim + _DIAGONALS / 2).reshape(-1, 2))[:, 0])
+    sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1).reshape(2, 2).mean(axis=0)
+    cells = (sides / pitch).clip(1, _MOST_CELLS).astype(np.float32)
+    grown = project(_DIAGONALS * (cells + 2), cv2.getPerspectiveTransform(_DIAGONALS * cells, corners))
+    if not cv2.isContourConvex(grown):
+        grown = corners + (corners - corners.mean(axis=0)) * (2 / cells.mean())
+    return Patch(view.in_picture(grown), cells + 2)
+
+
+def _corners(hull: Floats) -> Floats:
+    """Its furthest points along the diagonals of the least rectangle round it; or else that rectangle's corners."""
+    box = cv2.boxPoints(cv2.minAreaRect(hull))
+    squared = project(hull, cv2.getPerspectiveTransform(box, _DIAGONALS))
+    quad = hull[(squared @ _DIAGONALS.T).argmax(axis=0)]
+    share = cv2.contourArea(quad) / cv2.contourArea(hull)
+    if share < _QUAD_SHARE or not cv2.isContourConvex(quad):
+        return box
+    return np.asarray(quad.mean(axis=0) + (quad - quad.mean(axis=0)) / np.float32(math.sqrt(share)))
