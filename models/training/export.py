@@ -101,7 +101,9 @@ def to_int8(design: Design, weights: Weights, views: Image) -> bytes:
             options = schema.FullyConnectedOptionsT(relu)
             x = graph.apply("FULLY_CONNECTED", [x, *graph.parameters(x, weight, bias)], output, options)
         if layer.spread > 1:
-            x = graph.apply("DEPTH_TO_SPACE", [x], graph.tensor(shape, step, zero), schema.DepthToSpaceOptionsT(layer.spread))
+            x = graph.apply(
+                "DEPTH_TO_SPACE", [x], graph.tensor(shape, step, zero), schema.DepthToSpaceOptionsT(layer.spread)
+            )
         if layer.joins is not None:
             x = graph.apply("ADD", [x, earlier[layer.joins]], graph.tensor(shape, step, zero), schema.AddOptionsT())
         earlier.append(x)

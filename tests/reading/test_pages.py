@@ -11,7 +11,7 @@ from edge.reading.pipeline import scan_image
 from edge.render.page import CELL, draw_page, page_crossings
 from edge.render.scene import Pose, photograph, photograph_pages, played
 from edge.render.stages import Stages
-from edge.vision.locate.finder import MOST_GRIDS
+from edge.vision.locate.parameters import MOST_GRIDS
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, packed
 
 READ = ("kind", "status", "box", "symbols", "givens", "entries", "regions", "cages", "solution", "mistakes")

@@ -7,7 +7,8 @@ import pytest
 from edge.render.page import draw_page, page_crossings
 from edge.render.scene import Pose, photograph
 from edge.vision.flatten import cell_size, flat_crossings, grey_of, project
-from edge.vision.locate.finder import MOST_GRIDS, MOST_OUTSIDE, find_grids
+from edge.vision.locate.finder import find_grids
+from edge.vision.locate.parameters import MOST_GRIDS, MOST_OUTSIDE
 from edge.vision.locate.lattice import outside
 from tests.support.puzzles import EVERY_SHAPE, generated
 

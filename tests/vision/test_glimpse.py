@@ -5,7 +5,7 @@ import pytest
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph, photograph_pages
 from edge.vision.flatten import grey_of
-from edge.vision.locate.glimpse import glimpse
+from edge.vision.locate.patches import glimpse
 from tests.support.puzzles import EVERY_SHAPE, generated
 
 FRAME = (640, 360)
@@ -17,8 +17,8 @@ def frame_of(pose, kind="classic", size=9):
 
 
 def is_glimpsed_at(frame, pose):
-    boxes = [each.box for each in glimpse(frame)]
-    return any(left < pose.x < right and top < pose.y < bottom for left, top, right, bottom in boxes)
+    middle = (pose.x * FRAME[0], pose.y * FRAME[1])
+    return any(cv2.pointPolygonTest(each.corners, middle, False) > 0 for each in glimpse(frame))
 
 
 @pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)

@@ -14,7 +14,7 @@ from edge.vision.types import Floats, Image
 
 _DIAGONALS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 _MOST_CELLS = 23
-_QUAD_SHARE = 0.8  # Of a patch's hull. If its four corners enclose less, one of them is hidden.
+_QUAD_SHARE = 0.86  # Of a patch's hull. If the patch or its four corners cover less, it is no plain slanted square.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def _patch(view: View, core: Image) -> Patch:
     """The core's outline, grown by the cell that lies round it."""
     pitch = math.exp(view.outputs[core, Output.PITCH].mean()) * PITCH_PX / STRIDE_PX
     rim = cv2.convexHull(cv2.findNonZero(core.view(np.uint8))).astype(np.float32)
-    corners = _corners(cv2.convexHull((rim + _DIAGONALS / 2).reshape(-1, 2))[:, 0])
+    corners = _corners(cv2.convexHull((rim + _DIAGONALS / 2).reshape(-1, 2))[:, 0], np.count_nonzero(core))
     sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1).reshape(2, 2).mean(axis=0)
     cells = (sides / pitch).clip(1, _MOST_CELLS).astype(np.float32)
     grown = project(_DIAGONALS * (cells + 2), cv2.getPerspectiveTransform(_DIAGONALS * cells, corners))
@@ -52,12 +52,12 @@ def _patch(view: View, core: Image) -> Patch:
     return Patch(view.in_picture(grown), cells + 2)
 
 
-def _corners(hull: Floats) -> Floats:
+def _corners(hull: Floats, area: int) -> Floats:
     """Its furthest points along the diagonals of the least rectangle round it; or else that rectangle's corners."""
     box = cv2.boxPoints(cv2.minAreaRect(hull))
     squared = project(hull, cv2.getPerspectiveTransform(box, _DIAGONALS))
     quad = hull[(squared @ _DIAGONALS.T).argmax(axis=0)]
     share = cv2.contourArea(quad) / cv2.contourArea(hull)
-    if share < _QUAD_SHARE or not cv2.isContourConvex(quad):
+    if min(share, area / cv2.contourArea(hull)) < _QUAD_SHARE or not cv2.isContourConvex(quad):
         return box
     return np.asarray(quad.mean(axis=0) + (quad - quad.mean(axis=0)) / np.float32(math.sqrt(share)))

@@ -76,7 +76,9 @@ def scores(model: CellModel, data: Arrays) -> dict[str, float]:
     wanted, counts = targets(data["labels"], data["upright"])
     found, truth = (each[..., Output.CORE][counts[..., Output.CORE]] > 0 for each in (outputs, wanted))
     phased = counts[..., Output.ACROSS_COS]
-    given, true = (np.ascontiguousarray(each[phased][:, Output.ACROSS_COS :]).view(np.complex64) for each in (outputs, wanted))
+    given, true = (
+        np.ascontiguousarray(each[phased][:, Output.ACROSS_COS :]).view(np.complex64) for each in (outputs, wanted)
+    )
     errors = abs(np.angle(given * true.conj())) / (2 * np.pi)
     return {
         "core found": (found & truth).sum() / max(truth.sum(), 1),

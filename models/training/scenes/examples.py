@@ -44,29 +44,30 @@ def _stock(rng: Random, count: int, data: Path | None, fonts: FontSet) -> Stock:
         return [one_of(rng, draw)(rng, pick(rng, fonts, "print")) for _ in range(int(share * count) + 1)]
 
     mnist = data / "mnist.npz" if data and (data / "mnist.npz").exists() else None
-    own = [puzzles.drawn(rng, fonts, mnist) for _ in range(count * 3 // 4 + 1)]
-    own += [puzzles.marked(rng, fonts) for _ in range(count // 5)]
-    own += [puzzles.terminal(rng, fonts) for _ in range(count // 20)]
+    own = [puzzles.drawn(rng, fonts, mnist) for _ in range(count * 3 // 5 + 1)]
+    own += [puzzles.marked(rng, fonts) for _ in range(count // 6)]
+    own += [puzzles.sparely_ruled(rng, fonts) for _ in range(count // 5)]
+    own += [puzzles.terminal(rng, fonts) for _ in range(count // 12)]
     real = [puzzles.photographed(image, at) for image, at, _ in photos.sheets(data, "train")] if data else []
     own += [one_of(rng, real) for _ in range(int(PHOTOS_SHARE * count) * bool(real))]
-    texts, keypads = some(0.12, others.paragraph), some(0.15, others.keypad)
-    return Stock(own, texts, keypads, some(0.12, *LOOKALIKES), some(0.12, others.picture))
+    sorts = ([others.paragraph], [others.keypad], [others.toolbar], LOOKALIKES, [others.picture])
+    return Stock(own, *(some(0.15, *sort) for sort in sorts))
 
 
 def _scene(rng: Random, stock: Stock) -> tuple[Image, Image, bool]:
     """A close view is roughly squared up, with cells of about `PITCH_PX`. A wide one is of any slant and size."""
     is_close = rng.random() < 0.55
-    sort = weighted(rng, {"puzzles": 86, "lookalikes": 10, "texts": 1.5, "keypads": 1, "pictures": 1.5})
+    sort = weighted(rng, {"puzzles": 84, "lookalikes": 9, "texts": 1.5, "keypads": 2, "toolbars": 1, "pictures": 2.5})
     thing = one_of(rng, getattr(stock, sort))
     cells = len(thing.rows) or 11
-    cell_px = PITCH_PX * np.exp(rng.normal(0, 0.18)) if is_close else max(np.exp(rng.uniform(3.2, 5.6)) / cells, 2.4)
-    room = max(cell_px * cells - VIEW_PX, 0) / 2 + (22 if is_close else 45)
+    cell_px = PITCH_PX * np.exp(rng.normal(0, 0.16)) if is_close else max(np.exp(rng.uniform(3.2, 5.6)) / cells, 2.4)
+    room = max(cell_px * cells - VIEW_PX, 0) / 2 + one_of(rng, (15, 15, 30, 70) if is_close else (20, 45, 80))
     main = centred(thing, cell_px * OVERSAMPLING, *(SIDE_PX / 2 + rng.uniform(-room, room, 2) * OVERSAMPLING))
     sheet = laid_out(rng, stock, main)
     is_photo = rng.random() < (0.3 if thing.is_screen else 0.8)
     if is_photo and rng.random() < 0.2:
         _lay_a_hand(rng, sheet.image, main)
-    angle = rng.normal(0, 0.06 if is_close or is_photo else 0.003) * one_of(rng, (0.2, 1, 1.5))
+    angle = rng.normal(0, 0.08 if is_close or is_photo else 0.003) * one_of(rng, (0.2, 1, 1.5))
     angle = rng.uniform(-0.8, 0.8) if is_photo and not is_close and rng.random() < 0.5 else angle
     points = _lens(rng, angle, is_photo, is_close, cell_px)
     dense = _at_every_pixel(points)
@@ -96,7 +97,9 @@ def _lens(rng: Random, angle: float, is_photo: bool, is_close: bool, cell_px: fl
 
 def _at_every_pixel(points: Floats) -> Floats:
     padded = np.pad(points, ((1, 1), (1, 1), (0, 0)), "reflect", reflect_type="odd")
-    return np.ascontiguousarray(cv2.resize(padded, None, None, STRIDE_PX, STRIDE_PX)[STRIDE_PX:-STRIDE_PX, STRIDE_PX:-STRIDE_PX])
+    return np.ascontiguousarray(
+        cv2.resize(padded, None, None, STRIDE_PX, STRIDE_PX)[STRIDE_PX:-STRIDE_PX, STRIDE_PX:-STRIDE_PX]
+    )
 
 
 def _seen(rng: Random, points: Floats, main: Placed) -> Image:
@@ -104,17 +107,25 @@ def _seen(rng: Random, points: Floats, main: Placed) -> Image:
     pitch = main.thing.pitch_px * main.scale
     margins = np.full(4, 1000.0)
     is_small = main.box[2] - main.box[0] < SIDE_PX / 3 and pitch < PITCH_PX
-    style = "far" if is_small else weighted(rng, {"far": 46, "tight": 20, "near": 18, "through": 16})
+    style = "far" if is_small else weighted(rng, {"far": 44, "tight": 21, "near": 15, "through": 11, "cells": 9})
     if style == "tight":
-        margins = rng.uniform(-0.06, 0.15, 4) * pitch + 1000 * (rng.random(2) < 0.25)[[0, 1, 0, 1]]
+        margins = rng.uniform(-0.02, one_of(rng, (0.03, 0.2)), 4) * pitch
+        margins[1::2] += (rng.random() < 0.4) * rng.uniform(1, 9, 2) * pitch
     elif style != "far":
         margins = rng.uniform(0, 2, 4) * pitch + 1000 * (rng.random(4) < 0.4)
     if style == "through":
         cut = rng.permutation(4)[: one_of(rng, (1, 1, 2, 4))]
-        margins[cut] = -rng.random(len(cut)) ** 1.5 * min(0.55, 1.1 / len(cut)) * (main.box[2] - main.box[0])
+        margins[cut] = -(rng.random(len(cut)) ** 1.5) * min(0.55, 1.1 / len(cut)) * (main.box[2] - main.box[0])
+    if style == "cells" and (side := len(main.thing.rows)):  # A smaller square of whole cells, and stubs of lines.
+        kept = min(one_of(rng, (4, 4, 6, 8, 9, 9, 9, 10)), side - 1)
+        before = np.array([one_of(rng, (0, side - kept, rng.integers(side - kept + 1))) for _ in range(2)])
+        cut = np.r_[before, side - kept - before]
+        margins = (rng.uniform(0.04, 0.7) * rng.uniform(0.7, 1, 4) - cut) * pitch + 1000 * (cut == 0) * rng.integers(2)
     left, top, right, bottom = grown(main.box, margins)
-    if style != "tight" and rng.random() < 0.5:
-        turn = cv2.getRotationMatrix2D(((left + right) / 2 % SIDE_PX, (top + bottom) / 2 % SIDE_PX), rng.normal(0, 6), 1)
+    if style in ("near", "through") and rng.random() < 0.5:
+        turn = cv2.getRotationMatrix2D(
+            ((left + right) / 2 % SIDE_PX, (top + bottom) / 2 % SIDE_PX), rng.normal(0, 6), 1
+        )
         points = cv2.transform(points, turn)
     on_sheet = cv2.inRange(points, (max(left, 0), max(top, 0)), (min(right, SIDE_PX), min(bottom, SIDE_PX)))
     return on_sheet > 0

@@ -12,12 +12,16 @@ from models.training.scenes.sheet import SIDE_PX, Box, Placed, Sheet, centred, g
 
 SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
 
+ON_PAPER = {"texts": 10, "keypads": 1, "toolbars": 1, "lookalikes": 1.5, "puzzles": 1, "pictures": 1}
+ON_SCREENS = {"texts": 5, "keypads": 9, "toolbars": 9, "lookalikes": 0.3, "puzzles": 0.3, "pictures": 0.5}
+
 
 @dataclass(frozen=True)
 class Stock:
     puzzles: Sequence[Thing]
     texts: Sequence[Thing]
     keypads: Sequence[Thing]
+    toolbars: Sequence[Thing]
     lookalikes: Sequence[Thing]
     pictures: Sequence[Thing]
 
@@ -27,8 +31,11 @@ def laid_out(rng: Random, stock: Stock, main: Placed) -> Sheet:
     pitch = thing.pitch_px * main.scale
     sheet = Sheet(one_of(rng, stock.pictures).image[:SIDE_PX, :SIDE_PX].copy())
     paper = thing.paper if rng.random() < 0.85 else int(rng.integers(256))
-    reach = weighted(rng, {0.6: 2, 3: 3, 9: 2, 200: 5})
-    page = grown(main.box, rng.uniform(0.1, 1, 4) * reach * pitch)
+    reach = weighted(rng, {0.6: 1.5, 3: 2, 9: 2, 200: 7})
+    is_phone = thing.is_screen and rng.random() < 0.3
+    page = grown(main.box, rng.uniform(0.1, 1, 4) * (np.array([0.7, 9, 0.7, 9]) if is_phone else reach) * pitch)
+    if rng.random() < 0.3:
+        sheet.image[:] = rng.integers(256)
     sheet.image[region(page)] = paper
     style = weighted(rng, {"bare": 3, "mixed": 10, "many": 3 if len(thing.rows) else 0})
     if style == "many":
@@ -65,18 +72,21 @@ def _pile(rng: Random, sheet: Sheet, stock: Stock, main: Placed, side: tuple[int
     box = np.reshape(main.box, (2, 2))
     middle, reach = box.mean(axis=0), abs((box[1] - box[0]) @ side) / 2
     for _ in range(weighted(rng, {0: 4, 1: 3, 2: 2, 5: 3})):
-        shares = {"texts": 10, "keypads": 9 if main.thing.is_screen else 1, "lookalikes": 1.5, "puzzles": 1, "pictures": 1}
-        sort = weighted(rng, shares)
+        sort = weighted(rng, ON_SCREENS if main.thing.is_screen else ON_PAPER)
         thing = one_of(rng, getattr(stock, sort))
-        is_in_line = rng.random() < (0.6 if sort == "keypads" else 0.2)
+        is_in_line = rng.random() < (0.7 if sort in ("keypads", "toolbars") else 0.2)
         own_pitch = pitch * (1 if is_in_line else np.exp(rng.normal(-0.1, 0.3)))
         left, top, right, bottom = centred(thing, own_pitch, 0, 0).box
         half = abs(np.dot((right - left, bottom - top), side)) / 2
         reach += pitch * (0.2 + 1.5 * rng.random() ** 2) + half
         x, y = middle + reach * np.array(side) + (not is_in_line) * rng.normal(0, 2 * pitch) * np.array(side[::-1])
         if page[0] < x < page[2] and page[1] < y < page[3]:
-            is_print = sort in ("texts", "keypads")
-            sheet.lay(centred(thing, own_pitch, x, y), 0.1 * own_pitch, paper if is_print else None)
+            is_print = sort in ("texts", "keypads", "toolbars")
+            sheet.lay(
+                centred(thing, own_pitch, x, y),
+                0.1 * own_pitch,
+                one_of(rng, (paper,) * 5 + (int(rng.integers(256)),)) if is_print else None,
+            )
         reach += half
 
 

@@ -36,9 +36,11 @@ def paragraph(rng: Random, font: str) -> Thing:
 
 def keypad(rng: Random, font: str) -> Thing:
     """Also the numbers along a grid's side. One of nine keys in a row is as wide as a classic."""
-    rows, columns = one_of(rng, ((1, 9), (1, 9), (1, 9), (9, 1), (2, 5), (2, 5), (3, 3), (4, 3), (2, 9), (1, 4), (1, 6)))
-    across = PITCH_PX if 9 in (rows, columns) else one_of(rng, (PITCH_PX * 9 // columns, 48))
-    down = PITCH_PX if rows == 9 else int(rng.uniform(1, 1.6) * PITCH_PX)
+    rows, columns = one_of(
+        rng, ((1, 9), (1, 9), (1, 9), (9, 1), (2, 5), (2, 5), (3, 3), (3, 4), (4, 3), (2, 9), (1, 4), (1, 6))
+    )
+    across = PITCH_PX if 9 in (rows, columns) else one_of(rng, (PITCH_PX * 9 // columns, PITCH_PX * 9 // columns, 48))
+    down = PITCH_PX if rows == 9 else int(rng.uniform(1, 1.6 if columns > 5 else 2.4) * PITCH_PX)
     image = _white(rows * down / PITCH_PX, columns * across / PITCH_PX)
     style, shade = one_of(rng, ("bare", "bare", "ruled", "keys", "keys", "discs")), int(rng.integers(60, 240))
     em_px, inset, width = rng.uniform(0.45, 1) * PITCH_PX, int(rng.integers(1, 5)), one_of(rng, (1, -1))
@@ -54,12 +56,26 @@ def keypad(rng: Random, font: str) -> Thing:
     return Thing(image, PITCH_PX)
 
 
+def toolbar(rng: Random, font: str) -> Thing:
+    """An app's row of icons or words, which may lie on a band of colour."""
+    count = int(rng.integers(2, 7))
+    image = _white(rng.uniform(0.8, 1.8), 9)
+    middle, has_words = len(image) // 2, rng.random() < 0.5
+    for x in (np.linspace(0.5, 8.5, count) if rng.random() < 0.5 else (np.arange(count) + 0.5) * 9 / count) * PITCH_PX:
+        if has_words and rng.random() < 0.7:
+            stamp(image, word(rng, one_of(rng, (LETTERS, DIGITS)), 6), font, x, middle, rng.uniform(11, 22))
+        else:
+            strokes = (rng.uniform(-9, 9, (5, 2)) + np.array([x, middle])).astype(np.int32)
+            cv2.polylines(image, [strokes], True, (30,), int(rng.integers(1, 4)), cv2.LINE_AA)
+    return Thing(one_of(rng, (image, image, 255 - image // 2, image // 4 * 3)), PITCH_PX)
+
+
 def table(rng: Random, font: str) -> Thing:
     widths = rng.uniform(1.2, 5, rng.integers(2, 7)) * PITCH_PX
     edges = np.r_[0, widths.cumsum()].astype(int)
     rows = int(rng.integers(3, 14))
     image = _white(rows, edges[-1] / PITCH_PX)
-    image[:: PITCH_PX] = image[:, edges] = rng.integers(200)
+    image[::PITCH_PX] = image[:, edges] = rng.integers(200)
     for left, width in zip(edges, widths, strict=False):
         alphabet = one_of(rng, (DIGITS, LETTERS))
         for row in range(rows):
@@ -131,6 +147,10 @@ def picture(rng: Random, font: str) -> Thing:
             cv2.fillConvexPoly(image, cv2.boxPoints(shape).astype(np.int32), (rng.uniform(0, 255),))
     if rng.random() < 0.15:
         _rule(image, int(rng.integers(256)), int(rng.integers(1, 5)), one_of(rng, (384, 384, 70)), rng.integers(8, 50))
-    grain = rng.normal(0, one_of(rng, (0, 3, 10, 25)), np.exp(rng.uniform(1, 5.5, 2)).astype(int)).astype(np.float32)
+    grain = rng.normal(
+        0,
+        one_of(rng, (0, 0, 3, 10, 40)),
+        np.exp(rng.uniform(1, 6, 2) if rng.random() < 0.7 else rng.uniform(4, 6, 1)[[0, 0]]).astype(int),
+    ).astype(np.float32)
     image = cv2.add(image, cv2.resize(grain, (384, 384), interpolation=cv2.INTER_CUBIC), dtype=cv2.CV_8U)
-    return Thing(cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 3)), PITCH_PX)
+    return Thing(cv2.GaussianBlur(image, (0, 0), 0.3 + 3 * rng.random() ** 2), PITCH_PX)

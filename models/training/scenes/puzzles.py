@@ -9,14 +9,18 @@ import numpy as np
 from edge.vision.flatten import flatten, grey_of
 from edge.vision.types import Floats, Image
 from models.training import pages
-from models.training.chance import Random, one_of, weighted
+from models.training.chance import Random, one_of, some_of, weighted
 from models.training.contents import SHARES, random_content
 from models.training.fonts import FontSet, pick
 from models.training.markings import pages as marked_pages
+from models.training.pages import lines
+from models.training.pages.canvas import Canvas
 from models.training.scenes.text import stamp
 
-SHAPES = SHARES | {("classic", 9): 44, ("samurai", 9): 7, ("classic", 4): 5, ("classic", 6): 5, ("classic", 16): 7}
+SHAPES = SHARES | {("classic", 9): 44, ("samurai", 9): 8, ("classic", 4): 6, ("classic", 6): 5, ("classic", 16): 7}
 MARKED_SIDES = {9: 14, 6: 3, 4: 1, 5: 1.5, 7: 1.5, 8: 1, 10: 0.5, 11: 0.5, 12: 0.5}
+SPARE_SHAPES = {("classic", 9): 10.0, ("samurai", 9): 5, ("classic", 16): 2, ("classic", 12): 1, ("classic", 6): 1}
+SPARE_PITCH_PX = 36
 PHOTO_PITCH_PX = 36
 PHOTO_MARGIN_CELLS = 2
 
@@ -37,8 +41,8 @@ class Thing:
         return int(np.median(self.image[[1, -2], ::5]))
 
 
-def _spans(lines: Floats) -> Floats:
-    return np.column_stack([lines[:-1], lines[1:]])
+def _spans(edges: Floats) -> Floats:
+    return np.column_stack([edges[:-1], edges[1:]])
 
 
 def drawn(rng: Random, fonts: FontSet, mnist: Path | None) -> Thing:
@@ -73,12 +77,47 @@ def marked(rng: Random, fonts: FontSet) -> Thing:
     return Thing(page.image, pitch, spans, spans, is_screen=not is_printed)
 
 
+def sparely_ruled(rng: Random, fonts: FontSet) -> Thing:
+    """The rare styles in which lines say little: only boxes, no border, faint cells, or pen on squared paper."""
+    content = random_content(rng, SPARE_SHAPES)
+    rules, pitch = content.rules, SPARE_PITCH_PX
+    canvas = Canvas(content, np.full(3, 255.0), pitch)
+    style = weighted(rng, {"boxes": 4, "faint": 3, "squared": 3 * (not rules.layout.gaps), "even": 2, "none": 1})
+    pen, outer = np.full(3, rng.uniform(0, 130)), lines.outer_lines(rules.layout)
+    boxes = lines.borders(rules.layout, rules.regions)
+    if style == "squared":
+        step = pitch // one_of(rng, (1, 2, 2, 3))
+        canvas.image[::step] = canvas.image[:, ::step] = rng.uniform(150, 235)
+        lines.draw_by_hand(rng, canvas, pen, on_squares=True)
+        lines.rule(canvas, boxes, pen, int(rng.integers(2, 4)))
+    elif style != "none":
+        thin = np.full(3, rng.uniform(205, 245)) if style == "faint" else pen
+        lines.rule(canvas, lines.cell_lines(rules.layout), thin, int(style != "boxes"))
+        lines.rule(canvas, [run for run in boxes if run not in outer], pen, int(rng.integers(1, 5)))
+        if rng.random() < 0.35:
+            lines.rule(canvas, outer, canvas.paper, 1)
+        else:
+            lines.rule(canvas, outer, pen, int(rng.integers(1, 5)))
+    image = grey_of(canvas.image)
+    font, em_px = pick(rng, fonts, "script" if style == "squared" else "print"), rng.uniform(0.5, 0.95) * pitch
+    share = rng.uniform(0.25, 0.7) * (style == "none" or rng.random() < 0.85)
+    for cell in some_of(rng, rules.layout.cells, share):
+        y, x = (np.array(divmod(cell, rules.layout.columns)) + 1.5 + rng.normal(0, 0.015, 2)) * pitch
+        stamp(image, str(rng.integers(1, rules.layout.size + 1)), font, x, y, em_px)
+    spans = _spans((np.arange(rules.layout.rows + 1) + 1.0) * pitch)
+    is_screen = style != "squared" and rng.random() < 0.6
+    image = cv2.convertScaleAbs(image, alpha=rng.uniform(0.6, 1))
+    return Thing(
+        255 - image if is_screen and rng.random() < 0.4 else image, pitch, spans, spans, rules.layout.gaps, is_screen
+    )
+
+
 def terminal(rng: Random, fonts: FontSet) -> Thing:
     """Set in characters, where a rule between boxes takes a character's room. Or digits that only stand in rows."""
     width, height = int(rng.integers(14, 22)), int(rng.integers(32, 42))
-    across = one_of(rng, (2, 2, 2, 3, 4))
-    down = 2 if across == 4 else 1
-    gap = (one_of(rng, (0, 1, 2, 2, across)) * width, one_of(rng, (0, 1, 1, 1)) * height * (down == 1))
+    across = one_of(rng, (1, 2, 2, 2, 3, 3, 4))
+    down = one_of(rng, (1, 2)) if across == 4 else 1
+    gap = (one_of(rng, (0, 1, 1, 2, 2, across)) * width, one_of(rng, (0, 1, 1, 1)) * height * (down == 1))
     spans = []
     for step, extra in zip((across * width, down * height), gap, strict=True):
         starts = 60 + np.arange(9) * step + np.arange(9) // 3 * extra
@@ -90,17 +129,17 @@ def terminal(rng: Random, fonts: FontSet) -> Thing:
         for x in columns.mean(axis=1):
             stamp(image, str(rng.integers(1, 10)) if rng.random() < share else blank, font, x, y, 0.85 * height)
     xs, ys = (np.r_[own[::3, 0] - extra / 2, own[-1, 1] + extra / 2] for own, extra in zip(spans, gap, strict=True))
-    lines = np.full_like(image, 255)
+    rules = np.full_like(image, 255)
     inner = slice(None) if rng.random() < 0.7 else slice(1, -1)
     shade, weight = int(rng.integers(170)), int(rng.integers(1, 4))
     for x in xs[inner].astype(int):
-        lines[int(ys[0]) : int(ys[-1]), x : x + weight] = shade
+        rules[int(ys[0]) : int(ys[-1]), x : x + weight] = shade
     if rng.random() < 0.5:
-        lines[np.arange(len(lines)) % height < height / 5] = 255
+        rules[np.arange(len(rules)) % height < height / 5] = 255
     is_inked = np.arange(int(xs[0]), int(xs[-1])) % width >= one_of(rng, (0, width / 3))
-    for y in ys[inner].astype(int):
-        lines[y : y + weight, int(xs[0]) : int(xs[-1])][:, is_inked] = shade
-    image = np.minimum(image, lines) if rng.random() < 0.85 else image
+    for y in ys[inner].astype(int) if rng.random() < 0.8 else ():
+        rules[y : y + weight, int(xs[0]) : int(xs[-1])][:, is_inked] = shade
+    image = np.minimum(image, rules) if rng.random() < 0.85 else image
     pitch = np.sqrt((columns[-1, 1] - columns[0, 0]) * (rows[-1, 1] - rows[0, 0])) / 9
     return Thing(one_of(rng, (image, 255 - image)), pitch, columns, rows, is_screen=True)
 

@@ -100,6 +100,8 @@ def _within(x: Floats, y: Floats, box: Box) -> Floats:
 
 def _resized(image: Image, scale: float) -> Image:
     while scale < 0.6 and min(image.shape) > 3:
-        image = cv2.resize(image[: len(image) // 2 * 2, : image.shape[1] // 2 * 2], None, None, 0.5, 0.5, cv2.INTER_AREA)
+        image = cv2.resize(
+            image[: len(image) // 2 * 2, : image.shape[1] // 2 * 2], None, None, 0.5, 0.5, cv2.INTER_AREA
+        )
         scale *= 2
     return cv2.resize(image, None, None, max(scale, 1 / min(image.shape)), max(scale, 1 / min(image.shape)))
