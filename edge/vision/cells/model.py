@@ -40,6 +40,7 @@ class CellModel:
         self._output = output["index"]
         self.width = output["shape"][-1]
         self._step, self._zero = output["quantization"]
+        self._shape: tuple[int, ...] = ()
         self._lock = threading.Lock()
 
     def logits(self, tiles: Image) -> Floats:
@@ -47,8 +48,10 @@ class CellModel:
         if not len(tiles):
             return np.zeros((0, self.width), np.float32)
         with self._lock:
-            self._runner.resize_tensor_input(self._input, [*tiles.shape, 1])
-            self._runner.allocate_tensors()
+            if tiles.shape != self._shape:
+                self._runner.resize_tensor_input(self._input, [*tiles.shape, 1])
+                self._runner.allocate_tensors()
+                self._shape = tiles.shape
             self._runner.set_tensor(self._input, np.ascontiguousarray(tiles[..., None]))
             self._runner.invoke()
             steps: Floats = self._runner.get_tensor(self._output).astype(np.float32)
@@ -82,10 +85,10 @@ def _check_fit(folder: Path) -> None:
         raise ModelError(f"{folder / 'roles.npz'} was made for another release: make it again")
 
 
-def shipped(name: str = "cells") -> CellModel:
-    """The network of this name that is in use."""
+def shipped(name: str = "cells", purpose: str = "") -> CellModel:
+    """The network of this name that is in use. Each purpose has a copy, since a new shape of input takes time."""
     with _LOADING:
-        return _load(_folder, name)
+        return _load(_folder, name, purpose)
 
 
 def role_weights() -> dict[str, Floats]:
@@ -93,7 +96,7 @@ def role_weights() -> dict[str, Floats]:
 
 
 @cache
-def _load(folder: Path, name: str) -> CellModel:
+def _load(folder: Path, name: str, _purpose: str = "") -> CellModel:
     return CellModel((folder / f"{name}.tflite").read_bytes())
 
 

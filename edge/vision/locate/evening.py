@@ -9,17 +9,17 @@ from edge.vision.locate.parameters import UNEVEN_CELLS
 from edge.vision.types import Floats, Image
 
 
-def uneven_middles(numbering: Numbering, middles: Floats, sites: Floats) -> Floats | None:
-    """Where the cells with these middles really stand, if their columns or rows are not evenly spaced."""
-    side = len(middles)
-    cells = np.floor(numbering.places - middles[0, 0] + 0.5).astype(np.intp).clip(0, side - 1)
-    shifts = []
-    for own, misses in zip(cells.T, numbering.misses.T, strict=True):
-        weights = numbering.weights
-        shifts.append(np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 1))
+def uneven_middles(numbering: Numbering, middles: Floats) -> Floats | None:
+    """The sites at which the cells with these middles really stand, if their columns or rows are unevenly spaced."""
+    side, weights = len(middles), numbering.weights
+    cells = (numbering.block_places - middles[0, 0, :, None] + 0.5).astype(np.intp).clip(0, side - 1)
+    shifts = [
+        np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 0.3)
+        for own, misses in zip(cells, numbering.misses, strict=True)
+    ]
     if abs(np.array(shifts)).max() < UNEVEN_CELLS:
         return None
-    return numbering.sites_at(middles - np.stack(np.meshgrid(*shifts), axis=-1).astype(np.float32), sites)
+    return numbering.sites_at(middles - np.stack(np.meshgrid(*shifts), axis=-1).astype(np.float32))
 
 
 def evenly_round(centres: Floats) -> Floats:

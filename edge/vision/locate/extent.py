@@ -6,14 +6,15 @@ from functools import cache
 import cv2
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.variants import rules_for
 from edge.vision.locate.numbering import Numbering
-from edge.vision.locate.parameters import MOST_LEFT_OVER, SIDES, SURE_LOGIT, UNSEEN_COST
-from edge.vision.locate.views import Output, View
+from edge.vision.locate.parameters import MOST_LEFT_OVER, SIDES, SURE_LOGIT, CELL_COST
+from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View
 from edge.vision.types import Floats
 
-SAMURAI = rules_for("samurai").layout
-_ROOM_CELLS = 13  # Round the core, for a grid that goes on out of view.
+SAMURAI_SIDE = 21
+_FEWEST_SITES = (PITCH_PX / STRIDE_PX) ** 2 / 2  # A cell of which fewer are seen counts for less.
 
 
 @dataclass(frozen=True)
@@ -22,61 +23,65 @@ class Extent:
     top: int
     side: int
     is_part: bool
+    score: float
 
     @property
     def gaps(self) -> frozenset[int]:
-        return SAMURAI.gaps if self.side == SAMURAI.rows else frozenset()
+        return rules_for("samurai").layout.gaps if self.side == SAMURAI_SIDE else frozenset()
 
 
 def extent_of(view: View, numbering: Numbering) -> Extent | None:
     """A square's score is the sum of the logits that its cells are inside, and that its inner ones are core."""
-    cells = np.floor(numbering.places).astype(np.intp)
-    own = cells[numbering.core]
-    first = own.min(axis=0) - _ROOM_CELLS
-    columns, rows = own.max(axis=0) + _ROOM_CELLS + 1 - first
-    if max(rows, columns) > 2 * (SAMURAI.rows + _ROOM_CELLS):
+    if not (tables := _by_cell(view, numbering)):
         return None
-    at = (cells - first).clip(0, (columns - 1, rows - 1)) @ (1, columns)
-    seen = view.seen.ravel()
-    sites = np.bincount(at, seen, rows * columns)
-    logits = view.outputs.reshape(len(seen), -1)[:, : Output.PITCH].clip(-SURE_LOGIT, SURE_LOGIT)
-    # Whatever lies off this puzzle counts against it, even if it is in another.
-    inside = np.where(numbering.on, logits[:, Output.INSIDE], -abs(logits[:, Output.INSIDE]))
-    core = np.where(numbering.core, logits[:, Output.CORE], -abs(logits[:, Output.CORE]))
-    whole = np.maximum(sites, np.median(sites[sites > 0]) / 2)
-    inside, core = ((np.bincount(at, x * seen, len(sites)) / whole).reshape(rows, columns) for x in (inside, core))
-    inside -= UNSEEN_COST * (sites == 0).reshape(rows, columns)
-    sums = cv2.integral(inside), cv2.integral(core)
+    first, inside, core = tables
+    _, _, width, height = cv2.boundingRect((core > 0).view(np.uint8))
+    likeliest = max(width, height) + 2
+    sides = {side for side in SIDES if -3 <= side - likeliest <= 1} | {USUAL_SIZE}
+    if likeliest > USUAL_SIZE:
+        sides.add(SAMURAI_SIDE)
+    room = max(max(sides) - min(width, height), 0)  # A grid may go on out of view.
+    inside, core = (cv2.copyMakeBorder(each, *4 * [room], cv2.BORDER_CONSTANT) for each in (inside, core))
     best = (0.0, 0, 0, 0)
-    for side, odds in SIDES.items():
-        scores = _scores(*sums, side)
-        top, left = divmod(int(scores.argmax()), scores.shape[1])
-        best = max(best, (scores[top, left] + odds, left, top, side))
-    _, left, top, side = best
+    for side in sides:
+        cells, inner = _shape(side)
+        scores = _sums(inside, cells) + _sums(core, inner)
+        _, score, _, (left, top) = cv2.minMaxLoc(scores[: 1 - side, : 1 - side])
+        best = max(best, (score - CELL_COST * side**2 + SIDES[side], left, top, side))
+    score, left, top, side = best
     if not side:
         return None
     found = core.clip(0)
-    within = found[top : top + side, left : left + side].sum()
-    return Extent(left + first[0], top + first[1], side, bool(within < (1 - MOST_LEFT_OVER) * found.sum()))
+    is_part = found[top : top + side, left : left + side].sum() < (1 - MOST_LEFT_OVER) * found.sum()
+    return Extent(left + first[0] - room, top + first[1] - room, side, bool(is_part), score)
 
 
-def _scores(inside: Floats, core: Floats, side: int) -> Floats:
-    """For each place of the top left corner, from the tables of running sums."""
-    if side != SAMURAI.rows:
-        return _squares(inside, side) + _squares(core, side - 2)[1:-1, 1:-1]
-    tables = (np.diff(np.diff(sums, axis=0), axis=1).astype(np.float32) for sums in (inside, core))
-    first, second = (cv2.matchTemplate(x, shape, cv2.TM_CCORR) for x, shape in zip(tables, _samurai(), strict=True))
-    return first + second
+def _by_cell(view: View, numbering: Numbering) -> tuple[list[int], Floats, Floats] | None:
+    """The first column and row in view, and each cell's mean logits: inside, and core."""
+    cells = np.floor(numbering.places).astype(np.int32).reshape(2, -1)
+    first = cells.min(axis=1)
+    columns, rows = (cells.max(axis=1) - first + 1).tolist()
+    if max(columns, rows) > 3 * SAMURAI_SIDE:
+        return None
+    at = (cells[1] - first[1]) * columns + cells[0] - first[0]
+    sites = np.maximum(np.bincount(at, view.seen.ravel(), rows * columns), _FEWEST_SITES)
+
+    def means(output: Output, is_own: Floats) -> Floats:
+        # Whatever lies off this puzzle counts against it, even if it is in another.
+        votes = np.minimum(abs(view.outputs[output]), SURE_LOGIT) * (2 * is_own - np.float32(1)) * view.seen
+        return (np.bincount(at, votes.ravel(), len(sites)) / sites).astype(np.float32).reshape(rows, columns)
+
+    return first.tolist(), means(Output.INSIDE, numbering.on), means(Output.CORE, numbering.core)
 
 
-def _squares(sums: Floats, side: int) -> Floats:
-    columns = sums[side:] - sums[:-side]
-    return np.asarray(columns[:, side:] - columns[:, :-side])
+def _sums(table: Floats, shape: Floats) -> Floats:
+    """Under the shape, for each place of its top left corner."""
+    return cv2.filter2D(table, -1, shape, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
 
 
 @cache
-def _samurai() -> tuple[Floats, Floats]:
-    """Its cells, and its core."""
-    cells = np.ones((SAMURAI.rows, SAMURAI.columns), np.float32)
-    cells.flat[list(SAMURAI.gaps)] = 0
+def _shape(side: int) -> tuple[Floats, Floats]:
+    """A grid's cells, and its core."""
+    cells = np.ones((side, side), np.float32)
+    cells.flat[list(Extent(0, 0, side, False, 0).gaps)] = 0
     return cells, cv2.erode(cells, np.ones((3, 3), np.uint8), borderValue=(0,))

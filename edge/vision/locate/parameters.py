@@ -5,20 +5,23 @@ MOST_OUTSIDE = 2  # Cells that may lie out of the picture in a grid that counts 
 
 # Wide views. Their sizes are the pixels of a square of the same area.
 WIDE_PX = (192, 400, 760)  # Each is tried if the one before shows no grid, or only small ones.
+LEAST_DETAIL = 3  # A larger view is taken only of a picture this many times the size of the last.
 GLIMPSE_PX = 150  # For a live frame with no puzzle, which must cost little.
 SMALL_GRID_PX = 50  # Beside a grid that is this small in a wide view, others may have been missed.
 SMALLEST_CELL_PX = 5  # In the picture. Nothing can be read in a smaller one.
-LEAST_CORE_SITES = 4
+LEAST_CORE_SITES = 4  # A patch has at least so many,
+LEAST_CORE_LOGIT = 0.5  # and this is their least mean.
 MOST_MISSES = 6  # Patches of one wide view that prove to hold no grid.
 
 # Close views.
 MOST_LOOKS = 4  # At one grid. Each is squared up by what the last one showed.
-SETTLED_CELLS = 0.9  # If no corner was further than this from where it was expected, there is no other look.
+SETTLED_CELLS = 1.2  # If no corner was further than this from where it was expected, there is no other look.
 SURE_LOGIT = 4.0  # No site counts for more than this, for or against.
-UNSEEN_COST = 0.03  # For each cell out of view, in logits: a grid is taken to be no larger than it must be.
-SIDES = {9: 3.0, 4: 0, 6: 0, 8: -1, 10: -1, 12: 0, 16: 0, 21: 0, 5: -2, 7: -2, 11: -2, 13: -3, 14: -3, 15: -3}
+CELL_COST = 0.03  # For each of its cells, in logits: a grid that goes out of view is no larger than it must be.
+SIDES = {9: 4.0, 4: 0, 6: 0, 8: -1, 10: -1, 12: 0, 16: 0, 21: 0, 5: -2, 7: -2, 11: -2, 13: -3, 14: -3, 15: -3}
 """The cells along a grid's side, and the log odds of each before looking. 21 is a samurai."""
 LEAST_AGREEMENT = 0.5  # Between the places that the network gives and those of one smooth sheet; at best it is 1.
+GOOD_AGREEMENT = 0.8  # With less, the first look is not the last.
 MOST_LEFT_OVER = 0.2  # Of the core. With more of it beyond the lattice, that is a part of something larger.
 UNEVEN_CELLS = 0.11  # Where columns or rows stand this far from even places, as in a terminal, they are moved.
 MOST_OVERLAP = 0.18  # Of the smaller of two grids.

@@ -1,14 +1,16 @@
 """Where a wide view shows something like a puzzle."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from edge.vision.flatten import project
 from edge.vision.locate.levels import Pyramid
-from edge.vision.locate.parameters import GLIMPSE_PX, LEAST_CORE_SITES
+from edge.vision.locate.parameters import GLIMPSE_PX, LEAST_CORE_LOGIT, LEAST_CORE_SITES
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View, wide_view
 from edge.vision.types import Floats, Image
 
@@ -27,25 +29,25 @@ class Patch:
 
 def glimpse(grey: Image) -> list[Patch]:
     """A cheap look at a live frame of any size."""
-    return patches_in(wide_view(Pyramid(grey), GLIMPSE_PX))
+    return list(patches_in(wide_view(Pyramid(grey), GLIMPSE_PX)))
 
 
-def patches_in(view: View) -> list[Patch]:
+def patches_in(view: View) -> Iterator[Patch]:
     """Largest first."""
-    is_core = (view.outputs[..., Output.CORE] > 0) & view.seen
-    count, labels, sizes, _ = cv2.connectedComponentsWithStats(is_core.view(np.uint8), connectivity=4)
+    count, labels, sizes, _ = cv2.connectedComponentsWithStats(view.core.view(np.uint8), connectivity=4)
     areas = sizes[:, cv2.CC_STAT_AREA]
-    chosen = sorted((label for label in range(1, count) if areas[label] >= LEAST_CORE_SITES), key=lambda x: -areas[x])
-    return [_patch(view, labels == label) for label in chosen]
+    for label in sorted(range(1, count), key=lambda label: -areas[label]):
+        if areas[label] >= LEAST_CORE_SITES and view.mean(Output.CORE, core := labels == label) > LEAST_CORE_LOGIT:
+            yield _patch(view, core)
 
 
 def _patch(view: View, core: Image) -> Patch:
     """The core's outline, grown by the cell that lies round it."""
-    pitch = math.exp(view.outputs[core, Output.PITCH].mean()) * PITCH_PX / STRIDE_PX
+    pitch = math.exp(view.mean(Output.PITCH, core)) * PITCH_PX / STRIDE_PX
     rim = cv2.convexHull(cv2.findNonZero(core.view(np.uint8))).astype(np.float32)
     corners = _corners(cv2.convexHull((rim + _DIAGONALS / 2).reshape(-1, 2))[:, 0], np.count_nonzero(core))
-    sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1).reshape(2, 2).mean(axis=0)
-    cells = (sides / pitch).clip(1, _MOST_CELLS).astype(np.float32)
+    top, right, bottom, left = (math.dist(*ends) for ends in pairwise([*corners.tolist(), corners[0]]))
+    cells = (np.array([top + bottom, left + right], np.float32) / (2 * pitch)).clip(1, _MOST_CELLS)
     grown = project(_DIAGONALS * (cells + 2), cv2.getPerspectiveTransform(_DIAGONALS * cells, corners))
     if not cv2.isContourConvex(grown):
         grown = corners + (corners - corners.mean(axis=0)) * (2 / cells.mean())

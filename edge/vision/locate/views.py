@@ -9,6 +9,7 @@ import numpy as np
 
 from edge.vision.cells.model import shipped
 from edge.vision.flatten import project
+from edge.vision.locate.lattice import within
 from edge.vision.locate.levels import Pyramid, rescaled
 from edge.vision.types import Floats, Image
 
@@ -21,7 +22,7 @@ _LONGEST_VIEW = 3  # Times the side of the square. A long strip is shrunk furthe
 _SHARPNESS = 1.1  # A view may be sampled from a halving that has a little less detail than it could show.
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 _AROUND_PX = 15
-_CONTRAST_PX = 31
+_CONTRAST_SITES = 7
 _NOISE_LEVELS = 1.5
 
 
@@ -37,57 +38,77 @@ class Output(IntEnum):
     DOWN_SIN = 6
 
 
-def normalised(grey: Image, seen: Image) -> Image:
-    """As int8: each pixel against those round it, so that light does not count and a faint line still shows."""
-    levels = np.where(seen, grey, np.float32(cv2.mean(grey, seen.view(np.uint8))[0]))
-    detail = levels - cv2.blur(levels, (_AROUND_PX, _AROUND_PX))
-    size = abs(detail)
-    usual = cv2.blur(size, (_CONTRAST_PX, _CONTRAST_PX)) + _NOISE_LEVELS
-    return np.where(seen, (127 * detail / (size + usual)).astype(np.int8), np.int8(UNSEEN))
-
-
 @dataclass(frozen=True, eq=False)
 class View:
     """A part of a picture, and what the network made of it."""
 
     grey: Image
     seen: Image  # For each site, whether it is in the picture.
-    outputs: Floats  # (row, column, `Output`)
-    _to_picture: Floats
+    outputs: Floats  # (`Output`, row, column)
+    to_picture: Floats
+
+    @property
+    def core(self) -> Image:
+        return np.asarray((self.outputs[Output.CORE] > 0) & self.seen)
+
+    def mean(self, output: Output, sites: Image) -> float:
+        return cv2.mean(self.outputs[output], sites.view(np.uint8))[0]
 
     def in_picture(self, sites: Floats) -> Floats:
         """Where points lie that are given as a column and a row of sites."""
-        return project((sites + 0.5) * STRIDE_PX - 0.5, self._to_picture)
+        return project(sites * STRIDE_PX + (STRIDE_PX - 1) / 2, self.to_picture)
+
+
+def normalised(grey: Image, seen: Image) -> Image:
+    """As int8: each pixel against those round it, so that light does not count and a faint line still shows."""
+    unseen = ~seen
+    levels = grey.copy()
+    levels[unseen] = round(cv2.mean(grey, seen.view(np.uint8))[0])
+    detail = levels - cv2.boxFilter(levels, cv2.CV_32F, (_AROUND_PX, _AROUND_PX))
+    size = abs(detail)
+    by_site = cv2.resize(size, None, None, 1 / STRIDE_PX, 1 / STRIDE_PX, cv2.INTER_AREA)
+    size += cv2.resize(cv2.blur(by_site, (_CONTRAST_SITES, _CONTRAST_SITES)) + _NOISE_LEVELS, size.shape[::-1])
+    view = cv2.divide(detail, size, scale=127, dtype=cv2.CV_8S)
+    view[unseen] = UNSEEN
+    return view
 
 
 def wide_view(pyramid: Pyramid, size_px: int) -> View:
     """All of the picture, with the area of a square of this side."""
     height, width = pyramid.grey.shape
-    shrink = max(math.sqrt(height * width) / size_px, max(height, width) / size_px / _LONGEST_VIEW)
+    shrink = max(math.sqrt(height * width), max(height, width) / _LONGEST_VIEW) / size_px
+    level, halvings = pyramid.level_for(shrink * _SHARPNESS)
     size = [max(round(side / shrink), 1) for side in (width, height)]
     padded = [_whole_blocks(side + 2 * STRIDE_PX) for side in size]
-    picture = (np.array([width, height]) * _SQUARE - 0.5).astype(np.float32)
-    place = (size * _SQUARE + np.subtract(padded, size) // 2 - 0.5).astype(np.float32)
-    return _view(pyramid, picture, place, padded, shrink)
+    left, top = ((whole - side) // 2 for whole, side in zip(padded, size, strict=True))
+    grey = np.zeros(padded[::-1], np.uint8)
+    seen = np.zeros(padded[::-1], bool)
+    part = np.s_[top : top + size[1], left : left + size[0]]
+    grey[part], seen[part] = cv2.resize(level, size), True
+    place = (_SQUARE * size + np.array([left, top]) - 0.5).astype(np.float32)
+    picture = (_SQUARE * level.shape[::-1] * 2**halvings - 0.5).astype(np.float32)
+    return _view(grey, seen, cv2.getPerspectiveTransform(place, picture), "wide")
 
 
 def close_view(pyramid: Pyramid, corners: Floats, cells: Floats) -> View:
     """A grid of so many cells across and down, squared up to cells of `PITCH_PX`, and a cell or two round it."""
     size = [_whole_blocks((count + _MARGIN_CELLS) * PITCH_PX) for count in cells]
     place = ((_SQUARE - 0.5) * cells * PITCH_PX + np.array(size) / 2 - 0.5).astype(np.float32)
-    return _view(pyramid, corners, place, size, math.sqrt(cv2.contourArea(corners) / cv2.contourArea(place)))
+    level, halvings = pyramid.level_for(math.sqrt(cv2.contourArea(corners) / cv2.contourArea(place)) * _SHARPNESS)
+    from_level = cv2.getPerspectiveTransform(rescaled(corners, halvings), place)
+    grey = cv2.warpPerspective(level, from_level, size, borderMode=cv2.BORDER_REPLICATE)
+    to_picture = cv2.getPerspectiveTransform(place, corners)
+    seen = np.ones_like(grey)
+    if not within(project(_SQUARE * size, to_picture), pyramid.grey.shape).all():
+        seen = cv2.warpPerspective(np.ones_like(level), from_level, size, flags=cv2.INTER_NEAREST)
+    return _view(grey, seen.view(bool), to_picture, "close")
 
 
 def _whole_blocks(length_px: float) -> int:
     return math.ceil(length_px / BLOCK_PX) * BLOCK_PX
 
 
-def _view(pyramid: Pyramid, corners: Floats, place: Floats, size: list[int], shrink: float) -> View:
-    """`corners` of the picture come to lie at `place` in the view."""
-    level, halvings = pyramid.level_for(shrink * _SHARPNESS)
-    from_level = cv2.getPerspectiveTransform(rescaled(corners, halvings), place)
-    grey = cv2.warpPerspective(level, from_level, size, borderMode=cv2.BORDER_REPLICATE)
-    seen = cv2.warpPerspective(np.ones_like(level), from_level, size, flags=cv2.INTER_NEAREST).view(bool)
-    outputs = shipped("finder").logits(normalised(grey, seen)[None])[0]
+def _view(grey: Image, seen: Image, to_picture: Floats, purpose: str) -> View:
+    outputs = shipped("finder", purpose).logits(normalised(grey, seen)[None])[0]
     middles = np.s_[STRIDE_PX // 2 :: STRIDE_PX]
-    return View(grey, seen[middles, middles], outputs, cv2.getPerspectiveTransform(place, corners))
+    return View(grey, seen[middles, middles].copy(), outputs.transpose(2, 0, 1).copy(), to_picture)
