@@ -1,7 +1,7 @@
 """The scan: the same for the library, the command line and the daemon. `observe` looks, and `conclude` reasons."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from edge.vision.locate.finder import find_grids
 from edge.vision.locate.lattice import Lattice
 from edge.vision.locate.page_order import reading_order
 from edge.vision.locate.parameters import MOST_GRIDS
+from edge.vision.locate.patches import Patch
 from edge.vision.types import Image
 
 
@@ -28,9 +29,9 @@ class StageRecorder(Protocol):
     def record(self, image: Image, observations: Sequence[GridObservation], result: Result) -> None: ...
 
 
-def observe(image: Image) -> list[GridObservation]:
+def observe(image: Image, expected: Iterable[Patch] = ()) -> list[GridObservation]:
     """Every puzzle in view, in reading order: one for each grid of the result, and one more if there are too many."""
-    return _observations(image, find_grids(grey_of(image)))
+    return _observations(image, find_grids(grey_of(image), expected))
 
 
 def conclude(observations: Sequence[GridObservation], image: Image) -> Result:

@@ -23,7 +23,7 @@ from edge.daemon.live.matching import Sighting, same_answer
 from edge.daemon.live.pacing import COVERED_S, FOLLOWING_S, PLAYING_S, Pacing
 from edge.daemon.live.sheet import Sheet
 from edge.daemon.live.sheets import Sheets
-from edge.daemon.live.view import LiveView
+from edge.daemon.live.view import LiveView, Scene
 from edge.hardware.frames import Frame
 from edge.reading.pipeline import conclude, observe
 from edge.reading.results import REASONS, holding
@@ -118,7 +118,7 @@ class LiveScanner:
         if self._is_look_due and self._looked_at < now:
             self.look(now)
         if frame is not self._latest_frame():  # A photo is the same frame every time.
-            self._latest = _read(frame)
+            self._latest = _read(frame, scene)
             self._latest_frame = weakref.ref(frame)
         result, sightings = self._latest
         sheets = self._sheets.take(sightings, frame, (result.width, result.height), scene, now)
@@ -214,10 +214,10 @@ def _as_followed(sighting: Sighting, sheet: Sheet | None) -> Sighting:
     return dataclasses.replace(sighting, is_followed=True, is_written_on=sheet.is_written_on or sheet.is_waiting)
 
 
-def _read(frame: Frame) -> _Reading:
+def _read(frame: Frame, scene: Scene) -> _Reading:
     started = time.perf_counter()
     image = frame.sharp.colour
-    observations = observe(image)
+    observations = observe(image, scene.patches(image.shape))
     observed = time.perf_counter()
     result = conclude(observations, image)
     ended = time.perf_counter()

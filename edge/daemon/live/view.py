@@ -12,6 +12,7 @@ from edge.contract.grid import Grid
 from edge.hardware.frames import Frame
 from edge.render.placed import Placed
 from edge.vision.flatten import project
+from edge.vision.locate.patches import Patch
 from edge.vision.motion import ChangeDetector
 from edge.vision.tracking import Track, scaling
 from edge.vision.types import Floats
@@ -39,6 +40,12 @@ class Scene:
     @property
     def is_solved(self) -> bool:
         return any(placed.grid.status == "solved" for placed in self.placed)
+
+    def patches(self, shape: tuple[int, ...]) -> list[Patch]:
+        """Where the tracked grids lie in a picture of the frame that has this shape."""
+        size = np.array(shape[1::-1], np.float32)
+        tracked = (each.placed for each in self.tracked.values())
+        return [Patch(project(np.array(x.grid.corners), x.pose) * size - 0.5, np.full(2, x.grid.rows)) for x in tracked]
 
 
 class Pin:

@@ -44,15 +44,16 @@ class _Found:
         return shared > parameters.MOST_OVERLAP * min(self.area, other.area)
 
 
-def find_grids(grey: Image) -> list[Lattice]:
+def find_grids(grey: Image, expected: Iterable[Patch] = ()) -> list[Lattice]:
     """Largest first. Parts of puzzles, and grids that the frame cuts off, are given only when there is no whole one.
 
-    The list holds one more than `MOST_GRIDS` if the page has too many, so that the caller can say so.
+    The list holds one more than `MOST_GRIDS` if the page has too many, so that the caller can say so. The live view
+    says where the grids that it tracks are `expected`, which a wide view may not show under a hand.
     """
     if min(grey.shape) < min(parameters.SIDES) * parameters.SMALLEST_CELL_PX:
         return []
     pyramid = Pyramid(grey)
-    grids: list[_Found] = []
+    grids = [grid for grid in _with_more([], pyramid, expected) if grid.is_whole]
     for size_px in parameters.WIDE_PX:
         grids = _with_more(grids, pyramid, patches_in(wide_view(pyramid, size_px)))
         smallest_px = size_px * math.sqrt(min((grid.area for grid in grids), default=0) / grey.size)

@@ -77,7 +77,7 @@ def test_a_busy_scene_is_seldom_searched_and_a_puzzle_shown_briefly_is_answered(
 
 def test_a_puzzle_that_passed_for_a_board_under_a_hand_is_answered_soon_after_it_lifts(replay, monkeypatch):
     with monkeypatch.context() as faulty:
-        faulty.setattr(scanner_module, "observe", lambda image: [])
+        faulty.setattr(scanner_module, "observe", lambda image, expected: [])
         replay.hold(cv2.circle(shot().copy(), (400, 300), 25, twins.SKIN, -1), 0.2)
     replay.hold(shot(), 1.2)
     assert [LAYOUT.from_rows(grid.solution) for grid in replay.published] == [FIRST.solution]
