@@ -47,7 +47,7 @@ def _stock(rng: Random, count: int, data: Path | None, fonts: FontSet) -> Stock:
     own = [puzzles.drawn(rng, fonts, mnist) for _ in range(count * 3 // 5 + 1)]
     own += [puzzles.marked(rng, fonts) for _ in range(count // 6)]
     own += [puzzles.sparely_ruled(rng, fonts) for _ in range(count // 5)]
-    own += [puzzles.terminal(rng, fonts) for _ in range(count // 12)]
+    own += [puzzles.terminal(rng, fonts) for _ in range(count // 8)]
     real = [puzzles.photographed(image, at) for image, at, _ in photos.sheets(data, "train")] if data else []
     own += [one_of(rng, real) for _ in range(int(PHOTOS_SHARE * count) * bool(real))]
     sorts = ([others.paragraph], [others.keypad], [others.toolbar], LOOKALIKES, [others.picture])

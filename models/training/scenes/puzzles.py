@@ -124,7 +124,7 @@ def terminal(rng: Random, fonts: FontSet) -> Thing:
         spans.append(np.column_stack([starts, starts + step]))
     columns, rows = spans
     image = np.full((rows[-1, 1] + 60, columns[-1, 1] + 60), 255, np.uint8)
-    font, blank, share = pick(rng, fonts, "print"), one_of(rng, ".._-0  "), rng.uniform(0.3, 0.9)
+    font, blank, share = pick(rng, fonts, "print"), one_of(rng, ".._0     "), rng.triangular(0.28, 0.35, 0.9)
     for y in rows.mean(axis=1):
         for x in columns.mean(axis=1):
             stamp(image, str(rng.integers(1, 10)) if rng.random() < share else blank, font, x, y, 0.85 * height)
@@ -137,9 +137,12 @@ def terminal(rng: Random, fonts: FontSet) -> Thing:
     if rng.random() < 0.5:
         rules[np.arange(len(rules)) % height < height / 5] = 255
     is_inked = np.arange(int(xs[0]), int(xs[-1])) % width >= one_of(rng, (0, width / 3))
-    for y in ys[inner].astype(int) if rng.random() < 0.8 else ():
+    for y in ys[inner].astype(int) if rng.random() < 0.65 else ():
         rules[y : y + weight, int(xs[0]) : int(xs[-1])][:, is_inked] = shade
     image = np.minimum(image, rules) if rng.random() < 0.85 else image
+    if rng.random() < 0.6:  # A second look makes the cells square, whatever that does to the characters.
+        stretch = np.ptp(rows) / np.ptp(columns)
+        image, columns = cv2.resize(image, None, None, stretch, 1), columns * stretch
     pitch = np.sqrt((columns[-1, 1] - columns[0, 0]) * (rows[-1, 1] - rows[0, 0])) / 9
     return Thing(one_of(rng, (image, 255 - image)), pitch, columns, rows, is_screen=True)
 
