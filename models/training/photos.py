@@ -56,10 +56,11 @@ def sheets(data: Path, split: str) -> Iterator[Sheet]:
                 yield image, guess, label
                 continue
             pyramid = Pyramid(grey_of(image))
+            grid = Lattice(guess, 0)
             for _ in range(FIT_ROUNDS):
-                guess, support = snapped(pyramid, Lattice(guess, 0))
-            if support > GOOD_SUPPORT:
-                yield image, guess, label
+                grid = snapped(pyramid, grid)
+            if grid.support > GOOD_SUPPORT:
+                yield image, grid.crossings, label
 
 
 def _truth(label: Label) -> tuple[Truth, frozenset[int]]:

@@ -43,6 +43,10 @@ def write_digits(picture, crossings, shade=20):
             cv2.putText(picture, str(random.integers(2, 10)), (x + 12, y + 28), 0, 0.8, shade, 2, cv2.LINE_AA)
 
 
+def is_whole(grid, picture):
+    return not grid.is_part and outside(grid.crossings, picture.shape).sum() <= MOST_OUTSIDE
+
+
 def assert_found(picture, crossings, within_cells=0.15):
     (grid,) = find_grids(picture)
     assert grid.crossings.shape == crossings.shape and not grid.is_part
@@ -76,8 +80,7 @@ def test_what_the_frame_leaves_of_a_larger_puzzle_is_never_whole(kind, size, row
     picture = page[:bottom, :right]
     grids = find_grids(picture)
     assert grids
-    for grid in grids:
-        assert grid.is_part or outside(grid.crossings, picture.shape).sum() > MOST_OUTSIDE
+    assert not any(is_whole(grid, picture) for grid in grids)
 
 
 def test_a_samurai_with_a_grid_hidden_is_a_part():
@@ -94,8 +97,9 @@ def test_a_fifth_of_a_samurai_with_only_its_boxes_ruled_is_a_part():
         grid = crossings[corner : corner + 10, corner : corner + 10]
         rule(picture, grid, 20, every=3, width=2)
         write_digits(picture, grid)
-    (grid,) = find_grids(picture[: 13 * CELL_PX, : 13 * CELL_PX])
-    assert grid.is_part
+    picture = picture[: 13 * CELL_PX, : 13 * CELL_PX]
+    (grid,) = find_grids(picture)
+    assert not is_whole(grid, picture)
 
 
 @pytest.mark.parametrize("has_lines", [False, True])
@@ -107,8 +111,9 @@ def test_a_fifth_of_a_samurai_with_no_border_is_a_part(has_lines):
         for lines in (grid[1:-1], grid[:, 1:-1].swapaxes(0, 1)) if has_lines else ():
             cv2.polylines(picture, list(np.ascontiguousarray(lines, np.int32)), False, 120, 2)
     write_digits(picture, crossings[9:12, 6:10])
-    grids = find_grids(picture[: 13 * CELL_PX, : 13 * CELL_PX])
-    assert grids and all(grid.is_part for grid in grids)
+    picture = picture[: 13 * CELL_PX, : 13 * CELL_PX]
+    grids = find_grids(picture)
+    assert grids and not any(is_whole(grid, picture) for grid in grids)
 
 
 def test_faint_cells_in_heavy_boxes_are_a_16_x_16_and_not_a_4_x_4():

@@ -11,11 +11,13 @@ from edge.vision.types import Floats, Image
 
 def uneven_middles(numbering: Numbering, middles: Floats) -> Floats | None:
     """The sites at which the cells with these middles really stand, if their columns or rows are unevenly spaced."""
-    side, weights = len(middles), numbering.weights
-    cells = (numbering.block_places - middles[0, 0, :, None] + 0.5).astype(np.intp).clip(0, side - 1)
+    side = len(middles)
+    places = numbering.block_places + numbering.misses - middles[0, 0, :, None]
+    cells = np.rint(places)
+    near_middles = numbering.weights * (abs(places - cells) < 0.3)
     shifts = [
-        np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 0.3)
-        for own, misses in zip(cells, numbering.misses, strict=True)
+        np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 0.05)
+        for own, misses, weights in zip(cells.astype(np.intp).clip(0, side - 1), numbering.misses, near_middles, strict=True)
     ]
     if abs(np.array(shifts)).max() < UNEVEN_CELLS:
         return None

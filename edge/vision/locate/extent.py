@@ -9,12 +9,13 @@ import numpy as np
 from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.variants import rules_for
 from edge.vision.locate.numbering import Numbering
-from edge.vision.locate.parameters import MOST_LEFT_OVER, SIDES, SURE_LOGIT, CELL_COST
+from edge.vision.locate.parameters import MOST_LEFT_OVER, OUT_OF_VIEW_COST, SIDES, SURE_LOGIT, CELL_COST
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View
 from edge.vision.types import Floats
 
 SAMURAI_SIDE = 21
 _FEWEST_SITES = (PITCH_PX / STRIDE_PX) ** 2 / 2  # A cell of which fewer are seen counts for less.
+_EDGE_SITES = 9  # A little over a cell to each side.
 
 
 @dataclass(frozen=True)
@@ -34,18 +35,22 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     """A square's score is the sum of the logits that its cells are inside, and that its inner ones are core."""
     if not (tables := _by_cell(view, numbering)):
         return None
-    first, inside, core = tables
-    _, _, width, height = cv2.boundingRect((core > 0).view(np.uint8))
-    likeliest = max(width, height) + 2
+    first, inside, core, seen = tables
+    _, _, width, height = cv2.boundingRect((inside > 0).view(np.uint8))
+    likeliest = max(width, height)
     sides = {side for side in SIDES if -3 <= side - likeliest <= 1} | {USUAL_SIZE}
     if likeliest > USUAL_SIZE:
         sides.add(SAMURAI_SIDE)
     room = max(max(sides) - min(width, height), 0)  # A grid may go on out of view.
-    inside, core = (cv2.copyMakeBorder(each, *4 * [room], cv2.BORDER_CONSTANT) for each in (inside, core))
+    inside, core, seen = (cv2.copyMakeBorder(x, *4 * [room], cv2.BORDER_CONSTANT) for x in (inside, core, seen))
+    best_case = sum(float(x.clip(0).sum()) for x in (inside, core))
     best = (0.0, 0, 0, 0)
-    for side in sides:
+    for side in sorted(sides, key=lambda side: abs(side - likeliest)):
+        if best_case - CELL_COST * side**2 + SIDES[side] < best[0]:
+            continue
         cells, inner = _shape(side)
-        scores = _sums(inside, cells) + _sums(core, inner)
+        goes_beyond = _sums(seen, cells) < cells.sum() - side / 2
+        scores = _sums(inside, cells) + _sums(core, inner) - OUT_OF_VIEW_COST * goes_beyond
         _, score, _, (left, top) = cv2.minMaxLoc(scores[: 1 - side, : 1 - side])
         best = max(best, (score - CELL_COST * side**2 + SIDES[side], left, top, side))
     score, left, top, side = best
@@ -56,22 +61,26 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     return Extent(left + first[0] - room, top + first[1] - room, side, bool(is_part), score)
 
 
-def _by_cell(view: View, numbering: Numbering) -> tuple[list[int], Floats, Floats] | None:
-    """The first column and row in view, and each cell's mean logits: inside, and core."""
+def _by_cell(view: View, numbering: Numbering) -> tuple[list[int], Floats, Floats, Floats] | None:
+    """The first column and row in view; each cell's mean logits, inside and core; and whether it is seen."""
     cells = np.floor(numbering.places).astype(np.int32).reshape(2, -1)
     first = cells.min(axis=1)
     columns, rows = (cells.max(axis=1) - first + 1).tolist()
     if max(columns, rows) > 3 * SAMURAI_SIDE:
         return None
     at = (cells[1] - first[1]) * columns + cells[0] - first[0]
-    sites = np.maximum(np.bincount(at, view.seen.ravel(), rows * columns), _FEWEST_SITES)
+    sites = np.bincount(at, view.seen.ravel(), rows * columns).astype(np.float32).reshape(rows, columns)
+    # At the picture's edge, the network cannot tell the rim of a grid from the last cells that are in view.
+    well_seen = cv2.erode(view.seen.view(np.uint8), np.ones((_EDGE_SITES, _EDGE_SITES), np.uint8))
 
-    def means(output: Output, is_own: Floats) -> Floats:
+    def means(output: Output, is_own: Floats, counts: Floats) -> Floats:
         # Whatever lies off this puzzle counts against it, even if it is in another.
-        votes = np.minimum(abs(view.outputs[output]), SURE_LOGIT) * (2 * is_own - np.float32(1)) * view.seen
-        return (np.bincount(at, votes.ravel(), len(sites)) / sites).astype(np.float32).reshape(rows, columns)
+        votes = np.minimum(abs(view.outputs[output]), SURE_LOGIT) * (2 * is_own - np.float32(1)) * counts
+        sums = np.bincount(at, votes.ravel(), sites.size).astype(np.float32).reshape(rows, columns)
+        return np.asarray(sums / np.maximum(sites, _FEWEST_SITES))
 
-    return first.tolist(), means(Output.INSIDE, numbering.on), means(Output.CORE, numbering.core)
+    inside, core = means(Output.INSIDE, numbering.on, view.seen), means(Output.CORE, numbering.core, well_seen)
+    return first.tolist(), inside, core, (sites > _FEWEST_SITES / 2).astype(np.float32)
 
 
 def _sums(table: Floats, shape: Floats) -> Floats:

@@ -80,17 +80,31 @@ def _with_more(grids: list[_Found], pyramid: Pyramid, patches: Iterable[Patch]) 
 
 
 def _grid_at(pyramid: Pyramid, patch: Patch) -> _Found | None:
-    """Looks again until the grid is where the view was made for."""
+    """A small grid may be only the boxes of a large one, whose cells were too faint to show from afar."""
+    found = _settled(pyramid, patch)
+    if found and (side := parameters.BOXES_OF.get(found.lattice.rows)):
+        finer = _look(pyramid, Patch(found.corners, np.full(2, side)))
+        if finer and finer.lattice.rows == side and finer.agreement > parameters.LEAST_AGREEMENT:
+            return finer
+    return found
+
+
+def _settled(pyramid: Pyramid, patch: Patch) -> _Found | None:
+    """Looks again until the grid is where the view was made for. If it never is, the best look counts."""
+    looks = []
     for _ in range(parameters.MOST_LOOKS):
         if not (found := _look(pyramid, patch)):
-            return None
+            break
+        looks.append(found)
         side = found.lattice.rows
         moved_cells = abs(found.corners - patch.corners).max() / cell_size(found.lattice.crossings)
         is_as_expected = moved_cells < parameters.SETTLED_CELLS and abs(patch.cells / side - 1).max() < 1 / 5
         if is_as_expected and (found.agreement > parameters.GOOD_AGREEMENT or (patch.cells == side).all()):
+            looks = [found]
             break
         patch = Patch(found.corners, np.full(2, side))
-    return found if found and found.agreement > parameters.LEAST_AGREEMENT else None
+    best = max(looks, key=lambda found: found.agreement, default=None)
+    return best if best and best.agreement > parameters.LEAST_AGREEMENT else None
 
 
 def _look(pyramid: Pyramid, patch: Patch) -> _Found | None:
@@ -120,15 +134,16 @@ def _is_plausible(corners: Floats, cells: float, grey: Image) -> bool:
 
 
 def _exact(pyramid: Pyramid, grid: Lattice) -> Lattice:
-    crossings, support = snapped(pyramid, grid)
-    glyphs = grid.glyphs if support < parameters.GOOD_SUPPORT else None
+    grid = snapped(pyramid, grid)
+    crossings = grid.crossings
+    glyphs = grid.glyphs if grid.support < parameters.GOOD_SUPPORT else None
     if glyphs is not None:
         crossings = evenly_round(glyphs)
     elif is_noiseless(pyramid.grey):
         crossings = squared_up(crossings)
     turns = _turns_to_stand(crossings)
     glyphs = None if glyphs is None else np.rot90(glyphs, turns).copy()
-    return replace(grid, crossings=np.rot90(crossings, turns).copy(), support=support, glyphs=glyphs)
+    return replace(grid, crossings=np.rot90(crossings, turns).copy(), glyphs=glyphs)
 
 
 def _turns_to_stand(crossings: Floats) -> int:

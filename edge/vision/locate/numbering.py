@@ -66,10 +66,22 @@ def numbered(view: View) -> Numbering | None:
     surface = cubic @ terms
     misses = angles - surface
     misses -= np.rint(misses)
-    weights = strengths * np.cos(_TURN * misses).min(axis=0).clip(0) ** 2
+    weights = strengths * _fits(misses, strengths, arrows.shape).clip(0) ** 2
     agreement = float(np.sqrt(weights).sum() / np.count_nonzero(strengths))
     places = (cubic @ everywhere).reshape(2, *core.shape)
     return Numbering(core, on, places, agreement, surface, misses, weights) if weights.any() else None
+
+
+def _fits(misses: Floats, strengths: Floats, shape: tuple[int, ...]) -> Floats:
+    """From -1 to 1 for each block. A miss that its whole column or row shares is that of uneven cells, and is none."""
+    across, down = (_TURN * misses).reshape(shape)
+    weights = strengths.reshape(shape[1:])
+    fits = []
+    for angles, axis in ((across, 0), (down, 1)):
+        cos, sin = np.cos(angles), np.sin(angles)
+        shared = np.arctan2((sin * weights).sum(axis, keepdims=True), (cos * weights).sum(axis, keepdims=True))
+        fits.append(np.cos(angles - shared))
+    return np.asarray(np.minimum(*fits).ravel())
 
 
 def _in_fours(planes: Floats) -> Floats:

@@ -20,6 +20,8 @@ SURE_LOGIT = 4.0  # No site counts for more than this, for or against.
 CELL_COST = 0.03  # For each of its cells, in logits: a grid that goes out of view is no larger than it must be.
 SIDES = {9: 4.0, 4: 0, 6: 0, 8: -1, 10: -1, 12: 0, 16: 0, 21: 0, 5: -2, 7: -2, 11: -2, 13: -3, 14: -3, 15: -3}
 """The cells along a grid's side, and the log odds of each before looking. 21 is a samurai."""
+OUT_OF_VIEW_COST = 6.0  # For a grid that goes beyond what is seen, so that a 6 x 6 that fills the picture is no 9 x 9.
+BOXES_OF = {4: 16, 7: 21}  # A grid of the first side may be just the boxes of one of the second.
 LEAST_AGREEMENT = 0.5  # Between the places that the network gives and those of one smooth sheet; at best it is 1.
 GOOD_AGREEMENT = 0.8  # With less, the first look is not the last.
 MOST_LEFT_OVER = 0.2  # Of the core. With more of it beyond the lattice, that is a part of something larger.
@@ -30,3 +32,6 @@ MOST_OVERLAP = 0.18  # Of the smaller of two grids.
 LEAST_SUPPORT = 0.55  # With less, the network's crossings stay, and the grid must show symbols to count.
 GOOD_SUPPORT = 0.9  # With less, the edges of shaded cells are tried in place of lines.
 MOST_PULL_CELLS = 0.3  # A fit that moves a crossing further has caught on something else.
+RUNS_ON_SHARE = 0.55  # Of a line's depth. With so much of it beyond the border, it runs on.
+FEWEST_RUNNING_ON = 2  # Such lines on one side.
+STUB_CELLS = (0.06, 1.3)  # They count where the picture ends this far beyond. With more in view, the network decides.

@@ -4,7 +4,9 @@ Arrays here hold both directions at once: [0] the level lines, and [1] the uprig
 stretch of a line along one cell.
 """
 
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,10 +15,10 @@ from edge.vision.arrays import median
 from edge.vision.flatten import cell_size, flatten
 from edge.vision.locate.lattice import Lattice, within
 from edge.vision.locate.levels import Pyramid, rescaled
-from edge.vision.locate.parameters import GOOD_SUPPORT, LEAST_SUPPORT, MOST_PULL_CELLS
+from edge.vision.locate.parameters import FEWEST_RUNNING_ON, GOOD_SUPPORT, LEAST_SUPPORT, MOST_PULL_CELLS, RUNS_ON_SHARE, STUB_CELLS
 from edge.vision.locate.ridges import Lines, line_depths, summed_along
 from edge.vision.locate.sheet import middles, moved, smoothed
-from edge.vision.types import Floats, Image
+from edge.vision.types import Floats
 
 PITCH_PX = 20  # The side of a cell while fitting.
 REACH_PX = 5  # How far a line may lie from where the network put it.
@@ -31,36 +33,61 @@ _PULL = 0.004 * np.square(_OFFSETS, dtype=np.float32)  # Towards the guess, wher
 _SOFTEN = cv2.getGaussianKernel(7, 1.1).T * (FIFTHS / PITCH_PX)  # It also turns a fifth's sum into its mean.
 
 
-def snapped(pyramid: Pyramid, grid: Lattice) -> tuple[Floats, float]:
-    """Its crossings, and the share of its inner lines that is there. Where few are, the crossings stay."""
+class _Fit(NamedTuple):
+    offsets: Floats  # (direction, line, crossing), in cells.
+    support: float  # In the direction that has less.
+    runs_on: Floats  # (direction, inner line, end): whether it goes on beyond the border.
+
+
+def snapped(pyramid: Pyramid, grid: Lattice) -> Lattice:
+    """With its support. Where few lines are seen, the crossings stay."""
     grey, halvings = pyramid.level_for(cell_size(grid.crossings) / PITCH_PX)
     guess = rescaled(grid.crossings, halvings)
     parts = summed_along(flatten(grey, guess, PITCH_PX, PITCH_PX), PITCH_PX // FIFTHS)
     by_fifth = parts.reshape(2, (grid.rows + 2) * FIFTHS, -1)
-    by_fifth[:, [FIFTHS, -FIFTHS - 1]] = by_fifth[:, [FIFTHS + 1, -FIFTHS - 2]]  # A heavy border may fill these.
-    offsets, support = _fit(parts, Lines.LIGHT if grid.light_lines else Lines.DARK, guess, grey, grid.gaps)
+    # A heavy border may fill the fifths beside it. Beyond it, only the second is looked at: the rest may be out of view.
+    by_fifth[:, [FIFTHS, -FIFTHS - 1]] = by_fifth[:, [FIFTHS + 1, -FIFTHS - 2]]
+    by_fifth[:, :FIFTHS], by_fifth[:, -FIFTHS:] = by_fifth[:, [FIFTHS - 2]], by_fifth[:, [1 - FIFTHS]]
+    inner_lines = np.array([guess, guess.transpose(1, 0, 2)])[:, 1:-1]
+    expected = within(middles(grid.rows) @ inner_lines, grey.shape) & _has_cell(grid.rows, grid.gaps)[1:]
+    fit = _fit(parts, Lines.LIGHT if grid.light_lines else Lines.DARK, expected)
+    support = fit.support
     if support < GOOD_SUPPORT:  # Beside a shaded cell, a thin line is only a step.
-        by_edges, edge_support = _fit(parts, Lines.EDGES, guess, grey, grid.gaps)
-        offsets, support = by_edges if edge_support > support + 0.1 else offsets, max(support, edge_support)
-    if support < LEAST_SUPPORT or abs(offsets).max() > MOST_PULL_CELLS:
-        return grid.crossings, support
-    return rescaled(moved(guess, offsets), -halvings), support
+        by_edges = _fit(parts, Lines.EDGES, expected)
+        fit, support = by_edges if by_edges.support > support + 0.1 else fit, max(support, by_edges.support)
+    is_part = grid.is_part or _runs_out_of_view(fit, inner_lines, grey.shape)
+    is_pulled = support > LEAST_SUPPORT and abs(fit.offsets).max() < MOST_PULL_CELLS
+    crossings = rescaled(moved(guess, fit.offsets), -halvings) if is_pulled else grid.crossings
+    return replace(grid, crossings=crossings, support=support, is_part=is_part)
 
 
-def _fit(parts: Floats, lines: Lines, guess: Floats, grey: Image, gaps: frozenset[int]) -> tuple[Floats, float]:
-    """The offsets in cells, and the support in the direction that has less."""
-    cells = len(guess) - 1
-    ridges = line_depths(parts, lines, WIDEST_LINE_PX, FIFTHS, _SOFTEN).reshape(2, cells + 2, -1)
-    ridges = ridges[:, 1:-1].transpose(0, 2, 1)  # Direction, position across and segment.
+def _fit(parts: Floats, lines: Lines, expected: Floats) -> _Fit:
+    cells = expected.shape[2]
+    ridges = line_depths(parts, lines, WIDEST_LINE_PX, FIFTHS, _SOFTEN).reshape(2, cells + 2, -1).transpose(0, 2, 1)
     profiles = ridges[:, _near_lines(cells)].transpose(0, 1, 3, 2)  # Direction, line, segment and offset.
-    offsets = _offsets(profiles)
-    to_segments = middles(cells)
-    depths = _picked(profiles, (offsets @ to_segments.T + REACH_PX).astype(int).clip(0, 2 * REACH_PX))
-    exists = np.ones((cells, cells), bool)
-    exists.flat[list(gaps)] = False
-    expected = within(to_segments @ np.array([guess, guess.transpose(1, 0, 2)]), grey.shape)[:, 1:-1] & exists[1:]
-    present = _present(ridges, depths)[:, 1:-1] & expected
-    return offsets / PITCH_PX, float((present.sum(axis=(1, 2)) / (expected.sum(axis=(1, 2)) + 1e-6)).min())
+    offsets = _offsets(profiles[:, :, 1:-1])
+    places = (offsets @ middles(cells).T + REACH_PX).astype(int).clip(0, 2 * REACH_PX)
+    depths = _picked(profiles[:, :, 1:-1], places)[:, 1:-1]
+    present = depths > _least_depth(ridges, depths)
+    support = ((present & expected).sum(axis=(1, 2)) / (expected.sum(axis=(1, 2)) + 1e-6)).min()
+    beyond = _picked(profiles[:, :, [0, -1]], places[:, :, [0, -1]])[:, 1:-1]
+    runs_on = present[:, :, [0, -1]] & (beyond > RUNS_ON_SHARE * depths[:, :, [0, -1]])
+    return _Fit(offsets / PITCH_PX, float(support), runs_on)
+
+
+def _runs_out_of_view(fit: _Fit, inner_lines: Floats, shape: tuple[int, ...]) -> bool:
+    """Whether lines go on to the picture's edge both ways, as from some cells of a larger grid. One way is a keypad."""
+    if fit.runs_on.sum(axis=1).max(axis=1).min() < FEWEST_RUNNING_ON:
+        return False
+    ends = inner_lines[:, :, [0, -1]]
+    outwards = ends - inner_lines[:, :, [1, -2]]
+    near, far = (within(ends + cells * outwards, shape) for cells in STUB_CELLS)
+    return bool((fit.runs_on & near & ~far).sum(axis=1).max(axis=1).min() >= FEWEST_RUNNING_ON)
+
+
+@cache
+def _has_cell(side: int, gaps: frozenset[int]) -> Floats:
+    return ~np.isin(np.arange(side**2), list(gaps)).reshape(side, side)
 
 
 @cache
@@ -103,11 +130,10 @@ def _offsets(profiles: Floats) -> Floats:
     return np.array([smoothed(*pair) for pair in zip(measured, trust, strict=True)])
 
 
-def _present(ridges: Floats, depths: Floats) -> Floats:
-    """Which segments stand out from what the middles of the cells show, where there should be no line."""
-    cells = ridges.shape[2]
-    by_cell = ridges[:, PITCH_PX:-PITCH_PX].reshape(2, cells, PITCH_PX, cells)
+def _least_depth(ridges: Floats, depths: Floats) -> Floats:
+    """For each direction. A line stands out from what the middles of the cells show, where there should be none."""
+    cells = depths.shape[2]
+    by_cell = ridges[:, PITCH_PX:-PITCH_PX, 1:-1].reshape(2, cells, PITCH_PX, cells)
     between = by_cell[:, :, PITCH_PX // 2 - 2 : PITCH_PX // 2 + 2].max(axis=2)
     clutter = np.sort(between.reshape(2, -1))[:, cells**2 // 3, None, None]
-    present: Floats = depths > np.maximum(2 * clutter + 0.3, 0.06 * median(depths[:, 1:-1].ravel()))
-    return present
+    return np.asarray(np.maximum(2 * clutter + 0.3, 0.06 * median(depths.ravel())))
