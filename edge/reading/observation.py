@@ -140,7 +140,7 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     if lattice.glyphs is not None:
         image = evened(image, lattice.crossings, lattice.glyphs)
     cells = read_cells(image, lattice.crossings, lattice.light_lines, lattice.gaps)
-    if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells):
+    if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells, image):
         return None
     markings = read_markings(image, cells, lattice)
     if turns := markings.turns:
@@ -156,9 +156,10 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     return observation if _is_puzzle(observation) else None
 
 
-def _has_symbols(cells: CellReading) -> bool:
+def _has_symbols(cells: CellReading, image: Image) -> bool:
     """Symbols must vouch for a lattice whose lines are faint or run on, or whose size is unusual."""
-    return bool((symbol_chances(cells) > SURE).mean() >= VOUCHING_SHARE)
+    in_view = ~outside(cells.crossings, image.shape)
+    return bool((in_view & (symbol_chances(cells) > SURE)).sum() >= max(VOUCHING_SHARE * in_view.sum(), 1))
 
 
 def _is_puzzle(observation: GridObservation) -> bool:
@@ -170,4 +171,6 @@ def _is_puzzle(observation: GridObservation) -> bool:
         box = observation.rules.shown.box
         is_word_puzzle = observation.alphabet[0][0].isalpha() and box and not shows_boxes(observation.markings, box)
         return not is_word_puzzle
-    return (_has_symbols(observation.cells) and bool(observation.rules.candidates)) or observation.has_marks_of_rules
+    return (
+        _has_symbols(observation.cells, observation.markings.image) and bool(observation.rules.candidates)
+    ) or observation.has_marks_of_rules

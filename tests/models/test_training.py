@@ -21,15 +21,17 @@ from models.training.chain import Chain
 from models.training.examples import joined, rendered
 from models.training.export import to_int8
 from models.training.markings import examples
-from models.training.networks import cells, markings
+from models.training.networks import cells, finder, markings
 from models.training.recipe import ROOT, Recipe, read_weights
+from models.training.scenes import examples as scenes
 from models.training.trainer import Schedule
 from tests.support.puzzles import generated
 
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
 seed = 1
-data = { pages = 6, screens = 3, markings = 6, held_out = 8, fonts = "builtin" }
+data = { pages = 6, screens = 3, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
+finder = { steps = 2, batch = 2, rate = 1e-3 }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
 roles = { steps = 2, batch = 300, rate = 1e-3 }
 mends = { steps = 2, batch = 8, rate = 1e-3 }
@@ -51,7 +53,8 @@ def pages():
 @pytest.fixture(scope="module")
 def views(pages):
     drawn = examples.rendered(0, 12, "builtin")
-    return {"cells": pages.tiles, "marks": markings.marks_views(drawn), "sums": markings.sums_views(drawn)}
+    views = {"cells": pages.tiles, "marks": markings.marks_views(drawn), "sums": markings.sums_views(drawn)}
+    return views | {"finder": scenes.rendered(0, 24, None, "builtin")["views"]}
 
 
 @pytest.fixture
@@ -75,14 +78,15 @@ def test_every_recipe_starts_from_weights_that_exist():
 
 
 @pytest.mark.parametrize(
-    ("name", "design"), [("cells", cells.CELLS), ("marks", markings.MARKS), ("sums", markings.SUMS)]
+    ("name", "design"),
+    [("cells", cells.CELLS), ("marks", markings.MARKS), ("sums", markings.SUMS), ("finder", finder.FINDER)],
 )
 def test_a_shipped_network_follows_its_float_weights(name, design, views):
     floats = Chain.of(design, read_weights(ROOT / f"models/weights/{name}.npz")).outputs(views[name])
     assert abs(model.shipped(name).logits(views[name]) - floats).mean() < 0.06 * floats.std()
 
 
-@pytest.mark.parametrize("name", ["cells", "marks", "sums"])
+@pytest.mark.parametrize("name", ["cells", "marks", "sums", "finder"])
 def test_both_runtimes_give_the_same_outputs(name, views, monkeypatch):
     older = pytest.importorskip("tflite_runtime.interpreter")
     newer = model.shipped(name).logits(views[name])

@@ -17,7 +17,9 @@ def uneven_middles(numbering: Numbering, middles: Floats) -> Floats | None:
     near_middles = numbering.weights * (abs(places - cells) < 0.3)
     shifts = [
         np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 0.05)
-        for own, misses, weights in zip(cells.astype(np.intp).clip(0, side - 1), numbering.misses, near_middles, strict=True)
+        for own, misses, weights in zip(
+            cells.astype(np.intp).clip(0, side - 1), numbering.misses, near_middles, strict=True
+        )
     ]
     if abs(np.array(shifts)).max() < UNEVEN_CELLS:
         return None

@@ -44,15 +44,18 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     room = max(max(sides) - min(width, height), 0)  # A grid may go on out of view.
     inside, core, seen = (cv2.copyMakeBorder(x, *4 * [room], cv2.BORDER_CONSTANT) for x in (inside, core, seen))
     best_case = sum(float(x.clip(0).sum()) for x in (inside, core))
+    # A square of cells that fills the picture is taken for a whole grid, however rare its size.
+    is_square = np.count_nonzero(inside > 0) == likeliest**2
+    beyond_cost = OUT_OF_VIEW_COST + is_square * SIDES.get(likeliest, 0)
     best = (0.0, 0, 0, 0)
     for side in sorted(sides, key=lambda side: abs(side - likeliest)):
-        if best_case - CELL_COST * side**2 + SIDES[side] < best[0]:
+        if best_case - CELL_COST * side**2 - SIDES[side] < best[0]:
             continue
         cells, inner = _shape(side)
         goes_beyond = _sums(seen, cells) < cells.sum() - side / 2
-        scores = _sums(inside, cells) + _sums(core, inner) - OUT_OF_VIEW_COST * goes_beyond
+        scores = _sums(inside, cells) + _sums(core, inner) - beyond_cost * goes_beyond
         _, score, _, (left, top) = cv2.minMaxLoc(scores[: 1 - side, : 1 - side])
-        best = max(best, (score - CELL_COST * side**2 + SIDES[side], left, top, side))
+        best = max(best, (score - CELL_COST * side**2 - SIDES[side], left, top, side))
     score, left, top, side = best
     if not side:
         return None

@@ -119,11 +119,13 @@ def _look(pyramid: Pyramid, patch: Patch) -> _Found | None:
     corners = corners_of(crossings)
     if not _is_plausible(corners, extent.side**2, grey):
         return None
-    middles = uneven_middles(numbering, places[:-1, :-1] + 0.5)
+    middles = None if extent.gaps else uneven_middles(numbering, places[:-1, :-1] + 0.5)
     glyphs = None if middles is None else view.in_picture(middles)
     rows, columns = (slice(side // 5, -side // 5) for side in view.grey.shape)
-    lattice = Lattice(crossings, 0, has_light_marks(view.grey[rows, columns]), extent.gaps, extent.is_part, glyphs)
-    is_whole = not extent.is_part and outside(crossings, grey.shape).sum() <= parameters.MOST_OUTSIDE
+    cut_off = np.count_nonzero(outside(crossings, grey.shape))
+    is_part = extent.is_part or 2 * cut_off > extent.side**2
+    lattice = Lattice(crossings, 0, has_light_marks(view.grey[rows, columns]), extent.gaps, is_part, glyphs)
+    is_whole = not is_part and cut_off <= parameters.MOST_OUTSIDE
     return _Found(lattice, corners, numbering.agreement, extent.score, is_whole)
 
 

@@ -18,18 +18,20 @@ MOST_LOOKS = 4  # At one grid. Each is squared up by what the last one showed.
 SETTLED_CELLS = 1.2  # If no corner was further than this from where it was expected, there is no other look.
 SURE_LOGIT = 4.0  # No site counts for more than this, for or against.
 CELL_COST = 0.03  # For each of its cells, in logits: a grid that goes out of view is no larger than it must be.
-SIDES = {9: 4.0, 4: 0, 6: 0, 8: -1, 10: -1, 12: 0, 16: 0, 21: 0, 5: -2, 7: -2, 11: -2, 13: -3, 14: -3, 15: -3}
-"""The cells along a grid's side, and the log odds of each before looking. 21 is a samurai."""
-OUT_OF_VIEW_COST = 6.0  # For a grid that goes beyond what is seen, so that a 6 x 6 that fills the picture is no 9 x 9.
+SIDES = {9: 0} | dict.fromkeys((4, 6, 12, 16, 21), 12) | dict.fromkeys((8, 10), 25)
+SIDES |= dict.fromkeys((5, 7, 11, 13, 14, 15), 45)
+"""The cells along a grid's side, and what each costs: the rarer, the more. 21 is a samurai. A clear cell earns 8."""
+OUT_OF_VIEW_COST = 6  # For a grid that goes beyond what is seen, so that a 6 x 6 that fills the picture is no 9 x 9.
 BOXES_OF = {4: 16, 7: 21}  # A grid of the first side may be just the boxes of one of the second.
 LEAST_AGREEMENT = 0.5  # Between the places that the network gives and those of one smooth sheet; at best it is 1.
 GOOD_AGREEMENT = 0.8  # With less, the first look is not the last.
-MOST_LEFT_OVER = 0.2  # Of the core. With more of it beyond the lattice, that is a part of something larger.
+MOST_LEFT_OVER = 0.3  # Of the core. With more of it beyond the lattice, that is a part of something larger.
 UNEVEN_CELLS = 0.11  # Where columns or rows stand this far from even places, as in a terminal, they are moved.
 MOST_OVERLAP = 0.18  # Of the smaller of two grids.
 
 # The line fit. Support is the share of the inner lines that is seen.
-LEAST_SUPPORT = 0.55  # With less, the network's crossings stay, and the grid must show symbols to count.
+PULLING_SUPPORT = 0.18  # With less, the network's crossings stay. The borders of boxes alone give a quarter.
+LEAST_SUPPORT = 0.55  # With less, the grid must show symbols to count.
 GOOD_SUPPORT = 0.9  # With less, the edges of shaded cells are tried in place of lines.
 MOST_PULL_CELLS = 0.3  # A fit that moves a crossing further has caught on something else.
 RUNS_ON_SHARE = 0.55  # Of a line's depth. With so much of it beyond the border, it runs on.

@@ -15,7 +15,14 @@ from edge.vision.arrays import median
 from edge.vision.flatten import cell_size, flatten
 from edge.vision.locate.lattice import Lattice, within
 from edge.vision.locate.levels import Pyramid, rescaled
-from edge.vision.locate.parameters import FEWEST_RUNNING_ON, GOOD_SUPPORT, LEAST_SUPPORT, MOST_PULL_CELLS, RUNS_ON_SHARE, STUB_CELLS
+from edge.vision.locate.parameters import (
+    FEWEST_RUNNING_ON,
+    GOOD_SUPPORT,
+    PULLING_SUPPORT,
+    MOST_PULL_CELLS,
+    RUNS_ON_SHARE,
+    STUB_CELLS,
+)
 from edge.vision.locate.ridges import Lines, line_depths, summed_along
 from edge.vision.locate.sheet import middles, moved, smoothed
 from edge.vision.types import Floats
@@ -24,6 +31,7 @@ PITCH_PX = 20  # The side of a cell while fitting.
 REACH_PX = 5  # How far a line may lie from where the network put it.
 WIDEST_LINE_PX = 9
 FIFTHS = 5  # A segment is measured in this many parts.
+RULED_SHARE = 0.45  # Of its segments, for a line to pull.
 BEND_COST = 0.04  # For each squared pixel between neighbouring segments, where a clear segment earns about 0.5.
 
 _OFFSETS = np.arange(-REACH_PX, REACH_PX + 1)
@@ -56,7 +64,7 @@ def snapped(pyramid: Pyramid, grid: Lattice) -> Lattice:
         by_edges = _fit(parts, Lines.EDGES, expected)
         fit, support = by_edges if by_edges.support > support + 0.1 else fit, max(support, by_edges.support)
     is_part = grid.is_part or _runs_out_of_view(fit, inner_lines, grey.shape)
-    is_pulled = support > LEAST_SUPPORT and abs(fit.offsets).max() < MOST_PULL_CELLS
+    is_pulled = support > PULLING_SUPPORT and abs(fit.offsets).max() < MOST_PULL_CELLS
     crossings = rescaled(moved(guess, fit.offsets), -halvings) if is_pulled else grid.crossings
     return replace(grid, crossings=crossings, support=support, is_part=is_part)
 
@@ -65,10 +73,14 @@ def _fit(parts: Floats, lines: Lines, expected: Floats) -> _Fit:
     cells = expected.shape[2]
     ridges = line_depths(parts, lines, WIDEST_LINE_PX, FIFTHS, _SOFTEN).reshape(2, cells + 2, -1).transpose(0, 2, 1)
     profiles = ridges[:, _near_lines(cells)].transpose(0, 1, 3, 2)  # Direction, line, segment and offset.
-    offsets = _offsets(profiles[:, :, 1:-1])
+    peaks = profiles[:, :, 1:-1].max(axis=3)
+    least = _least_depth(ridges, peaks)
+    # Where only boxes are ruled, the lines that are missing would catch on digits.
+    is_ruled = (peaks > least).mean(axis=2) > RULED_SHARE
+    offsets = _offsets(profiles[:, :, 1:-1], is_ruled)
     places = (offsets @ middles(cells).T + REACH_PX).astype(int).clip(0, 2 * REACH_PX)
     depths = _picked(profiles[:, :, 1:-1], places)[:, 1:-1]
-    present = depths > _least_depth(ridges, depths)
+    present = depths > least
     support = ((present & expected).sum(axis=(1, 2)) / (expected.sum(axis=(1, 2)) + 1e-6)).min()
     beyond = _picked(profiles[:, :, [0, -1]], places[:, :, [0, -1]])[:, 1:-1]
     runs_on = present[:, :, [0, -1]] & (beyond > RUNS_ON_SHARE * depths[:, :, [0, -1]])
@@ -116,7 +128,7 @@ def _picked(values: Floats, places: Floats) -> Floats:
     return picked
 
 
-def _offsets(profiles: Floats) -> Floats:
+def _offsets(profiles: Floats, is_ruled: Floats) -> Floats:
     """(direction, line, crossing): how far across its line each crossing should move, in pixels."""
     cells = profiles.shape[2]
     profiles = profiles.reshape(-1, cells, len(_OFFSETS))
@@ -126,7 +138,7 @@ def _offsets(profiles: Floats) -> Floats:
     before, at, after = (_picked(profiles, path + step) for step in (-1, 0, 1))
     peak = ((after - before) / np.maximum(4 * at - 2 * (before + after), 1e-3)).clip(-1, 1)
     measured = (path - REACH_PX + 0.5 + peak).reshape(2, -1, cells)
-    trust = np.minimum(2 * _picked(gain, path), 1).reshape(measured.shape) ** 2
+    trust = np.minimum(2 * _picked(gain, path), 1).reshape(measured.shape) ** 2 * is_ruled[..., None]
     return np.array([smoothed(*pair) for pair in zip(measured, trust, strict=True)])
 
 

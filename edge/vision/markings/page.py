@@ -6,7 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from edge.vision.cells.labels import Ink
+from edge.contract.grid import USUAL_SIZE
+from edge.vision.cells.labels import GLYPHS, Ink
 from edge.vision.cells.observation import CellReading
 from edge.vision.flatten import grey_of
 from edge.vision.locate.lattice import Lattice
@@ -29,6 +30,7 @@ FEW_DIGITS_SHARE = 0.1  # Of the cells. Fewer digits make no puzzle by themselve
 CLASSIC_DIGITS_SHARE = 0.2  # Of the cells. No classic has fewer than 17 givens.
 CLEAR_CHANCE = 0.99
 NO_SYMBOL_ODDS = -3  # The log odds below which the marks model is believed that a cell has no digit.
+_ROUND_GLYPHS = (GLYPHS.index("0"), GLYPHS.index("O"))
 _IN_CELLS = (Mark.CIRCLE, Mark.SQUARE, Mark.ARROWHEAD)
 _BETWEEN_CELLS = (Mark.LINE, Mark.DOT, Mark.SIGN, Mark.LETTER)
 
@@ -70,6 +72,8 @@ class Markings:
         is_marked = np.max([look.in_cells(mark) for mark in _IN_CELLS], axis=0) > 0
         is_marked |= cv2.dilate(look.sites[..., _BETWEEN_CELLS].max(axis=2), np.ones((3, 3)))[2:-2:2, 2:-2:2] > 0
         seems_bare = self.cells.inks[:, Ink.BLANK].reshape(self.cells.shape) > CLEAR_CHANCE
+        if self.size > USUAL_SIZE:  # Its symbols may include an O or a 0, which is just a circle.
+            is_marked &= ~np.isin(self.cells.glyphs.argmax(axis=1), _ROUND_GLYPHS).reshape(self.cells.shape)
         return np.asarray(is_marked & ~seems_bare & (look.in_cells(Mark.SYMBOL) < NO_SYMBOL_ODDS))
 
     @cached_property

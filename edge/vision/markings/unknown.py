@@ -27,6 +27,7 @@ _NEAR_SIDE = slice(PITCH // 9, PITCH // 4)  # Clear of a cell's own line, and of
 _INSIDE = slice(PITCH // 4, -PITCH // 4)
 
 ARITHMETIC_CAGES = "cages with arithmetic signs"
+CORNER_CIRCLES = "circles on the corners of cells"
 _ON_SEGMENTS = {
     Mark.DOT: "dots between cells",
     Mark.SIGN: "inequality signs",
@@ -39,12 +40,12 @@ def drawn_marks(markings: Markings, look: CloseLook) -> dict[str, float]:
     is_bare = markings.filled.mean() < FEW_DIGITS_SHARE
     found = {words: _chance(_count(look.on_segments(mark))) for mark, words in _ON_SEGMENTS.items()}
     found["bars between cells"] = min(_chance(count_bars(markings, look)), 1 if is_bare else MAYBE_DECORATION)
-    found["circles on the corners of cells"] = _chance(_count(look.on_crossings(Mark.DOT)))
+    found[CORNER_CIRCLES] = _chance(_count(look.on_crossings(Mark.DOT)))
     found["kakuro clues"] = _chance(_count(_off_ruled_diagonals(look.in_cells(Mark.SPLIT))))
     found[ARITHMETIC_CAGES] = _chance(_operations(markings))
     found["clues round the edge"] = min(_chance(_clues(markings)), MAYBE_DECORATION)
     if _is_on_ruled_paper(markings):
-        found = {ARITHMETIC_CAGES: found[ARITHMETIC_CAGES]}
+        found = {words: found[words] for words in (ARITHMETIC_CAGES, CORNER_CIRCLES)}  # No line passes for these.
     elif not found["kakuro clues"]:
         found |= _lines_and_shapes(markings, look)
     return {words: chance for words, chance in found.items() if chance}
