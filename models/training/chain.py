@@ -1,5 +1,6 @@
 """A chain of plain convolutions and dense layers, which is what every picture network here is."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -42,6 +43,7 @@ class Design:
     input_step: float  # What one int8 step of a view is to the first layer.
     layers: Sequence[Layer]
     is_padded: bool = False  # If so, it has only convolutions, and they keep the picture's edges.
+    output_limit: float = math.inf  # Outputs are cut off here, which leaves finer int8 steps for those that matter.
 
     def fan_ins(self) -> Iterator[int]:
         """For each layer, how many numbers each of its outputs is made from."""
@@ -108,7 +110,8 @@ class Chain(nn.Module):
 
     def outputs(self, views: Image) -> Floats:
         with torch.no_grad():
-            return self.eval().forward(torch.from_numpy(views.astype(np.float32))).numpy()
+            outputs = self.eval().forward(torch.from_numpy(views.astype(np.float32)))
+        return outputs.clamp(-self.design.output_limit, self.design.output_limit).numpy()
 
     def weights(self) -> Weights:
         """With each normalisation folded into the layer before it."""

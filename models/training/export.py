@@ -78,6 +78,7 @@ def to_int8(design: Design, weights: Weights, views: Image) -> bytes:
     """It takes views just as the scan cuts them. `views` are examples, which show the range of each layer."""
     with torch.no_grad():
         seen = [x.numpy() for x in Chain.of(design, weights).activations(torch.from_numpy(views.astype(np.float32)))]
+    seen[-1] = seen[-1].clip(-design.output_limit, design.output_limit)
     graph = _Graph()
     x = graph.tensor((1, *design.view, 1), np.array([design.input_step]))
     graph.graph.inputs = [x.index]

@@ -24,7 +24,7 @@ BOUND = 1e-4  # The weight of the logits' squares in the loss. Bounded logits le
 _DOWN = [Layer(24, 8, 4), Layer(40, 2, 2), Layer(32, 3), Layer(48, 2, 2), Layer(48, 3), Layer(64, 2, 2)]
 _UP = [Layer(48, 1, spread=2, joins=4), Layer(48, 3), Layer(32, 1, spread=2, joins=2), Layer(40, 3), Layer(48, 1)]
 _LAYERS = [*_DOWN, Layer(64, 3), Layer(64, 3), *_UP, Layer(len(Output), 1, spread=2)]
-FINDER = Design((examples.VIEW_PX,) * 2, 1 / 64, _LAYERS, is_padded=True)
+FINDER = Design((examples.VIEW_PX,) * 2, 1 / 64, _LAYERS, is_padded=True, output_limit=5)
 
 
 def targets(labels: Image, upright: Image) -> tuple[Floats, Floats]:
