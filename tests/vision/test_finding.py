@@ -8,8 +8,8 @@ from edge.render.page import draw_page, page_crossings
 from edge.render.scene import Pose, photograph
 from edge.vision.flatten import cell_size, flat_crossings, grey_of, project
 from edge.vision.locate.finder import find_grids
-from edge.vision.locate.parameters import MOST_GRIDS, MOST_OUTSIDE
 from edge.vision.locate.lattice import outside
+from edge.vision.locate.parameters import MOST_GRIDS, MOST_OUTSIDE
 from tests.support.puzzles import EVERY_SHAPE, generated
 
 CELL_PX = 40

@@ -3,27 +3,36 @@
 import cv2
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.vision.flatten import cell_size, corners_of, flat_crossings, project
-from edge.vision.locate.numbering import Numbering
-from edge.vision.locate.parameters import UNEVEN_CELLS
+from edge.vision.locate.parameters import BOX_GAPS
+from edge.vision.locate.views import Output, View
 from edge.vision.types import Floats, Image
 
+_SLACK = np.arange(-3, 3.1, 0.3)  # In sites: how far a grid may end from where the network has it.
 
-def uneven_middles(numbering: Numbering, middles: Floats) -> Floats | None:
-    """The sites at which the cells with these middles really stand, if their columns or rows are unevenly spaced."""
-    side = len(middles)
-    places = numbering.block_places + numbering.misses - middles[0, 0, :, None]
-    cells = np.rint(places)
-    near_middles = numbering.weights * (abs(places - cells) < 0.3)
-    shifts = [
-        np.bincount(own, misses * weights, side) / (np.bincount(own, weights, side) + 0.05)
-        for own, misses, weights in zip(
-            cells.astype(np.intp).clip(0, side - 1), numbering.misses, near_middles, strict=True
-        )
-    ]
-    if abs(np.array(shifts)).max() < UNEVEN_CELLS:
-        return None
-    return numbering.sites_at(middles - np.stack(np.meshgrid(*shifts), axis=-1).astype(np.float32))
+
+def typed_middles(view: View) -> tuple[Floats, float]:
+    """The sites of the cells' middles, if an upright view shows a typed 9 x 9; and how well they agree, up to 1."""
+    inside = (view.outputs[Output.INSIDE] > 0) & view.seen
+    cos, sin = (view.outputs[first::2] * inside for first in (Output.ACROSS_COS, Output.ACROSS_SIN))
+    arrows = cos + 1j * sin
+    (across, one), (down, other) = (_comb(arrows[axis].sum(axis), inside.sum(axis)) for axis in (0, 1))
+    return np.stack(np.meshgrid(across, down), axis=-1).astype(np.float32), min(one, other)
+
+
+def _comb(arrows: Floats, counts: Floats) -> tuple[Floats, float]:
+    """Of all the runs of nine cells with gaps between their boxes, the one whose places suit the arrows best."""
+    first, last = np.flatnonzero(counts > counts.max() / 2)[[0, -1]]
+    starts, ends, gaps = (each.reshape(-1, 1) for each in np.meshgrid(first + _SLACK, last + _SLACK, BOX_GAPS))
+    pitches = (ends - starts) / (USUAL_SIZE + 2 * gaps)
+    cells = (np.arange(len(arrows)) - starts) / pitches
+    in_box = cells % (3 + gaps)
+    expected = np.exp(2j * np.pi * np.minimum(in_box, 3)) * ((cells > 0) & (cells < USUAL_SIZE + 2 * gaps))
+    scores = (expected.conj() @ arrows).real
+    best = scores.argmax()
+    middles = np.arange(USUAL_SIZE) + 0.5 + np.arange(USUAL_SIZE) // 3 * gaps[best]
+    return starts[best] + pitches[best] * middles, float(scores[best] / (abs(arrows).sum() + 1e-6))
 
 
 def evenly_round(centres: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.variants import rules_for
 from edge.vision.locate.numbering import Numbering
-from edge.vision.locate.parameters import MOST_LEFT_OVER, OUT_OF_VIEW_COST, SIDES, SURE_LOGIT, CELL_COST
+from edge.vision.locate.parameters import CELL_COST, MOST_LEFT_OVER, OUT_OF_VIEW_COST, SIDES, SURE_LOGIT
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View
 from edge.vision.types import Floats
 
@@ -42,7 +42,7 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     if likeliest > USUAL_SIZE:
         sides.add(SAMURAI_SIDE)
     room = max(max(sides) - min(width, height), 0)  # A grid may go on out of view.
-    inside, core, seen = (cv2.copyMakeBorder(x, *4 * [room], cv2.BORDER_CONSTANT) for x in (inside, core, seen))
+    inside, core, seen = (cv2.copyMakeBorder(x, room, room, room, room, cv2.BORDER_CONSTANT) for x in tables[1:])
     best_case = sum(float(x.clip(0).sum()) for x in (inside, core))
     # A square of cells that fills the picture is taken for a whole grid, however rare its size.
     is_square = np.count_nonzero(inside > 0) == likeliest**2

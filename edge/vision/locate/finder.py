@@ -1,47 +1,25 @@
 """Finds every grid in a picture.
 
-A wide view shows patches. Each is squared up into a close view, whose cells are numbered; the square that they make
-gives the crossings; and one round of the line fit makes those exact.
+A wide view shows patches; `closer` finds the grid in each; and one round of the line fit makes its crossings exact.
 """
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from edge.vision.flatten import cell_size, corners_of, flat_crossings
 from edge.vision.locate import parameters
-from edge.vision.locate.evening import evenly_round, uneven_middles
-from edge.vision.locate.extent import extent_of
-from edge.vision.locate.lattice import Lattice, outside
-from edge.vision.locate.levels import Pyramid, has_light_marks, is_noiseless
-from edge.vision.locate.numbering import numbered
+from edge.vision.locate.closer import Found, grid_at
+from edge.vision.locate.evening import evenly_round
+from edge.vision.locate.lattice import Lattice
+from edge.vision.locate.levels import Pyramid, is_noiseless
 from edge.vision.locate.patches import Patch, patches_in
 from edge.vision.locate.sheet import squared_up
 from edge.vision.locate.snapping import snapped
-from edge.vision.locate.views import close_view, wide_view
+from edge.vision.locate.views import wide_view
 from edge.vision.types import Floats, Image
-
-
-@dataclass(frozen=True, eq=False)
-class _Found:
-    """What one close view showed."""
-
-    lattice: Lattice
-    corners: Floats
-    agreement: float
-    score: float
-    is_whole: bool
-
-    @property
-    def area(self) -> float:
-        return cv2.contourArea(self.corners)
-
-    def overlaps(self, other: "_Found") -> bool:
-        shared = cv2.intersectConvexConvex(self.corners, other.corners)[0]
-        return shared > parameters.MOST_OVERLAP * min(self.area, other.area)
 
 
 def find_grids(grey: Image, expected: Iterable[Patch] = ()) -> list[Lattice]:
@@ -63,7 +41,7 @@ def find_grids(grey: Image, expected: Iterable[Patch] = ()) -> list[Lattice]:
     return [_exact(pyramid, grid.lattice) for grid in chosen[: parameters.MOST_GRIDS + 1]]
 
 
-def _with_more(grids: list[_Found], pyramid: Pyramid, patches: Iterable[Patch]) -> list[_Found]:
+def _with_more(grids: list[Found], pyramid: Pyramid, patches: Iterable[Patch]) -> list[Found]:
     """Of two grids that overlap, the one that scores more stays."""
     misses = 0
     for patch in patches:
@@ -72,67 +50,11 @@ def _with_more(grids: list[_Found], pyramid: Pyramid, patches: Iterable[Patch]) 
         middle = patch.corners.mean(axis=0).tolist()
         if any(cv2.pointPolygonTest(grid.corners, middle, False) > 0 for grid in grids):
             continue
-        if not (new := _grid_at(pyramid, patch)):
+        if not (new := grid_at(pyramid, patch)):
             misses += 1
         elif all(new.score > grid.score for grid in grids if grid.overlaps(new)):
             grids = [*(grid for grid in grids if not grid.overlaps(new)), new]
     return grids
-
-
-def _grid_at(pyramid: Pyramid, patch: Patch) -> _Found | None:
-    """A small grid may be only the boxes of a large one, whose cells were too faint to show from afar."""
-    found = _settled(pyramid, patch)
-    if found and (side := parameters.BOXES_OF.get(found.lattice.rows)):
-        finer = _look(pyramid, Patch(found.corners, np.full(2, side)))
-        if finer and finer.lattice.rows == side and finer.agreement > parameters.LEAST_AGREEMENT:
-            return finer
-    return found
-
-
-def _settled(pyramid: Pyramid, patch: Patch) -> _Found | None:
-    """Looks again until the grid is where the view was made for. If it never is, the best look counts."""
-    looks = []
-    for _ in range(parameters.MOST_LOOKS):
-        if not (found := _look(pyramid, patch)):
-            break
-        looks.append(found)
-        side = found.lattice.rows
-        moved_cells = abs(found.corners - patch.corners).max() / cell_size(found.lattice.crossings)
-        is_as_expected = moved_cells < parameters.SETTLED_CELLS and abs(patch.cells / side - 1).max() < 1 / 5
-        if is_as_expected and (found.agreement > parameters.GOOD_AGREEMENT or (patch.cells == side).all()):
-            looks = [found]
-            break
-        patch = Patch(found.corners, np.full(2, side))
-    best = max(looks, key=lambda found: found.agreement, default=None)
-    return best if best and best.agreement > parameters.LEAST_AGREEMENT else None
-
-
-def _look(pyramid: Pyramid, patch: Patch) -> _Found | None:
-    grey = pyramid.grey
-    if not _is_plausible(patch.corners, patch.cells.prod(), grey):
-        return None
-    view = close_view(pyramid, patch.corners, patch.cells)
-    if not (numbering := numbered(view)) or not (extent := extent_of(view, numbering)):
-        return None
-    places = flat_crossings(extent.side, extent.side) + np.array([extent.left, extent.top], np.float32)
-    crossings = view.in_picture(numbering.sites_at(places))
-    corners = corners_of(crossings)
-    if not _is_plausible(corners, extent.side**2, grey):
-        return None
-    middles = None if extent.gaps else uneven_middles(numbering, places[:-1, :-1] + 0.5)
-    glyphs = None if middles is None else view.in_picture(middles)
-    rows, columns = (slice(side // 5, -side // 5) for side in view.grey.shape)
-    cut_off = np.count_nonzero(outside(crossings, grey.shape))
-    is_part = extent.is_part or 2 * cut_off > extent.side**2
-    lattice = Lattice(crossings, 0, has_light_marks(view.grey[rows, columns]), extent.gaps, is_part, glyphs)
-    is_whole = not is_part and cut_off <= parameters.MOST_OUTSIDE
-    return _Found(lattice, corners, numbering.agreement, extent.score, is_whole)
-
-
-def _is_plausible(corners: Floats, cells: float, grey: Image) -> bool:
-    if not abs(corners).max() < 4 * max(grey.shape) or not cv2.isContourConvex(corners):
-        return False
-    return cv2.contourArea(corners, oriented=True) > cells * parameters.SMALLEST_CELL_PX**2
 
 
 def _exact(pyramid: Pyramid, grid: Lattice) -> Lattice:

@@ -30,7 +30,6 @@ class Numbering:
     agreement: float
     # The rest is for each block of two by two sites, which is enough to fit a surface to.
     block_places: Floats
-    misses: Floats  # How much further on the network puts it than the surface does.
     weights: Floats  # How far the network is to be believed. It is 0 off the puzzle.
 
     def sites_at(self, wanted: Floats) -> Floats:
@@ -64,24 +63,10 @@ def numbered(view: View) -> Numbering | None:
     surface += np.arctan2(np.sin(apart) @ strengths, np.cos(apart) @ strengths)[:, None] / _TURN
     cubic = _fitted(terms, angles + np.rint(surface - angles), strengths, _STIFFNESS)
     surface = cubic @ terms
-    misses = angles - surface
-    misses -= np.rint(misses)
-    weights = strengths * _fits(misses, strengths, arrows.shape).clip(0) ** 2
+    weights = strengths * np.cos(_TURN * (angles - surface)).min(axis=0).clip(0) ** 2
     agreement = float(np.sqrt(weights).sum() / np.count_nonzero(strengths))
     places = (cubic @ everywhere).reshape(2, *core.shape)
-    return Numbering(core, on, places, agreement, surface, misses, weights) if weights.any() else None
-
-
-def _fits(misses: Floats, strengths: Floats, shape: tuple[int, ...]) -> Floats:
-    """From -1 to 1 for each block. A miss that its whole column or row shares is that of uneven cells, and is none."""
-    across, down = (_TURN * misses).reshape(shape)
-    weights = strengths.reshape(shape[1:])
-    fits = []
-    for angles, axis in ((across, 0), (down, 1)):
-        cos, sin = np.cos(angles), np.sin(angles)
-        shared = np.arctan2((sin * weights).sum(axis, keepdims=True), (cos * weights).sum(axis, keepdims=True))
-        fits.append(np.cos(angles - shared))
-    return np.asarray(np.minimum(*fits).ravel())
+    return Numbering(core, on, places, agreement, surface, weights) if weights.any() else None
 
 
 def _in_fours(planes: Floats) -> Floats:

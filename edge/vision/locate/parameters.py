@@ -26,7 +26,7 @@ BOXES_OF = {4: 16, 7: 21}  # A grid of the first side may be just the boxes of o
 LEAST_AGREEMENT = 0.5  # Between the places that the network gives and those of one smooth sheet; at best it is 1.
 GOOD_AGREEMENT = 0.8  # With less, the first look is not the last.
 MOST_LEFT_OVER = 0.3  # Of the core. With more of it beyond the lattice, that is a part of something larger.
-UNEVEN_CELLS = 0.11  # Where columns or rows stand this far from even places, as in a terminal, they are moved.
+BOX_GAPS = (0, 1 / 4, 1 / 3, 1 / 2, 2 / 3, 1)  # In cells. In a terminal, the rule between boxes takes a character.
 MOST_OVERLAP = 0.18  # Of the smaller of two grids.
 
 # The line fit. Support is the share of the inner lines that is seen.
@@ -35,5 +35,4 @@ LEAST_SUPPORT = 0.55  # With less, the grid must show symbols to count.
 GOOD_SUPPORT = 0.9  # With less, the edges of shaded cells are tried in place of lines.
 MOST_PULL_CELLS = 0.3  # A fit that moves a crossing further has caught on something else.
 RUNS_ON_SHARE = 0.55  # Of a line's depth. With so much of it beyond the border, it runs on.
-FEWEST_RUNNING_ON = 2  # Such lines on one side.
-STUB_CELLS = (0.06, 1.3)  # They count where the picture ends this far beyond. With more in view, the network decides.
+STUB_CELLS = (0.09, 1.3)  # It counts where the picture ends this far beyond. With more in view, the network decides.

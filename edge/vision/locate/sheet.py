@@ -57,7 +57,7 @@ class _Equations:
     def solve(self, measured: Floats, weights: Floats) -> Floats:
         system = self.stiffness.copy()
         system.ravel()[self.tied] += (weights @ self.ties).ravel()
-        pulls = ((weights * measured) @ self.to_segments).ravel()
+        pulls: Floats = ((weights * measured) @ self.to_segments).ravel()
         knots = cv2.solve(system, pulls, flags=cv2.DECOMP_CHOLESKY)[1]
         return np.asarray(knots.reshape(len(measured), -1) @ self.to_crossings.T)
 

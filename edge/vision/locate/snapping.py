@@ -11,15 +11,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.vision.arrays import median
 from edge.vision.flatten import cell_size, flatten
 from edge.vision.locate.lattice import Lattice, within
 from edge.vision.locate.levels import Pyramid, rescaled
 from edge.vision.locate.parameters import (
-    FEWEST_RUNNING_ON,
     GOOD_SUPPORT,
-    PULLING_SUPPORT,
     MOST_PULL_CELLS,
+    PULLING_SUPPORT,
     RUNS_ON_SHARE,
     STUB_CELLS,
 )
@@ -53,7 +53,7 @@ def snapped(pyramid: Pyramid, grid: Lattice) -> Lattice:
     guess = rescaled(grid.crossings, halvings)
     parts = summed_along(flatten(grey, guess, PITCH_PX, PITCH_PX), PITCH_PX // FIFTHS)
     by_fifth = parts.reshape(2, (grid.rows + 2) * FIFTHS, -1)
-    # A heavy border may fill the fifths beside it. Beyond it, only the second is looked at: the rest may be out of view.
+    # A heavy border may fill the fifths beside it. Beyond it, only the second counts: the rest may be out of view.
     by_fifth[:, [FIFTHS, -FIFTHS - 1]] = by_fifth[:, [FIFTHS + 1, -FIFTHS - 2]]
     by_fifth[:, :FIFTHS], by_fifth[:, -FIFTHS:] = by_fifth[:, [FIFTHS - 2]], by_fifth[:, [1 - FIFTHS]]
     inner_lines = np.array([guess, guess.transpose(1, 0, 2)])[:, 1:-1]
@@ -89,12 +89,16 @@ def _fit(parts: Floats, lines: Lines, expected: Floats) -> _Fit:
 
 def _runs_out_of_view(fit: _Fit, inner_lines: Floats, shape: tuple[int, ...]) -> bool:
     """Whether lines go on to the picture's edge both ways, as from some cells of a larger grid. One way is a keypad."""
-    if fit.runs_on.sum(axis=1).max(axis=1).min() < FEWEST_RUNNING_ON:
+    if not fit.runs_on.any():
         return False
     ends = inner_lines[:, :, [0, -1]]
     outwards = ends - inner_lines[:, :, [1, -2]]
     near, far = (within(ends + cells * outwards, shape) for cells in STUB_CELLS)
-    return bool((fit.runs_on & near & ~far).sum(axis=1).max(axis=1).min() >= FEWEST_RUNNING_ON)
+    out = fit.runs_on & near & ~far
+    goes_on = out.mean(axis=1) > 1 / 2
+    if out.shape[1] == USUAL_SIZE - 1:  # A samurai goes on only from a corner box.
+        goes_on |= out[:, :2].all(axis=1) | out[:, -2:].all(axis=1)
+    return bool(goes_on.any(axis=1).all())
 
 
 @cache

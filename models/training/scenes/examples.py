@@ -127,8 +127,8 @@ def _seen(rng: Random, points: Floats, main: Placed) -> Image:
             ((left + right) / 2 % SIDE_PX, (top + bottom) / 2 % SIDE_PX), rng.normal(0, 6), 1
         )
         points = cv2.transform(points, turn)
-    on_sheet = cv2.inRange(points, (max(left, 0), max(top, 0)), (min(right, SIDE_PX), min(bottom, SIDE_PX)))
-    return on_sheet > 0
+    first, last = np.maximum([left, top], 0.0), np.minimum([right, bottom], float(SIDE_PX))
+    return np.asarray(cv2.inRange(points, first, last) > 0)
 
 
 def _lay_a_hand(rng: Random, image: Image, main: Placed) -> None:
@@ -153,7 +153,7 @@ def _spoiled(rng: Random, grey: Image, cell_px: float) -> Image:
     """Blur, poor and uneven light, a shadow, glare and noise."""
     harm = rng.random() ** 1.5
     blur = 0.2 + harm * rng.random(2) * 0.12 * min(cell_px, 30)
-    levels = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur[0], sigmaY=blur[1])
+    levels: Floats = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur[0], sigmaY=blur[1])
     levels += (levels.mean() - levels) * np.float32(rng.random() * 0.85 * harm)
     levels *= np.exp(_field(rng, 3) * np.float32(0.25 * harm)) * np.float32(rng.uniform(1 - 0.7 * harm, 1))
     if rng.random() < 0.3:

@@ -91,8 +91,8 @@ def _pile(rng: Random, sheet: Sheet, stock: Stock, main: Placed, side: tuple[int
 
 
 def _frame(rng: Random, sheet: Sheet, box: Box) -> None:
-    corners = np.reshape(box, (2, 2)).astype(int).tolist()
-    cv2.rectangle(sheet.image, *corners, (rng.uniform(0, 255),), one_of(rng, (1, 1, 2, 3)))
+    first, last = np.reshape(box, (2, 2)).astype(int).tolist()
+    cv2.rectangle(sheet.image, first, last, (rng.uniform(0, 255),), one_of(rng, (1, 1, 2, 3)))
 
 
 def _square_the_paper(rng: Random, sheet: Sheet, box: Box, step_px: float, page: Box) -> None:

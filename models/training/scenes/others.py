@@ -138,7 +138,7 @@ def go(rng: Random, font: str) -> Thing:
 
 def picture(rng: Random, font: str) -> Thing:
     """A heap of shapes of all sizes, which has the statistics of a photo; or stripes, or tiles."""
-    image = np.full((384, 384), rng.integers(256), np.uint8)
+    image: Image = np.full((384, 384), rng.integers(256), np.uint8)
     for _ in range(one_of(rng, (0, 4, 20, 150))):
         shape = (rng.uniform(0, 384, 2).tolist(), np.exp(rng.uniform(1, 5.3, 2)).tolist(), one_of(rng, (0, 0, 33, 70)))
         if rng.random() < 0.5:

@@ -123,7 +123,7 @@ def terminal(rng: Random, fonts: FontSet) -> Thing:
         starts = 60 + np.arange(9) * step + np.arange(9) // 3 * extra
         spans.append(np.column_stack([starts, starts + step]))
     columns, rows = spans
-    image = np.full((rows[-1, 1] + 60, columns[-1, 1] + 60), 255, np.uint8)
+    image: Image = np.full((rows[-1, 1] + 60, columns[-1, 1] + 60), 255, np.uint8)
     font, blank, share = pick(rng, fonts, "print"), one_of(rng, ".._0     "), rng.triangular(0.28, 0.35, 0.9)
     for y in rows.mean(axis=1):
         for x in columns.mean(axis=1):
