@@ -25,7 +25,7 @@ class Found:
     lattice: Lattice
     corners: Floats
     agreement: float
-    score: float
+    score: float  # For each cell; see `extent_of`.
     is_whole: bool
 
     @property
@@ -63,7 +63,7 @@ def _typed(pyramid: Pyramid, patch: Patch, rival_agreement: float) -> Found | No
     corners = corners_of(lattice.crossings)
     is_whole = not outside(lattice.crossings, pyramid.grey.shape).any()
     is_better = agreement > max(parameters.GOOD_AGREEMENT, rival_agreement)
-    return Found(lattice, corners, agreement, agreement * USUAL_SIZE**2, is_whole) if is_better else None
+    return Found(lattice, corners, agreement, parameters.SURE_LOGIT, is_whole) if is_better else None
 
 
 def _settled(pyramid: Pyramid, patch: Patch) -> Found | None:
@@ -106,7 +106,7 @@ def _grid_in(view: View, grey: Image) -> Found | None:
     is_part = extent.is_part or 2 * cut_off > extent.side**2
     lattice = Lattice(crossings, 0, has_light_marks(view.grey[rows, columns]), extent.gaps, is_part)
     is_whole = not is_part and cut_off <= parameters.MOST_OUTSIDE
-    return Found(lattice, corners, numbering.agreement, extent.score, is_whole)
+    return Found(lattice, corners, numbering.agreement, extent.score / (extent.side**2 - len(extent.gaps)), is_whole)
 
 
 def _is_plausible(corners: Floats, cells: float, grey: Image) -> bool:

@@ -42,7 +42,7 @@ def find_grids(grey: Image, expected: Iterable[Patch] = ()) -> list[Lattice]:
 
 
 def _with_more(grids: list[Found], pyramid: Pyramid, patches: Iterable[Patch]) -> list[Found]:
-    """Of two grids that overlap, the one that scores more stays."""
+    """Of two grids that overlap, a whole one stays, or else the surer."""
     misses = 0
     for patch in patches:
         if misses >= parameters.MOST_MISSES or sum(grid.is_whole for grid in grids) > parameters.MOST_GRIDS:
@@ -52,7 +52,7 @@ def _with_more(grids: list[Found], pyramid: Pyramid, patches: Iterable[Patch]) -
             continue
         if not (new := grid_at(pyramid, patch)):
             misses += 1
-        elif all(new.score > grid.score for grid in grids if grid.overlaps(new)):
+        elif all((new.is_whole, new.score) > (grid.is_whole, grid.score) for grid in grids if grid.overlaps(new)):
             grids = [*(grid for grid in grids if not grid.overlaps(new)), new]
     return grids
 
