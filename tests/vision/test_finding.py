@@ -6,10 +6,11 @@ import pytest
 
 from edge.render.page import draw_page, page_crossings
 from edge.render.scene import Pose, photograph
-from edge.vision.flatten import cell_size, flat_crossings, grey_of, project
+from edge.vision.flatten import cell_size, corners_of, flat_crossings, grey_of, project
 from edge.vision.locate.finder import find_grids
 from edge.vision.locate.lattice import outside
 from edge.vision.locate.parameters import MOST_GRIDS, MOST_OUTSIDE
+from edge.vision.locate.patches import Patch
 from tests.support.puzzles import EVERY_SHAPE, generated
 
 CELL_PX = 40
@@ -280,3 +281,24 @@ def test_four_rows_of_a_6_x_6_are_not_stretched_into_a_whole_4_x_4(heavy_px):
     write_digits(picture, crossings)
     part = cv2.resize(picture[3 * CELL_PX - 6 :], None, None, 1.5, 1.5)
     assert not [grid for grid in find_grids(part) if grid.rows == 4 and not grid.is_part]
+
+
+def test_a_grid_is_found_where_it_is_expected_though_no_wide_view_shows_it(monkeypatch):
+    photo, crossings = photographed(*printed(), Pose(turn=20, tilt=20))
+    monkeypatch.setattr("edge.vision.locate.finder.patches_in", lambda view: [])
+    assert find_grids(photo) == []
+    (grid,) = find_grids(photo, [Patch(corners_of(crossings) + 9, np.full(2, 9))])
+    assert abs(grid.crossings - crossings).max() < 0.1 * cell_size(crossings)
+
+
+def test_a_grid_that_is_expected_and_has_gone_is_not_found():
+    page, crossings = printed()
+    assert find_grids(np.full_like(page, 200), [Patch(corners_of(crossings).astype(np.float32), np.full(2, 9))]) == []
+
+
+@pytest.mark.parametrize("size", [4, 6, 8, 9])
+@pytest.mark.parametrize("rim_px", [0, 2])
+def test_a_grid_that_fills_the_picture_to_its_edge_is_whole(size, rim_px):
+    page, crossings = printed(size=size)
+    (left, top), (right, bottom) = crossings[0, 0].astype(int) - rim_px, crossings[-1, -1].astype(int) + rim_px + 1
+    assert_found(page[top:bottom, left:right], crossings - np.array([left, top]))

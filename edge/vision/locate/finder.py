@@ -32,11 +32,11 @@ def find_grids(grey: Image, expected: Iterable[Patch] = ()) -> list[Lattice]:
         return []
     pyramid = Pyramid(grey)
     grids = [grid for grid in _with_more([], pyramid, expected) if grid.is_whole]
-    for size_px in parameters.WIDE_PX:
-        grids = _with_more(grids, pyramid, patches_in(wide_view(pyramid, size_px)))
-        smallest_px = size_px * math.sqrt(min((grid.area for grid in grids), default=0) / grey.size)
-        if smallest_px > parameters.SMALL_GRID_PX or parameters.LEAST_DETAIL * size_px > math.sqrt(grey.size):
-            break
+    grids = _with_more(grids, pyramid, patches_in(wide_view(pyramid, parameters.WIDE_PX)))
+    smallest_share = math.sqrt(min((grid.area for grid in grids), default=0) / grey.size)
+    if smallest_share * parameters.WIDE_PX < parameters.SMALL_GRID_PX:
+        size_px = np.clip(math.sqrt(grey.size) / parameters.SECOND_SHRINK, *parameters.SECOND_PX)
+        grids = _with_more(grids, pyramid, patches_in(wide_view(pyramid, int(size_px))))
     chosen = sorted([grid for grid in grids if grid.is_whole] or grids, key=lambda grid: -grid.area)
     return [_exact(pyramid, grid.lattice) for grid in chosen[: parameters.MOST_GRIDS + 1]]
 
