@@ -12,6 +12,9 @@ from edge.daemon.core.look import CellLook
 from edge.daemon.live.cells import WrittenCell
 from edge.daemon.live.matching import Sighting, same_answer
 from edge.games.journal import Handwriting
+from edge.puzzle.grids import rules_of
+from edge.puzzle.layout import with_digits
+from edge.puzzle.solver import solve
 from edge.vision.cells.labels import Ink
 from edge.vision.ink.change import LEAST_PX, CellChange, cell_change, strokes
 from edge.vision.ink.handwriting import sample_of
@@ -30,6 +33,7 @@ PLAIN_CHANCE = 0.98  # A symbol that is so plain shows that its cell is in view,
 LOST_SHARE = 0.2  # A written symbol that lacks this share of its strokes is not the one that was there.
 FEWEST_LOST = 3  # With so many gone at once, and fewer left, it is another copy of the puzzle.
 FEWEST_FOUND = 5  # So many symbols that were there from the first tell the sheet as well as one that was seen to come.
+MOST_GUESSES = 200  # To prove that the givens in view are enough.
 PRINT_CHANCE = 0.8
 PRINT_LIKENESS = 0.94  # Two printed copies of a symbol correlate at least this well.
 
@@ -182,6 +186,8 @@ class Sheet:
         if not self.is_another:
             as_when_proved = seen.veiled - seen.hidden - seen.changes.keys()
             self._unseen_print &= self.hidden - as_when_proved
+            if self._unseen_print and not self.entries and self._is_settled_by_seen_print():
+                self._unseen_print = set()
         self._put_off = set() if self.is_vouched_for else set(written)
         if self.is_vouched_for:
             self._read_new_ink(picture, written, now)
@@ -243,6 +249,15 @@ class Sheet:
         return replace(
             grid, entries=join_rows(entries, grid.columns), doubtful=doubts, mistakes=mistakes, unseen=unseen
         )
+
+    def _is_settled_by_seen_print(self) -> bool:
+        """If the givens that were seen have one solution, no twin that differs only under a pen can have another."""
+        rules = rules_of(self.grid)
+        if not self.is_solved or self.shows_other_print or rules.constraints or rules.box is None:
+            return False
+        unseen = [(place, 0) for place in self._unseen_print | self._suspected]
+        seen = with_digits(rules.layout.from_rows(self.grid.givens), unseen)
+        return solve(seen, rules, MOST_GUESSES).status == "solved"
 
     def _take_entries(self, sighting: Sighting, skipped: frozenset[int] | set[int] = frozenset()) -> None:
         """What was there from the first is as a full reading says, which can compare all of the page's marks."""

@@ -243,16 +243,26 @@ def test_a_page_is_known_after_a_nudge_by_a_digit_that_has_been_crossed_out(desk
 
 
 def test_ink_on_a_page_that_is_in_doubt_counts_as_not_checked_and_is_read_once_the_doubt_is_gone(desk):
-    desk.stage.pen_at = desk.stage.middle_of(40)
     desk.stage.paper.write(TOP, wrong(TOP))
     desk.stage.redraw()
     sheet = desk.scanner._sheets.in_play
     sheet.may_have_been_swapped()
-    desk.scanner.see(frame_of(still := desk.stage.shot(0).pixels), desk.now)
+    still = desk.stage.shot(0).pixels
+    half_hidden = cv2.rectangle(still.copy(), (300, 400), (1000, 720), (120, 150, 200), cv2.FILLED)
+    desk.scanner.see(frame_of(half_hidden), desk.now)
     desk.scanner.look(desk.now)
     assert not sheet.is_vouched_for and TOP in sheet.unchecked
     desk.hold(still, 2)
     assert desk.symbols() == {TOP: str(wrong(TOP))}
+
+
+def test_a_page_that_moved_is_vouched_for_at_once_if_the_givens_beside_a_pen_settle_it(desk):
+    desk.stage.pen_at = desk.stage.middle_of(40)
+    sheet = desk.scanner._sheets.in_play
+    sheet.may_have_been_swapped()
+    desk.scanner.see(frame_of(desk.stage.shot(0).pixels), desk.now)
+    desk.scanner.look(desk.now)
+    assert sheet.is_vouched_for and any(FIRST.givens[place] for place in sheet.hidden)
 
 
 @pytest.mark.parametrize("corner", [(1, 1), (-1, 1)])
