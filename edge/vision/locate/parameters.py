@@ -4,13 +4,10 @@ MOST_GRIDS = 30
 MOST_OUTSIDE = 2  # Cells that may lie out of the picture in a grid that counts as whole.
 
 # Wide views. Their sizes are the pixels of a square of the same area.
-WIDE_PX = 192
-# If that shows no grid, or only small ones, a second view is taken. It shrinks the picture so much that the smallest
-# legible grid has some 35 pixels, within these sizes.
-SECOND_SHRINK = 3.5
-SECOND_PX = (256, 448)
-GLIMPSE_PX = 138  # For a live frame with no puzzle: the most that takes under 25 million multiply-adds.
-SMALL_GRID_PX = 50  # Beside a grid that is this small in a wide view, others may have been missed.
+WIDE_PX = 138  # The first. It is also the live view's glimpse, and the most that takes under 25 million multiply-adds.
+SMALL_GRID_PX = 55  # Beside a grid that is this small in it, or where it shows none, a second is taken.
+SECOND_SHRINK = 3.5  # That gives the smallest legible grid some 35 pixels,
+SECOND_PX = (256, 448)  # within these sizes.
 SMALLEST_CELL_PX = 5  # In the picture. Nothing can be read in a smaller one.
 LEAST_CORE_SITES = 4  # A patch has at least so many,
 LEAST_CORE_LOGIT = 0.5  # and this is their least mean.

@@ -10,7 +10,7 @@ import numpy as np
 
 from edge.vision.flatten import project
 from edge.vision.locate.levels import Pyramid
-from edge.vision.locate.parameters import GLIMPSE_PX, LEAST_CORE_LOGIT, LEAST_CORE_SITES
+from edge.vision.locate.parameters import WIDE_PX, LEAST_CORE_LOGIT, LEAST_CORE_SITES
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View, wide_view
 from edge.vision.types import Floats, Image
 
@@ -29,7 +29,7 @@ class Patch:
 
 def glimpse(grey: Image) -> list[Patch]:
     """A cheap look at a live frame of any size."""
-    return list(patches_in(wide_view(Pyramid(grey), GLIMPSE_PX)))
+    return list(patches_in(wide_view(Pyramid(grey), WIDE_PX)))
 
 
 def patches_in(view: View) -> Iterator[Patch]:

@@ -17,7 +17,8 @@ STRIDE_PX = 4  # The network answers once for each square of this side: a *site*
 BLOCK_PX = 32  # The sides of a view are multiples of this.
 PITCH_PX = 15  # The side of a cell in a close view.
 UNSEEN = 64  # What stands for the world beyond the picture. No real patch is evenly of this level.
-_MARGIN_CELLS = 2.5  # Both sides together.
+_MARGIN_CELLS = 2  # Both sides together.
+_LEAST_PITCH_PX = 13.5  # Cells are made a little smaller if that saves a block.
 _LONGEST_VIEW = 3  # Times the side of the square. A long strip is shrunk further.
 _SHARPNESS = 1.1  # A view may be sampled from a halving that has a little less detail than it could show.
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
@@ -91,9 +92,10 @@ def wide_view(pyramid: Pyramid, size_px: int) -> View:
 
 
 def close_view(pyramid: Pyramid, corners: Floats, cells: Floats) -> View:
-    """A grid of so many cells across and down, squared up to cells of `PITCH_PX`, and a cell or two round it."""
-    size = [_whole_blocks((count + _MARGIN_CELLS) * PITCH_PX) for count in cells]
-    place = ((_SQUARE - 0.5) * cells * PITCH_PX + np.array(size) / 2 - 0.5).astype(np.float32)
+    """A grid of so many cells across and down, squared up to cells of about `PITCH_PX`, with a cell round it."""
+    size = [_whole_blocks((count + _MARGIN_CELLS) * _LEAST_PITCH_PX) for count in cells]
+    pitch_px = min(PITCH_PX, *(size / (cells + _MARGIN_CELLS)))
+    place = ((_SQUARE - 0.5) * cells * pitch_px + np.array(size) / 2 - 0.5).astype(np.float32)
     level, halvings = pyramid.level_for(math.sqrt(cv2.contourArea(corners) / cv2.contourArea(place)) * _SHARPNESS)
     from_level = cv2.getPerspectiveTransform(rescaled(corners, halvings), place)
     grey = cv2.warpPerspective(level, from_level, size, borderMode=cv2.BORDER_REPLICATE)
