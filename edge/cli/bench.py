@@ -21,15 +21,15 @@ TIMES = {
     "killer": ("A scan of a killer", 12),
     "sixteen": ("A scan of a 16 x 16", 12),
     "samurai": ("A scan of a samurai", 12),
-    "room": ("A frame of a moving room with no puzzle", 0.3),
-    "boards": ("The same with chess, go and a form", 1.0),
+    "room": ("A frame of a moving room with no puzzle", 0.2),
+    "boards": ("The same with chess, go and a form", 0.3),
     "tracked": ("A tracked 1280 x 720 frame, drawn", 0.3),
     "unchanged": ("A frame in which nothing changed", 0.03),
     "solving": ("Solving, with proof of uniqueness", 0.5),
     "first_answer": ("From start to first answer", 32),
 }
 OTHERS = {
-    "refusal": ("No puzzle, in its own yardsticks", 1.0),
+    "refusal": ("No puzzle, in its own yardsticks", 0.7),
     "large_photo": ("12 megapixels against 1.2, times", 4),
     "peak_mb": ("The daemon's peak memory, display on, MB", 120),
     "upload_peak_mb": ("The same with the costliest upload, MB", 250),

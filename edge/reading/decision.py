@@ -90,6 +90,8 @@ def _likeliest_cause(decision: Decision, observation: GridObservation) -> str | 
     has_marks = marks.unknown_chance > (SURE if is_settled else 1 - SURE)
     if decision.refusal in ("part_only", "cut_off") or not (has_marks or decision.refusal):
         return decision.refusal
+    if decision.refusal == "unclear" and observation.lattice.rows < USUAL_SIZE and observation.fit < SURE:
+        return "part_only"
     fault = why_unreadable(observation)
     if fault in ("cut_off", "glare", "too_dark", "blurred") or (fault == "covered" and marks.unknown_chance < SURE):
         return fault

@@ -171,6 +171,7 @@ def _is_puzzle(observation: GridObservation) -> bool:
         box = observation.rules.shown.box
         is_word_puzzle = observation.alphabet[0][0].isalpha() and box and not shows_boxes(observation.markings, box)
         return not is_word_puzzle
+    may_be_sudoku = bool(observation.rules.candidates) or observation.lattice.is_part
     return (
-        _has_symbols(observation.cells, observation.markings.image) and bool(observation.rules.candidates)
+        may_be_sudoku and _has_symbols(observation.cells, observation.markings.image)
     ) or observation.has_marks_of_rules

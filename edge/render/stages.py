@@ -53,7 +53,7 @@ def _pictures(image: Image, observations: Sequence[GridObservation], result: Res
 def _wide(image: Image) -> Image:
     """The finder's first view, green where it sees a puzzle."""
     view = wide_view(Pyramid(grey_of(image)), WIDE_PX)
-    canvas = cv2.cvtColor(cv2.resize(view.grey, None, None, 3, 3, cv2.INTER_NEAREST), cv2.COLOR_GRAY2BGR)
+    canvas = cv2.cvtColor(cv2.resize(view.grey, None, None, 4, 4, cv2.INTER_NEAREST), cv2.COLOR_GRAY2BGR)
     is_inside = cv2.resize(view.outputs[Output.INSIDE] * view.seen, canvas.shape[1::-1]) > 0
     canvas[is_inside] = canvas[is_inside] // 2 + np.array(GREEN) // 2
     return canvas

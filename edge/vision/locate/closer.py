@@ -1,6 +1,6 @@
 """From a patch to a lattice: square the patch up, number its cells, and take the square that they make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from edge.vision.flatten import cell_size, corners_of, flat_crossings
 from edge.vision.locate import parameters
 from edge.vision.locate.evening import evenly_round, typed_middles
 from edge.vision.locate.extent import extent_of
-from edge.vision.locate.lattice import Lattice, outside
+from edge.vision.locate.lattice import Lattice, grid_within, outside
 from edge.vision.locate.levels import Pyramid, has_light_marks, is_noiseless
 from edge.vision.locate.numbering import numbered
 from edge.vision.locate.patches import Patch, patches_in
@@ -43,7 +43,12 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
     if found and (side := parameters.BOXES_OF.get(found.lattice.rows)):
         finer = _grid_in(close_view(pyramid, found.corners, np.full(2, side)), pyramid.grey)
         if finer and finer.lattice.rows == side:
-            return finer
+            is_vague = finer.agreement < parameters.GOOD_AGREEMENT  # The boxes then place it better.
+            return (
+                replace(finer, lattice=replace(finer.lattice, crossings=grid_within(found.corners, side)))
+                if is_vague
+                else finer
+            )
     is_settled = found and (found.agreement > parameters.GOOD_AGREEMENT or found.lattice.gaps)
     if not is_settled and is_noiseless(pyramid.grey):
         return _typed(pyramid, patch, found.agreement if found else 0) or found
@@ -52,11 +57,16 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
 
 def _typed(pyramid: Pyramid, patch: Patch, rival_agreement: float) -> Found | None:
     """In a screenshot of a terminal, the boxes stand apart, so that no smooth sheet fits the cells."""
-    (left, top), (right, bottom) = patch.corners.min(axis=0), patch.corners.max(axis=0)
-    upright = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
-    view = close_view(pyramid, upright, np.full(2, USUAL_SIZE + 1))
-    if not view.core.any():
-        return None
+    points = patch.corners
+    for _ in range(2):  # The first view shows where the grid ends, which is vague from afar.
+        (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
+        upright = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+        if not _is_plausible(upright, USUAL_SIZE**2, pyramid.grey):
+            return None
+        view = close_view(pyramid, upright, np.full(2, USUAL_SIZE + 1))
+        if not (closer := next(patches_in(view), None)):
+            return None
+        points = closer.corners
     middles, agreement = typed_middles(view)
     glyphs = view.in_picture(middles)
     lattice = Lattice(evenly_round(glyphs), 0, has_light_marks(view.grey), glyphs=glyphs)
@@ -77,7 +87,8 @@ def _settled(pyramid: Pyramid, patch: Patch) -> Found | None:
             side = found.lattice.rows
             moved_cells = abs(found.corners - patch.corners).max() / cell_size(found.lattice.crossings)
             is_as_expected = moved_cells < parameters.SETTLED_CELLS and _are_alike(patch.cells, side)
-            if is_as_expected and (found.agreement > parameters.GOOD_AGREEMENT or (patch.cells == side).all()):
+            is_plain = side == USUAL_SIZE and found.agreement > parameters.GOOD_AGREEMENT
+            if is_as_expected and (is_plain or (patch.cells == side).all()):
                 return found
             looks.append(found)
             patch = Patch(found.corners, np.full(2, side))

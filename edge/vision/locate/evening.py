@@ -14,7 +14,7 @@ _SLACK = np.arange(-3, 3.1, 0.3)  # In sites: how far a grid may end from where 
 
 def typed_middles(view: View) -> tuple[Floats, float]:
     """The sites of the cells' middles, if an upright view shows a typed 9 x 9; and how well they agree, up to 1."""
-    inside = (view.outputs[Output.INSIDE] > 0) & view.seen
+    inside = view.core | ((view.outputs[Output.INSIDE] > 0) & view.seen)
     cos, sin = (view.outputs[first::2] * inside for first in (Output.ACROSS_COS, Output.ACROSS_SIN))
     arrows = cos + 1j * sin
     (across, one), (down, other) = (_comb(arrows[axis].sum(axis), inside.sum(axis)) for axis in (0, 1))

@@ -60,7 +60,7 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     if not side:
         return None
     found = core.clip(0)
-    is_part = found[top : top + side, left : left + side].sum() < (1 - MOST_LEFT_OVER) * found.sum()
+    is_part = found[top + 1 : top + side - 1, left + 1 : left + side - 1].sum() < (1 - MOST_LEFT_OVER) * found.sum()
     return Extent(left + first[0] - room, top + first[1] - room, side, bool(is_part), score)
 
 

@@ -1,6 +1,6 @@
 """Finds every grid in a picture.
 
-A wide view shows patches; `closer` finds the grid in each; and one round of the line fit makes its crossings exact.
+A wide view shows patches; `closer` finds the grid in each; and the line fit makes its crossings exact.
 """
 
 import math

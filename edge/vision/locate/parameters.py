@@ -19,13 +19,13 @@ SETTLED_CELLS = 1.2  # If no corner was further than this from where it was expe
 SURE_LOGIT = 4.0  # No site counts for more than this, for or against.
 CELL_COST = 0.03  # For each of its cells, in logits: a grid that goes out of view is no larger than it must be.
 SIDES = {9: 0} | dict.fromkeys((4, 6, 12, 16, 21), 12) | dict.fromkeys((8, 10), 25)
-SIDES |= dict.fromkeys((5, 7, 11, 13, 14, 15), 45)
+SIDES |= dict.fromkeys((5, 7), 25) | dict.fromkeys((11, 13, 14, 15), 45)
 """The cells along a grid's side, and what each costs: the rarer, the more. 21 is a samurai. A clear cell earns 8."""
 OUT_OF_VIEW_COST = 6  # For a grid that goes beyond what is seen, so that a 6 x 6 that fills the picture is no 9 x 9.
-BOXES_OF = {4: 16, 7: 21}  # A grid of the first side may be just the boxes of one of the second.
+BOXES_OF = {4: 16, 8: 16, 7: 21}  # A grid of the first side may be just the boxes, or half boxes, of the second.
 LEAST_AGREEMENT = 0.5  # Between the places that the network gives and those of one smooth sheet; at best it is 1.
-GOOD_AGREEMENT = 0.8  # With less, the first look is not the last.
-MOST_LEFT_OVER = 0.3  # Of the core. With more of it beyond the lattice, that is a part of something larger.
+GOOD_AGREEMENT = 0.8  # With less, or for another size than 9 x 9, the first look is not the last.
+MOST_LEFT_OVER = 0.3  # Of the core. With more of it beyond the lattice's own, that is a part of something larger.
 BOX_GAPS = (0, 1 / 4, 1 / 3, 1 / 2, 2 / 3, 1)  # In cells. In a terminal, the rule between boxes takes a character.
 MOST_OVERLAP = 0.18  # Of the smaller of two grids.
 
@@ -33,6 +33,7 @@ MOST_OVERLAP = 0.18  # Of the smaller of two grids.
 PULLING_SUPPORT = 0.18  # With less, the network's crossings stay. The borders of boxes alone give a quarter.
 LEAST_SUPPORT = 0.55  # With less, the grid must show symbols to count.
 GOOD_SUPPORT = 0.9  # With less, the edges of shaded cells are tried in place of lines.
+SMALL_PULL_CELLS = 0.12  # After a larger pull, the fit is made once more.
 MOST_PULL_CELLS = 0.3  # A fit that moves a crossing further has caught on something else.
 RUNS_ON_SHARE = 0.55  # Of a line's depth. With so much of it beyond the border, it runs on.
 STUB_CELLS = (0.09, 1.3)  # It counts where the picture ends this far beyond. With more in view, the network decides.

@@ -10,7 +10,7 @@ import numpy as np
 
 from edge.vision.flatten import project
 from edge.vision.locate.levels import Pyramid
-from edge.vision.locate.parameters import WIDE_PX, LEAST_CORE_LOGIT, LEAST_CORE_SITES
+from edge.vision.locate.parameters import LEAST_CORE_LOGIT, LEAST_CORE_SITES, WIDE_PX
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View, wide_view
 from edge.vision.types import Floats, Image
 
@@ -57,6 +57,7 @@ def _patch(view: View, core: Image) -> Patch:
 def _corners(hull: Floats, area: int) -> Floats:
     """Its furthest points along the diagonals of the least rectangle round it; or else that rectangle's corners."""
     box = cv2.boxPoints(cv2.minAreaRect(hull))
+    box = box[(np.arange(4) + box.sum(axis=1).argmin()) % 4]  # From the top left, so that most views are upright.
     squared = project(hull, cv2.getPerspectiveTransform(box, _DIAGONALS))
     quad = hull[(squared @ _DIAGONALS.T).argmax(axis=0)]
     share = cv2.contourArea(quad) / cv2.contourArea(hull)

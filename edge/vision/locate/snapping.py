@@ -21,6 +21,7 @@ from edge.vision.locate.parameters import (
     MOST_PULL_CELLS,
     PULLING_SUPPORT,
     RUNS_ON_SHARE,
+    SMALL_PULL_CELLS,
     STUB_CELLS,
 )
 from edge.vision.locate.ridges import Lines, line_depths, summed_along
@@ -47,7 +48,7 @@ class _Fit(NamedTuple):
     runs_on: Floats  # (direction, inner line, end): whether it goes on beyond the border.
 
 
-def snapped(pyramid: Pyramid, grid: Lattice) -> Lattice:
+def snapped(pyramid: Pyramid, grid: Lattice, may_repeat: bool = True) -> Lattice:
     """With its support. Where few lines are seen, the crossings stay."""
     grey, halvings = pyramid.level_for(cell_size(grid.crossings) / PITCH_PX)
     guess = rescaled(grid.crossings, halvings)
@@ -56,17 +57,18 @@ def snapped(pyramid: Pyramid, grid: Lattice) -> Lattice:
     # A heavy border may fill the fifths beside it. Beyond it, only the second counts: the rest may be out of view.
     by_fifth[:, [FIFTHS, -FIFTHS - 1]] = by_fifth[:, [FIFTHS + 1, -FIFTHS - 2]]
     by_fifth[:, :FIFTHS], by_fifth[:, -FIFTHS:] = by_fifth[:, [FIFTHS - 2]], by_fifth[:, [1 - FIFTHS]]
-    inner_lines = np.array([guess, guess.transpose(1, 0, 2)])[:, 1:-1]
-    expected = within(middles(grid.rows) @ inner_lines, grey.shape) & _has_cell(grid.rows, grid.gaps)[1:]
+    expected = within(middles(grid.rows) @ _inner_lines(guess), grey.shape) & _has_cell(grid.rows, grid.gaps)[1:]
     fit = _fit(parts, Lines.LIGHT if grid.light_lines else Lines.DARK, expected)
     support = fit.support
     if support < GOOD_SUPPORT:  # Beside a shaded cell, a thin line is only a step.
         by_edges = _fit(parts, Lines.EDGES, expected)
         fit, support = by_edges if by_edges.support > support + 0.1 else fit, max(support, by_edges.support)
-    is_part = grid.is_part or _runs_out_of_view(fit, inner_lines, grey.shape)
     is_pulled = support > PULLING_SUPPORT and abs(fit.offsets).max() < MOST_PULL_CELLS
-    crossings = rescaled(moved(guess, fit.offsets), -halvings) if is_pulled else grid.crossings
-    return replace(grid, crossings=crossings, support=support, is_part=is_part)
+    crossings = moved(guess, fit.offsets) if is_pulled else guess
+    pulled = replace(grid, crossings=rescaled(crossings, -halvings), support=support)
+    if may_repeat and is_pulled and abs(fit.offsets).max() > SMALL_PULL_CELLS:
+        return snapped(pyramid, pulled, may_repeat=False)
+    return replace(pulled, is_part=grid.is_part or _runs_out_of_view(fit, crossings, grey.shape))
 
 
 def _fit(parts: Floats, lines: Lines, expected: Floats) -> _Fit:
@@ -87,10 +89,15 @@ def _fit(parts: Floats, lines: Lines, expected: Floats) -> _Fit:
     return _Fit(offsets / PITCH_PX, float(support), runs_on)
 
 
-def _runs_out_of_view(fit: _Fit, inner_lines: Floats, shape: tuple[int, ...]) -> bool:
+def _inner_lines(crossings: Floats) -> Floats:
+    return np.array([crossings, crossings.transpose(1, 0, 2)])[:, 1:-1]
+
+
+def _runs_out_of_view(fit: _Fit, crossings: Floats, shape: tuple[int, ...]) -> bool:
     """Whether lines go on to the picture's edge both ways, as from some cells of a larger grid. One way is a keypad."""
     if not fit.runs_on.any():
         return False
+    inner_lines = _inner_lines(crossings)
     ends = inner_lines[:, :, [0, -1]]
     outwards = ends - inner_lines[:, :, [1, -2]]
     near, far = (within(ends + cells * outwards, shape) for cells in STUB_CELLS)
