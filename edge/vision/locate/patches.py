@@ -62,5 +62,5 @@ def _corners(hull: Floats, area: int) -> Floats:
     quad = hull[(squared @ _DIAGONALS.T).argmax(axis=0)]
     share = cv2.contourArea(quad) / cv2.contourArea(hull)
     if min(share, area / cv2.contourArea(hull)) < _QUAD_SHARE or not cv2.isContourConvex(quad):
-        return box
+        return np.asarray(box)
     return np.asarray(quad.mean(axis=0) + (quad - quad.mean(axis=0)) / np.float32(math.sqrt(share)))
