@@ -26,7 +26,7 @@ def test_it_measures_every_row(tmp_path, capsys, monkeypatch):
 
 
 def test_the_table_marks_what_is_over_its_budget():
-    figures = {"yardstick": 10, **dict.fromkeys([*TIMES, *OTHERS], 1)}
+    figures = {"yardstick": 10, **dict.fromkeys([*TIMES, *OTHERS], 0.5)}
     over = [line for line in table(figures, {"find": 0.5}, True).splitlines() if line.endswith("OVER")]
     assert len(over) == 1 and "nothing changed" in over[0]
 

@@ -11,11 +11,13 @@ import torch
 
 from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
-from edge.render.scene import played
+from edge.render.scene import Pose, photograph, played
 from edge.tools.labelled import save_cells
 from edge.vision.cells import model
 from edge.vision.cells.model import CellModel
+from edge.vision.flatten import cell_size, grey_of
 from edge.vision.loading import load
+from edge.vision.locate.finder import find_grids
 from models.training import make, teach, trainer
 from models.training.chain import Chain
 from models.training.examples import joined, rendered
@@ -25,7 +27,7 @@ from models.training.networks import cells, finder, markings
 from models.training.recipe import ROOT, Recipe, read_weights
 from models.training.scenes import examples as scenes
 from models.training.trainer import Schedule
-from tests.support.puzzles import generated
+from tests.support.puzzles import EVERY_SHAPE, generated
 
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
@@ -86,13 +88,26 @@ def test_a_shipped_network_follows_its_float_weights(name, design, views):
     assert abs(model.shipped(name).logits(views[name]) - floats).mean() < 0.06 * floats.std()
 
 
-@pytest.mark.parametrize("name", ["cells", "marks", "sums", "finder"])
+@pytest.mark.parametrize("name", ["cells", "marks", "sums"])
 def test_both_runtimes_give_the_same_outputs(name, views, monkeypatch):
     older = pytest.importorskip("tflite_runtime.interpreter")
     newer = model.shipped(name).logits(views[name])
     monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
     logits = CellModel((model.FOLDER / f"{name}.tflite").read_bytes()).logits(views[name])
     assert abs(logits - newer).max() < 0.5
+
+
+@pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
+def test_both_runtimes_find_the_same_lattice(kind, size, monkeypatch):
+    older = pytest.importorskip("tflite_runtime.interpreter")
+    puzzle = generated(kind, size=size)
+    grey = grey_of(photograph(draw_page(puzzle.givens, puzzle.rules), Pose(turn=-12, tilt=25)))
+    (newer,) = find_grids(grey)
+    monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
+    network = CellModel((model.FOLDER / "finder.tflite").read_bytes())
+    monkeypatch.setattr("edge.vision.locate.views.shipped", lambda *_: network)
+    (grid,) = find_grids(grey)
+    assert abs(grid.crossings - newer.crossings).max() < 0.05 * cell_size(newer.crossings)
 
 
 def test_batch_norm_is_folded_in_and_int8_loses_little(pages):

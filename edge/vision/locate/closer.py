@@ -43,12 +43,8 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
     if found and (side := parameters.BOXES_OF.get(found.lattice.rows)):
         finer = _grid_in(close_view(pyramid, found.corners, np.full(2, side)), pyramid.grey)
         if finer and finer.lattice.rows == side:
-            is_vague = finer.agreement < parameters.GOOD_AGREEMENT  # The boxes then place it better.
-            return (
-                replace(finer, lattice=replace(finer.lattice, crossings=grid_within(found.corners, side)))
-                if is_vague
-                else finer
-            )
+            by_boxes = replace(finer.lattice, crossings=grid_within(found.corners, side))
+            return finer if finer.agreement >= parameters.GOOD_AGREEMENT else replace(finer, lattice=by_boxes)
     is_settled = found and (found.agreement > parameters.GOOD_AGREEMENT or found.lattice.gaps)
     if not is_settled and is_noiseless(pyramid.grey):
         return _typed(pyramid, patch, found.agreement if found else 0) or found

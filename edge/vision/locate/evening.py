@@ -25,7 +25,7 @@ def _comb(arrows: Floats, counts: Floats) -> tuple[Floats, float]:
     """Of all the runs of nine cells with gaps between their boxes, the one whose places suit the arrows best."""
     first, last = np.flatnonzero(counts > counts.max() / 2)[[0, -1]]
     starts, ends, gaps = (each.reshape(-1, 1) for each in np.meshgrid(first + _SLACK, last + _SLACK, BOX_GAPS))
-    pitches = (ends - starts) / (USUAL_SIZE + 2 * gaps)
+    pitches = np.maximum(ends - starts, 1) / (USUAL_SIZE + 2 * gaps)
     cells = (np.arange(len(arrows)) - starts) / pitches
     in_box = cells % (3 + gaps)
     expected = np.exp(2j * np.pi * np.minimum(in_box, 3)) * ((cells > 0) & (cells < USUAL_SIZE + 2 * gaps))
