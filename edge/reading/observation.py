@@ -172,6 +172,5 @@ def _is_puzzle(observation: GridObservation) -> bool:
         is_word_puzzle = observation.alphabet[0][0].isalpha() and box and not shows_boxes(observation.markings, box)
         return not is_word_puzzle
     may_be_sudoku = bool(observation.rules.candidates) or observation.lattice.is_part
-    return (
-        may_be_sudoku and _has_symbols(observation.cells, observation.markings.image)
-    ) or observation.has_marks_of_rules
+    is_sudoku = may_be_sudoku and _has_symbols(observation.cells, observation.markings.image)
+    return is_sudoku or observation.has_marks_of_rules

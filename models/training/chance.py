@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+import cv2
 import numpy as np
+
+from edge.vision.types import Floats
 
 Random = np.random.Generator
 T = TypeVar("T")
@@ -20,3 +23,8 @@ def weighted(rng: Random, weights: Mapping[T, float]) -> T:
 
 def some_of(rng: Random, cells: Sequence[int], share: float) -> list[int]:
     return [cell for cell, draw in zip(cells, rng.random(len(cells)), strict=True) if draw < share]
+
+
+def smooth_noise(rng: Random, knots: int, shape: tuple[int, ...]) -> Floats:
+    """Of about unit size, with so many bumps to a side."""
+    return cv2.resize(rng.standard_normal((knots, knots), np.float32), shape[1::-1], interpolation=cv2.INTER_CUBIC)

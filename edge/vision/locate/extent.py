@@ -8,6 +8,7 @@ import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.variants import rules_for
+from edge.vision.locate.lattice import cell_depths
 from edge.vision.locate.numbering import Numbering
 from edge.vision.locate.parameters import CELL_COST, MOST_LEFT_OVER, OUT_OF_VIEW_COST, SIDES, SURE_LOGIT
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View
@@ -28,7 +29,7 @@ class Extent:
 
     @property
     def gaps(self) -> frozenset[int]:
-        return rules_for("samurai").layout.gaps if self.side == SAMURAI_SIDE else frozenset()
+        return _gaps(self.side)
 
 
 def extent_of(view: View, numbering: Numbering) -> Extent | None:
@@ -94,6 +95,9 @@ def _sums(table: Floats, shape: Floats) -> Floats:
 @cache
 def _shape(side: int) -> tuple[Floats, Floats]:
     """A grid's cells, and its core."""
-    cells = np.ones((side, side), np.float32)
-    cells.flat[list(Extent(0, 0, side, False, 0).gaps)] = 0
-    return cells, cv2.erode(cells, np.ones((3, 3), np.uint8), borderValue=(0,))
+    depths = cell_depths(side, _gaps(side))
+    return (depths > 0).astype(np.float32), (depths > 1).astype(np.float32)
+
+
+def _gaps(side: int) -> frozenset[int]:
+    return rules_for("samurai").layout.gaps if side == SAMURAI_SIDE else frozenset()

@@ -1,12 +1,13 @@
 """A grid's place in a picture."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 
 from edge.vision.flatten import cell_size, centres_of, flat_crossings, project
-from edge.vision.types import Floats
+from edge.vision.types import Floats, Image
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,14 @@ class Lattice:
     @property
     def columns(self) -> int:
         return int(self.crossings.shape[1]) - 1
+
+
+@cache
+def cell_depths(side: int, gaps: frozenset[int]) -> Image:
+    """For each place of a grid: 0 in a gap, 1 on the rim, and 2 in the core. The array is shared."""
+    cells = np.ones((side, side), np.uint8)
+    cells.flat[list(gaps)] = 0
+    return np.asarray(cells + cv2.erode(cells, np.ones((3, 3), np.uint8), borderValue=(0,)))
 
 
 def grid_within(corners: Floats, cells: int) -> Floats:

@@ -47,7 +47,7 @@ def numbered(view: View) -> Numbering | None:
     core = _own_core(view)
     if core is None:
         return None
-    pitch = max(math.exp(view.mean(Output.PITCH, core)) * PITCH_PX / STRIDE_PX, 2.5)  # In sites.
+    pitch = max(view.pitch(core), 2.5)
     near = cv2.dilate(core.view(np.uint8), np.ones((2 * round(pitch) + 1,) * 2, np.uint8)).view(bool)
     on = near & view.seen & (view.outputs[Output.INSIDE] > 0)
     parts = _in_fours(view.outputs[Output.ACROSS_COS :] * on) / np.float32(math.cos(math.pi / pitch))

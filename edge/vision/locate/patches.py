@@ -11,7 +11,7 @@ import numpy as np
 from edge.vision.flatten import project
 from edge.vision.locate.levels import Pyramid
 from edge.vision.locate.parameters import LEAST_CORE_LOGIT, LEAST_CORE_SITES, WIDE_PX
-from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View, wide_view
+from edge.vision.locate.views import Output, View, wide_view
 from edge.vision.types import Floats, Image
 
 _DIAGONALS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -43,7 +43,7 @@ def patches_in(view: View) -> Iterator[Patch]:
 
 def _patch(view: View, core: Image) -> Patch:
     """The core's outline, grown by the cell that lies round it."""
-    pitch = math.exp(view.mean(Output.PITCH, core)) * PITCH_PX / STRIDE_PX
+    pitch = view.pitch(core)
     rim = cv2.convexHull(cv2.findNonZero(core.view(np.uint8))).astype(np.float32)
     corners = _corners(cv2.convexHull((rim + _DIAGONALS / 2).reshape(-1, 2))[:, 0], np.count_nonzero(core))
     top, right, bottom, left = (math.dist(*ends) for ends in pairwise([*corners.tolist(), corners[0]]))

@@ -14,7 +14,7 @@ import numpy as np
 from edge.contract.grid import USUAL_SIZE
 from edge.vision.arrays import median
 from edge.vision.flatten import cell_size, flatten
-from edge.vision.locate.lattice import Lattice, within
+from edge.vision.locate.lattice import Lattice, cell_depths, within
 from edge.vision.locate.levels import Pyramid, rescaled
 from edge.vision.locate.parameters import (
     GOOD_SUPPORT,
@@ -57,7 +57,8 @@ def snapped(pyramid: Pyramid, grid: Lattice, may_repeat: bool = True) -> Lattice
     # A heavy border may fill the fifths beside it. Beyond it, only the second counts: the rest may be out of view.
     by_fifth[:, [FIFTHS, -FIFTHS - 1]] = by_fifth[:, [FIFTHS + 1, -FIFTHS - 2]]
     by_fifth[:, :FIFTHS], by_fifth[:, -FIFTHS:] = by_fifth[:, [FIFTHS - 2]], by_fifth[:, [1 - FIFTHS]]
-    expected = within(middles(grid.rows) @ _inner_lines(guess), grey.shape) & _has_cell(grid.rows, grid.gaps)[1:]
+    has_cell = cell_depths(grid.rows, grid.gaps) > 0
+    expected = within(middles(grid.rows) @ _inner_lines(guess), grey.shape) & has_cell[1:]
     fit = _fit(parts, Lines.LIGHT if grid.light_lines else Lines.DARK, expected)
     support = fit.support
     if support < GOOD_SUPPORT:  # Beside a shaded cell, a thin line is only a step.
@@ -106,11 +107,6 @@ def _runs_out_of_view(fit: _Fit, crossings: Floats, shape: tuple[int, ...]) -> b
     if out.shape[1] == USUAL_SIZE - 1:  # A samurai goes on only from a corner box.
         goes_on |= out[:, :2].all(axis=1) | out[:, -2:].all(axis=1)
     return bool(goes_on.any(axis=1).all())
-
-
-@cache
-def _has_cell(side: int, gaps: frozenset[int]) -> Floats:
-    return ~np.isin(np.arange(side**2), list(gaps)).reshape(side, side)
 
 
 @cache

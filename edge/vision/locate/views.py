@@ -55,6 +55,10 @@ class View:
     def mean(self, output: Output, sites: Image) -> float:
         return cv2.mean(self.outputs[output], sites.view(np.uint8))[0]
 
+    def pitch(self, sites: Image) -> float:
+        """The side of a cell there, in sites."""
+        return math.exp(self.mean(Output.PITCH, sites)) * PITCH_PX / STRIDE_PX
+
     def in_picture(self, sites: Floats) -> Floats:
         """Where points lie that are given as a column and a row of sites."""
         return project(sites * STRIDE_PX + (STRIDE_PX - 1) / 2, self.to_picture)

@@ -5,6 +5,7 @@ import numpy as np
 
 from edge.vision.flatten import flat_crossings
 from edge.vision.types import Floats, Image
+from models.training.chance import smooth_noise
 from models.training.fonts import FontSet
 from models.training.markings import cages, lines, other_rules, plain
 from models.training.markings.canvas import Canvas, Pen
@@ -95,17 +96,15 @@ def _fill_in(page: Canvas, printed: bool, crowded: bool) -> None:
         plain.select(page)
 
 
-def _field(rng: np.random.Generator, knots: int, shape: tuple[int, ...]) -> Floats:
-    return cv2.resize(rng.standard_normal((knots, knots), np.float32), shape[1::-1], interpolation=cv2.INTER_CUBIC)
-
-
 def _through_a_lens(rng: np.random.Generator, image: Image, cell_px: float) -> Image:
     """Blur, uneven light, a shadow, noise and a phone's sharpening."""
     blur = 0.35 + rng.random() ** 1.5 * 0.024 * cell_px
     image = cv2.GaussianBlur(image, (0, 0), blur * rng.uniform(0.75, 1.25), sigmaY=blur * rng.uniform(0.75, 1.25))
-    light = (1 + 0.1 * _field(rng, 3, image.shape)) * np.float32(rng.uniform(0.35, 0.95))
+    light = (1 + 0.1 * smooth_noise(rng, 3, image.shape)) * np.float32(rng.uniform(0.35, 0.95))
     if rng.random() < 0.3:
-        light *= 1 - (_field(rng, 3, image.shape) * np.float32(rng.uniform(2, 30))).clip(0, 1) * rng.uniform(0.1, 0.5)
+        light *= 1 - (smooth_noise(rng, 3, image.shape) * np.float32(rng.uniform(2, 30))).clip(0, 1) * rng.uniform(
+            0.1, 0.5
+        )
     noise = np.empty(image.shape, np.float32)
     cv2.randn(noise, np.array([rng.uniform(0, 40)]), np.array([rng.uniform(0.5, 7)]))
     image = cv2.convertScaleAbs(image * light + cv2.GaussianBlur(noise, (3, 3), rng.uniform(0.3, 0.9)))

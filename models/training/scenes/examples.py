@@ -10,7 +10,7 @@ from edge.vision.flatten import project
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, normalised
 from edge.vision.types import Floats, Image
 from models.training import photos
-from models.training.chance import Random, one_of, weighted
+from models.training.chance import Random, one_of, smooth_noise, weighted
 from models.training.fonts import FontSet, pick
 from models.training.scenes import others, puzzles
 from models.training.scenes.layout import Stock, laid_out
@@ -145,20 +145,20 @@ def _lay_a_hand(rng: Random, image: Image, main: Placed) -> None:
         cv2.line(image, start.astype(int).tolist(), end.astype(int).tolist(), (shade,), int(width) + 1, cv2.LINE_AA)
 
 
-def _field(rng: Random, knots: int) -> Floats:
-    return cv2.resize(rng.standard_normal((knots, knots), np.float32), (VIEW_PX,) * 2, interpolation=cv2.INTER_CUBIC)
-
-
 def _spoiled(rng: Random, grey: Image, cell_px: float) -> Image:
     """Blur, poor and uneven light, a shadow, glare and noise."""
     harm = rng.random() ** 1.5
     blur = 0.2 + harm * rng.random(2) * 0.12 * min(cell_px, 30)
     levels: Floats = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur[0], sigmaY=blur[1])
     levels += (levels.mean() - levels) * np.float32(rng.random() * 0.85 * harm)
-    levels *= np.exp(_field(rng, 3) * np.float32(0.25 * harm)) * np.float32(rng.uniform(1 - 0.7 * harm, 1))
+    levels *= np.exp(smooth_noise(rng, 3, grey.shape) * np.float32(0.25 * harm)) * np.float32(
+        rng.uniform(1 - 0.7 * harm, 1)
+    )
     if rng.random() < 0.3:
-        levels *= 1 - (_field(rng, 3) * np.float32(rng.uniform(2, 30))).clip(0, 1) * np.float32(rng.uniform(0.1, 0.6))
+        levels *= 1 - (smooth_noise(rng, 3, grey.shape) * np.float32(rng.uniform(2, 30))).clip(0, 1) * np.float32(
+            rng.uniform(0.1, 0.6)
+        )
     if rng.random() < 0.12:
-        levels += (_field(rng, 4) - 0.8).clip(0, 1) * np.float32(rng.uniform(50, 400))
+        levels += (smooth_noise(rng, 4, grey.shape) - 0.8).clip(0, 1) * np.float32(rng.uniform(50, 400))
     levels += rng.standard_normal(levels.shape, np.float32) * np.float32(rng.uniform(0.2, 0.8 + 3 * harm))
     return levels.clip(0, 255).astype(np.uint8)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from edge.vision.locate.lattice import cell_depths
 from edge.vision.types import Floats, Image
 from models.training.scenes.puzzles import Thing
 
@@ -86,9 +87,7 @@ class Sheet:
             edges = (np.arange(2 * side) + 1) // 2
             across[at] = np.interp((x[at] - placed.left) / placed.scale, thing.columns.ravel(), edges)
             down[at] = np.interp((y[at] - placed.top) / placed.scale, thing.rows.ravel(), edges)
-            exists = np.ones((side, side), np.uint8)
-            exists.flat[list(thing.gaps)] = 0
-            depths = exists + cv2.erode(exists, np.ones((3, 3), np.uint8), borderValue=(0,))
+            depths = cell_depths(side, thing.gaps)
             depth[at] = depths[down[at].astype(int).clip(0, side - 1), across[at].astype(int).clip(0, side - 1)]
             pitch[at] = thing.pitch_px * placed.scale
         return depth, across, down, pitch
