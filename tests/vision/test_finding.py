@@ -9,8 +9,10 @@ from edge.render.scene import Pose, photograph
 from edge.vision.flatten import cell_size, corners_of, flat_crossings, grey_of, project
 from edge.vision.locate.finder import find_grids
 from edge.vision.locate.lattice import outside
+from edge.vision.locate.levels import Pyramid
 from edge.vision.locate.parameters import MOST_GRIDS, MOST_OUTSIDE
 from edge.vision.locate.patches import Patch
+from edge.vision.locate.views import wide_view
 from tests.support.puzzles import EVERY_SHAPE, generated
 
 CELL_PX = 40
@@ -285,7 +287,8 @@ def test_four_rows_of_a_6_x_6_are_not_stretched_into_a_whole_4_x_4(heavy_px):
 
 def test_a_grid_is_found_where_it_is_expected_though_no_wide_view_shows_it(monkeypatch):
     photo, crossings = photographed(*printed(), Pose(turn=20, tilt=20))
-    monkeypatch.setattr("edge.vision.locate.finder.patches_in", lambda view: [])
+    bare = Pyramid(np.full_like(photo, 200))
+    monkeypatch.setattr("edge.vision.locate.finder.wide_view", lambda _, size_px: wide_view(bare, size_px))
     assert find_grids(photo) == []
     (grid,) = find_grids(photo, [Patch(corners_of(crossings) + 9, np.full(2, 9))])
     assert abs(grid.crossings - crossings).max() < 0.1 * cell_size(crossings)

@@ -8,33 +8,46 @@ import numpy as np
 from edge.contract.grid import USUAL_SIZE
 from edge.vision.flatten import cell_size, corners_of, flat_crossings
 from edge.vision.locate import parameters
-from edge.vision.locate.evening import evenly_round, typed_middles
+from edge.vision.locate.evening import typed_middles
 from edge.vision.locate.extent import extent_of
 from edge.vision.locate.lattice import Lattice, grid_within, outside
 from edge.vision.locate.levels import Pyramid, has_light_marks, is_noiseless
 from edge.vision.locate.numbering import numbered
-from edge.vision.locate.patches import Patch, patches_in
-from edge.vision.locate.views import View, close_view
+from edge.vision.locate.patches import Patch, patch_of
+from edge.vision.locate.snapping import snapped
+from edge.vision.locate.views import STRIDE_PX, View, close_view
 from edge.vision.types import Floats, Image
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """What one close view showed."""
+    """What one view showed."""
 
     lattice: Lattice
     corners: Floats
     agreement: float
-    score: float  # For each cell; see `extent_of`.
+    score: float
     is_whole: bool
+    is_alone: bool = False  # This and the score are those of its `Extent`.
 
     @property
     def area(self) -> float:
         return cv2.contourArea(self.corners)
 
+    @property
+    def is_plain(self) -> bool:
+        return self.lattice.rows == USUAL_SIZE and self.agreement > parameters.PLAIN_AGREEMENT
+
     def overlaps(self, other: "Found") -> bool:
         shared = cv2.intersectConvexConvex(self.corners, other.corners)[0]
         return shared > parameters.MOST_OVERLAP * min(self.area, other.area)
+
+
+def plain_grid(view: View, grey: Image) -> Found | None:
+    """A 9 x 9 that is so large, upright and clear in a wide view that it needs no close one."""
+    is_large = view.cores and view.pitch(view.cores[0]) > parameters.PLAIN_PITCH_SITES
+    found = _grid_in(view, grey) if is_large else None
+    return found if found and found.is_plain and found.is_whole and found.is_alone else None
 
 
 def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
@@ -43,7 +56,8 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
     if found and (side := parameters.BOXES_OF.get(found.lattice.rows)):
         finer = _grid_in(close_view(pyramid, found.corners, np.full(2, side)), pyramid.grey)
         if finer and finer.lattice.rows == side:
-            by_boxes = replace(finer.lattice, crossings=grid_within(found.corners, side))
+            boxes = snapped(pyramid, Lattice(grid_within(found.corners, 7 if finer.lattice.gaps else 4), 0))
+            by_boxes = replace(finer.lattice, crossings=grid_within(corners_of(boxes.crossings), side))
             return finer if finer.agreement >= parameters.GOOD_AGREEMENT else replace(finer, lattice=by_boxes)
     is_settled = found and (found.agreement > parameters.GOOD_AGREEMENT or found.lattice.gaps)
     if not is_settled and is_noiseless(pyramid.grey):
@@ -54,22 +68,23 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
 def _typed(pyramid: Pyramid, patch: Patch, rival_agreement: float) -> Found | None:
     """In a screenshot of a terminal, the boxes stand apart, so that no smooth sheet fits the cells."""
     points = patch.corners
-    for _ in range(2):  # The first view shows where the grid ends, which is vague from afar.
+    for _ in range(3):  # Each view shows better where the grid ends, which is vague from afar.
         (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
         upright = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
         if not _is_plausible(upright, USUAL_SIZE**2, pyramid.grey):
             return None
         view = close_view(pyramid, upright, np.full(2, USUAL_SIZE + 1))
-        if not (closer := next(patches_in(view), None)):
+        if not view.cores:
             return None
-        points = closer.corners
+        points = patch_of(view, view.cores[0]).corners
     middles, agreement = typed_middles(view)
     glyphs = view.in_picture(middles)
-    lattice = Lattice(evenly_round(glyphs), 0, has_light_marks(view.grey), glyphs=glyphs)
-    corners = corners_of(lattice.crossings)
-    is_whole = not outside(lattice.crossings, pyramid.grey.shape).any()
+    pitches = (glyphs[-1, -1] - glyphs[0, 0]) / (USUAL_SIZE - 1)
+    crossings = glyphs[0, 0] + (flat_crossings(USUAL_SIZE, USUAL_SIZE) - 0.5) * pitches
+    lattice = Lattice(crossings, 0, has_light_marks(view.grey), glyphs=glyphs)
+    is_whole = not outside(crossings, pyramid.grey.shape).any()
     is_better = agreement > max(parameters.GOOD_AGREEMENT, rival_agreement)
-    return Found(lattice, corners, agreement, parameters.SURE_LOGIT, is_whole) if is_better else None
+    return Found(lattice, corners_of(crossings), agreement, parameters.SURE_SCORE, is_whole) if is_better else None
 
 
 def _settled(pyramid: Pyramid, patch: Patch) -> Found | None:
@@ -83,16 +98,15 @@ def _settled(pyramid: Pyramid, patch: Patch) -> Found | None:
             side = found.lattice.rows
             moved_cells = abs(found.corners - patch.corners).max() / cell_size(found.lattice.crossings)
             is_as_expected = moved_cells < parameters.SETTLED_CELLS and _are_alike(patch.cells, side)
-            is_plain = side == USUAL_SIZE and found.agreement > parameters.GOOD_AGREEMENT
-            if is_as_expected and (is_plain or (patch.cells == side).all()):
+            if is_as_expected and (found.is_plain or (patch.cells == side).all()):
                 return found
             looks.append(found)
             patch = Patch(found.corners, np.full(2, side))
-        elif (better := next(patches_in(view), None)) and not _are_alike(patch.cells, better.cells):
+        elif view.cores and not _are_alike(patch.cells, (better := patch_of(view, view.cores[0])).cells):
             patch = better  # The cells were too large or too small in this view to be numbered.
         else:
             break
-    return max(looks, key=lambda found: found.agreement, default=None)
+    return max(looks, key=lambda found: found.agreement * found.score, default=None)
 
 
 def _are_alike(cells: Floats, others: Floats | int) -> bool:
@@ -100,20 +114,21 @@ def _are_alike(cells: Floats, others: Floats | int) -> bool:
 
 
 def _grid_in(view: View, grey: Image) -> Found | None:
-    numbering = numbered(view)
+    numbering = numbered(view) if view.cores else None
     if not numbering or numbering.agreement < parameters.LEAST_AGREEMENT or not (extent := extent_of(view, numbering)):
         return None
-    places = flat_crossings(extent.side, extent.side) + np.array([extent.left, extent.top], np.float32)
-    crossings = view.in_picture(numbering.sites_at(places))
+    crossings = view.in_picture(numbering.sites_at(extent.places))
     corners = corners_of(crossings)
-    if not _is_plausible(corners, extent.side**2, grey):
+    cells = (len(crossings) - 1) ** 2
+    if not _is_plausible(corners, cells, grey):
         return None
-    rows, columns = (slice(side // 5, -side // 5) for side in view.grey.shape)
+    left, top, width, height = (STRIDE_PX * each for each in cv2.boundingRect(view.cores[0].view(np.uint8)))
+    light_lines = has_light_marks(view.grey[top : top + height, left : left + width])
     cut_off = np.count_nonzero(outside(crossings, grey.shape))
-    is_part = extent.is_part or 2 * cut_off > extent.side**2
-    lattice = Lattice(crossings, 0, has_light_marks(view.grey[rows, columns]), extent.gaps, is_part)
-    is_whole = not is_part and cut_off <= parameters.MOST_OUTSIDE
-    return Found(lattice, corners, numbering.agreement, extent.score / (extent.side**2 - len(extent.gaps)), is_whole)
+    lattice = Lattice(crossings, 0, light_lines, extent.gaps, extent.is_part or 2 * cut_off > cells)
+    is_whole = not lattice.is_part and cut_off <= parameters.MOST_OUTSIDE
+    found = Found(lattice, corners, numbering.agreement, extent.score, is_whole, extent.is_alone)
+    return None if is_whole and extent.score < parameters.LEAST_SCORE else found
 
 
 def _is_plausible(corners: Floats, cells: float, grey: Image) -> bool:

@@ -1,16 +1,16 @@
-"""Which of a close view's numbered cells are the puzzle: the square that best explains what the network saw."""
+"""Which of a view's numbered cells are the puzzle: the square that best explains what the network saw."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.variants import rules_for
+from edge.vision.flatten import flat_crossings
 from edge.vision.locate.lattice import cell_depths
 from edge.vision.locate.numbering import Numbering
-from edge.vision.locate.parameters import CELL_COST, MOST_LEFT_OVER, OUT_OF_VIEW_COST, SIDES, SURE_LOGIT
+from edge.vision.locate.parameters import CELL_COST, CLEAR_LOGIT, MOST_LEFT_OVER, OUT_OF_VIEW_COST, SIDES, SURE_LOGIT
 from edge.vision.locate.views import PITCH_PX, STRIDE_PX, Output, View
 from edge.vision.types import Floats
 
@@ -21,15 +21,11 @@ _EDGE_SITES = 9  # A little over a cell to each side.
 
 @dataclass(frozen=True)
 class Extent:
-    left: int
-    top: int
-    side: int
+    places: Floats  # Of its crossings, by the numbering.
+    gaps: frozenset[int]
+    score: float  # At best it is 1.
     is_part: bool
-    score: float
-
-    @property
-    def gaps(self) -> frozenset[int]:
-        return _gaps(self.side)
+    is_alone: bool  # Whether its cells, and no others, are clearly inside.
 
 
 def extent_of(view: View, numbering: Numbering) -> Extent | None:
@@ -37,7 +33,8 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     if not (tables := _by_cell(view, numbering)):
         return None
     first, inside, core, seen = tables
-    _, _, width, height = cv2.boundingRect((inside > 0).view(np.uint8))
+    is_clear = inside > CLEAR_LOGIT
+    _, _, width, height = cv2.boundingRect(is_clear.view(np.uint8))
     likeliest = max(width, height)
     sides = {side for side in SIDES if -3 <= side - likeliest <= 1} | {USUAL_SIZE}
     if likeliest > USUAL_SIZE:
@@ -46,15 +43,15 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
     inside, core, seen = (cv2.copyMakeBorder(x, room, room, room, room, cv2.BORDER_CONSTANT) for x in tables[1:])
     best_case = sum(float(x.clip(0).sum()) for x in (inside, core))
     # A square of cells that fills the picture is taken for a whole grid, however rare its size.
-    is_square = np.count_nonzero(inside > 0) == likeliest**2
+    is_square = np.count_nonzero(is_clear) == likeliest**2
     beyond_cost = OUT_OF_VIEW_COST + is_square * SIDES.get(likeliest, 0)
     best = (0.0, 0, 0, 0)
     for side in sorted(sides, key=lambda side: abs(side - likeliest)):
         if best_case - CELL_COST * side**2 - SIDES[side] < best[0]:
             continue
-        cells, inner = _shape(side)
-        goes_beyond = _sums(seen, cells) < cells.sum() - side / 2
-        scores = _sums(inside, cells) + _sums(core, inner) - beyond_cost * goes_beyond
+        depths = cell_depths(side, _gaps(side))
+        goes_beyond = _sums(seen, depths > 0) < np.count_nonzero(depths) - side / 2
+        scores = _sums(inside, depths > 0) + _sums(core, depths > 1) - beyond_cost * goes_beyond
         _, score, _, (left, top) = cv2.minMaxLoc(scores[: 1 - side, : 1 - side])
         best = max(best, (score - CELL_COST * side**2 - SIDES[side], left, top, side))
     score, left, top, side = best
@@ -62,12 +59,14 @@ def extent_of(view: View, numbering: Numbering) -> Extent | None:
         return None
     found = core.clip(0)
     is_part = found[top + 1 : top + side - 1, left + 1 : left + side - 1].sum() < (1 - MOST_LEFT_OVER) * found.sum()
-    return Extent(left + first[0] - room, top + first[1] - room, side, bool(is_part), score)
+    places = flat_crossings(side, side) + np.add(first, (left - room, top - room), dtype=np.float32)
+    score /= SURE_LOGIT * float(cell_depths(side, _gaps(side)).sum())
+    return Extent(places, _gaps(side), score, bool(is_part), is_square and side == likeliest)
 
 
-def _by_cell(view: View, numbering: Numbering) -> tuple[list[int], Floats, Floats, Floats] | None:
+def _by_cell(view: View, numbering: Numbering) -> tuple[Floats, Floats, Floats, Floats] | None:
     """The first column and row in view; each cell's mean logits, inside and core; and whether it is seen."""
-    cells = np.floor(numbering.places).astype(np.int32).reshape(2, -1)
+    cells = np.floor(numbering.places).astype(np.int32)
     first = cells.min(axis=1)
     columns, rows = (cells.max(axis=1) - first + 1).tolist()
     if max(columns, rows) > 3 * SAMURAI_SIDE:
@@ -83,20 +82,13 @@ def _by_cell(view: View, numbering: Numbering) -> tuple[list[int], Floats, Float
         sums = np.bincount(at, votes.ravel(), sites.size).astype(np.float32).reshape(rows, columns)
         return np.asarray(sums / np.maximum(sites, _FEWEST_SITES))
 
-    inside, core = means(Output.INSIDE, numbering.on, view.seen), means(Output.CORE, numbering.core, well_seen)
-    return first.tolist(), inside, core, (sites > _FEWEST_SITES / 2).astype(np.float32)
+    inside, core = means(Output.INSIDE, numbering.on, view.seen), means(Output.CORE, view.cores[0], well_seen)
+    return first, inside, core, (sites > _FEWEST_SITES / 2).astype(np.float32)
 
 
 def _sums(table: Floats, shape: Floats) -> Floats:
     """Under the shape, for each place of its top left corner."""
-    return cv2.filter2D(table, -1, shape, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
-
-
-@cache
-def _shape(side: int) -> tuple[Floats, Floats]:
-    """A grid's cells, and its core."""
-    depths = cell_depths(side, _gaps(side))
-    return (depths > 0).astype(np.float32), (depths > 1).astype(np.float32)
+    return cv2.filter2D(table, -1, shape.astype(np.float32), anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
 
 
 def _gaps(side: int) -> frozenset[int]:

@@ -10,13 +10,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from edge.vision.arrays import median
+from edge.vision.flatten import cell_size
 from edge.vision.locate import parameters
-from edge.vision.locate.closer import Found, grid_at
-from edge.vision.locate.evening import evenly_round
+from edge.vision.locate.closer import Found, grid_at, plain_grid
 from edge.vision.locate.lattice import Lattice
 from edge.vision.locate.levels import Pyramid, is_noiseless
-from edge.vision.locate.patches import Patch, patches_in
-from edge.vision.locate.sheet import squared_up
+from edge.vision.locate.patches import Patch, patch_of
 from edge.vision.locate.snapping import snapped
 from edge.vision.locate.views import wide_view
 from edge.vision.types import Floats, Image
@@ -32,13 +32,16 @@ def find_grids(grey: Image, expected: Iterable[Patch] = ()) -> list[Lattice]:
         return []
     pyramid = Pyramid(grey)
     grids = [grid for grid in _with_more([], pyramid, expected) if grid.is_whole]
-    grids = _with_more(grids, pyramid, patches_in(wide_view(pyramid, parameters.WIDE_PX)))
+    view = wide_view(pyramid, parameters.WIDE_PX)
+    plain = None if grids else plain_grid(view, grey)
+    others = view.cores[1:] if plain else view.cores
+    grids = _with_more([plain] if plain else grids, pyramid, (patch_of(view, core) for core in others))
     smallest_share = math.sqrt(min((grid.area for grid in grids), default=0) / grey.size)
     if smallest_share * parameters.WIDE_PX < parameters.SMALL_GRID_PX:
-        size_px = np.clip(math.sqrt(grey.size) / parameters.SECOND_SHRINK, *parameters.SECOND_PX)
-        grids = _with_more(grids, pyramid, patches_in(wide_view(pyramid, int(size_px))))
+        view = wide_view(pyramid, int(np.clip(math.sqrt(grey.size) / parameters.SECOND_SHRINK, *parameters.SECOND_PX)))
+        grids = _with_more(grids, pyramid, (patch_of(view, core) for core in view.cores))
     chosen = sorted([grid for grid in grids if grid.is_whole] or grids, key=lambda grid: -grid.area)
-    return [_exact(pyramid, grid.lattice) for grid in chosen[: parameters.MOST_GRIDS + 1]]
+    return [_exact(pyramid, grid) for grid in chosen[: parameters.MOST_GRIDS + 1]]
 
 
 def _with_more(grids: list[Found], pyramid: Pyramid, patches: Iterable[Patch]) -> list[Found]:
@@ -57,22 +60,23 @@ def _with_more(grids: list[Found], pyramid: Pyramid, patches: Iterable[Patch]) -
     return grids
 
 
-def _exact(pyramid: Pyramid, grid: Lattice) -> Lattice:
-    grid = snapped(pyramid, grid)
-    crossings = grid.crossings
-    glyphs = grid.glyphs if grid.support < parameters.GOOD_SUPPORT else None
-    if glyphs is not None:
-        crossings = evenly_round(glyphs)
-    elif is_noiseless(pyramid.grey):
-        crossings = squared_up(crossings)
-    turns = _turns_to_stand(crossings)
-    glyphs = None if glyphs is None else np.rot90(glyphs, turns).copy()
-    return replace(grid, crossings=np.rot90(crossings, turns).copy(), glyphs=glyphs)
+def _exact(pyramid: Pyramid, found: Found) -> Lattice:
+    grid = snapped(pyramid, found.lattice, found.score >= parameters.SURE_SCORE)
+    if grid.glyphs is not None and grid.support < parameters.GOOD_SUPPORT:
+        return replace(grid, crossings=found.lattice.crossings)
+    crossings = _squared_up(grid.crossings) if is_noiseless(pyramid.grey) else grid.crossings
+    return replace(grid, crossings=crossings, glyphs=None)
 
 
-def _turns_to_stand(crossings: Floats) -> int:
-    """So that its rows run as nearly left to right as they can, which is how most puzzles are held."""
-    middle = len(crossings) // 2
-    across = (crossings[middle, -1] - crossings[middle, 0]).tolist()
-    down = (crossings[-1, middle] - crossings[0, middle]).tolist()
-    return round(math.atan2(down[0] - across[1], across[0] + down[1]) / (math.pi / 2))
+def _squared_up(crossings: Floats) -> Floats:
+    """With exactly level and upright lines, if they very nearly are, as in a screenshot."""
+    across, down = median(crossings[..., 0]), median(crossings[..., 1].T)
+    errors = abs(crossings - np.dstack(np.meshgrid(across, down)))
+    if (errors < parameters.STRAIGHT_CELLS * cell_size(crossings)).mean() < 3 / 4:
+        return crossings
+    for lines in (across, down):
+        pitch = (lines[-2] - lines[1]) / (len(lines) - 3)
+        for border, expected in ((0, lines[1] - pitch), (-1, lines[-2] + pitch)):
+            if abs(lines[border] - expected) > parameters.BORDER_SLACK_CELLS * pitch:
+                lines[border] = expected
+    return np.dstack(np.meshgrid(across, down))

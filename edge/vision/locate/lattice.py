@@ -25,10 +25,6 @@ class Lattice:
     def rows(self) -> int:
         return len(self.crossings) - 1
 
-    @property
-    def columns(self) -> int:
-        return int(self.crossings.shape[1]) - 1
-
 
 @cache
 def cell_depths(side: int, gaps: frozenset[int]) -> Image:

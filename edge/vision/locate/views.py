@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from edge.vision.cells.model import shipped
 from edge.vision.flatten import project
 from edge.vision.locate.lattice import within
 from edge.vision.locate.levels import Pyramid, rescaled
+from edge.vision.locate.parameters import LEAST_CORE_LOGIT, LEAST_CORE_SITES
 from edge.vision.types import Floats, Image
 
 STRIDE_PX = 4  # The network answers once for each square of this side: a *site*.
@@ -48,9 +50,13 @@ class View:
     outputs: Floats  # (`Output`, row, column)
     to_picture: Floats
 
-    @property
-    def core(self) -> Image:
-        return np.asarray((self.outputs[Output.CORE] > 0) & self.seen)
+    @cached_property
+    def cores(self) -> list[Image]:
+        """The sites of each piece of core, largest first."""
+        labels = cv2.connectedComponents(((self.outputs[Output.CORE] > 0) & self.seen).view(np.uint8), None, 4)[1]
+        areas = np.bincount(labels.ravel())[1:]
+        pieces = (labels == label + 1 for label in np.argsort(-areas) if areas[label] >= LEAST_CORE_SITES)
+        return [core for core in pieces if self.mean(Output.CORE, core) > LEAST_CORE_LOGIT]
 
     def mean(self, output: Output, sites: Image) -> float:
         return cv2.mean(self.outputs[output], sites.view(np.uint8))[0]
