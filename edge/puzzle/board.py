@@ -10,9 +10,11 @@ flag of just the empty ones, which is how contradictions, singles and pairs are 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from edge.puzzle.masks import digits_in
 
 if TYPE_CHECKING:
     from edge.puzzle.layout import Digits
@@ -108,8 +110,17 @@ class Board:
                 state &= self.survivors[cell * self.size + digit - 1]
         return state
 
-    def propagate(self, state: int, placed: list[int]) -> int:
-        """Places naked and hidden singles, adding them to `placed`, until none is left or the state is BROKEN."""
+    def house_fields(self, numbers: Iterable[int]) -> int:
+        """The bits of a state that belong to the demands of these houses."""
+        width = self.size * self.field_bits
+        first = len(self._peers) * self.field_bits
+        return sum((1 << width) - 1 << first + number * width for number in numbers)
+
+    def propagate(self, state: int, placed: list[int], among: int | None = None) -> int:
+        """Places naked and hidden singles, adding them to `placed`, until none is left or the state is BROKEN.
+
+        With `among`, it looks for them only in those fields.
+        """
         size = self.size
         candidate_at = self._candidate_at
         survivors = self.survivors
@@ -120,6 +131,8 @@ class Board:
             if lowered & flags != flags:
                 return BROKEN
             lone = ((state & lowered) - ones) & flags ^ flags
+            if among is not None:
+                lone &= among
             if not lone:
                 break
             singles = state & (lone - (lone >> size))
@@ -142,23 +155,28 @@ class Board:
             emptied = (rest - ones) & flags ^ flags
         return emptied.bit_length() // self.field_bits - 1
 
-    def pairs(self, state: int) -> list[int]:
-        """The open demands that have just two candidates, in a state that `propagate` has left."""
+    def pairs(self, state: int) -> list[tuple[int, int, int]]:
+        """Each open demand that has just two candidates, and those two, in a state that `propagate` has left."""
         flags = state & self._flags
         ones = flags >> self.size
         rest = state & state - ones
         rest &= rest - ones
         emptied = (rest - ones) & flags ^ flags
+        bits = state & emptied - (emptied >> self.size)
         found = []
-        while emptied:
-            found.append(emptied.bit_length() // self.field_bits - 1)
-            emptied ^= 1 << emptied.bit_length() - 1
+        while bits:
+            upper = bits.bit_length()
+            bits ^= 1 << upper - 1
+            lower = bits.bit_length()
+            bits ^= 1 << lower - 1
+            found.append((lower // self.field_bits, self._candidate_at[lower], self._candidate_at[upper]))
         return found
 
     def options(self, state: int, demand: int) -> list[int]:
         """The candidates that can still meet a demand. A cell's own demand has the cell's number."""
         field = state >> demand * self.field_bits & self.all_digits
-        return [candidate for bit, candidate in enumerate(self._demands[demand]) if field >> bit & 1]
+        candidates = self._demands[demand]
+        return [candidates[digit - 1] for digit in digits_in(field)]
 
     def placement(self, candidate: int) -> tuple[int, int]:
         """The candidate's cell and digit."""

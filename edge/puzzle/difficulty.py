@@ -5,10 +5,12 @@ import time
 from functools import lru_cache
 from typing import Literal, get_args
 
-from edge.puzzle.layout import Digits
+from edge.puzzle.board import SOLVED, board_for
+from edge.puzzle.layout import Digits, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.techniques.ladder import LADDER
 from edge.puzzle.techniques.position import OutOfTime, Position
+from edge.puzzle.techniques.singles import HiddenSingle, NakedSingle
 
 Difficulty = Literal["gentle", "easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
@@ -44,10 +46,40 @@ def difficulty(givens: Digits, rules: Rules) -> Difficulty:
 
 def _hardest_rating(givens: Digits, rules: Rules) -> float:
     """It tries no technique that is expert, and is infinite if one is needed."""
+    if not rules.constraints:
+        givens, hardest = _by_singles(givens, rules)
+        if hardest:
+            return hardest
     position = Position.of(givens, rules)
     position.effort.deadline = time.thread_time() + RATING_SECONDS
     position, hardest = worked(position, HIGHEST_RATINGS[-1])
     return math.inf if position.open else hardest
+
+
+def _by_singles(givens: Digits, rules: Rules) -> tuple[Digits, float | None]:
+    """How far singles get; and if that is to the end, the rating of the hardest sort that was needed.
+
+    Most printed puzzles need no more, and the solver's board finds them quicker than the techniques do.
+    """
+    board = board_for(rules)
+    state = board.start(givens)
+    placed: list[int] = []
+    for rating, among in _sorts_of_single(rules):
+        if (state := board.propagate(state, placed, among)) == SOLVED:
+            return givens, rating
+    return with_digits(givens, map(board.placement, placed)), None
+
+
+@lru_cache(maxsize=4)
+def _sorts_of_single(rules: Rules) -> list[tuple[float, int | None]]:
+    board = board_for(rules)
+    regions = board.house_fields(number for number, house in enumerate(rules.houses) if house.role == "region")
+    houses = board.house_fields(range(len(rules.houses)))
+    return [
+        (HiddenSingle(in_regions=True).rating, regions),
+        (HiddenSingle(in_regions=False).rating, houses),
+        (NakedSingle.rating, None),
+    ]
 
 
 def worked(position: Position, highest: float) -> tuple[Position, float]:

@@ -166,8 +166,7 @@ class _ConstrainedSearch(_Search):
         top = max(scores)
         best = scores.index(top)
         if self._minds_houses and len(board.options(state, best)) > 2:
-            for demand in board.pairs(state):
-                one, other = board.options(state, demand)
+            for demand, one, other in board.pairs(state):
                 score = (self._trouble[one // board.size] + self._trouble[other // board.size]) / 4
                 if score > top:
                     top, best = score, demand

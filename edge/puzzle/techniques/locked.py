@@ -22,17 +22,18 @@ class LockedCandidates(Technique):
         self.rating = 2.6 if pointing else 2.8
 
     def find(self, position: Position) -> Iterator[Deduction]:
+        candidates = position.open
         for house, overlaps in position.tables.overlaps.items():
             if (house.role == "region") != self._pointing:
                 continue
             for demand in position.tables.house_demands[house]:
-                if not (left := demand.candidates & position.open):
+                if not (left := demand.candidates & candidates):
                     continue
                 for other, in_other in overlaps:
                     if left & in_other != left:
                         continue
                     same_digit = position.tables.of_digit(position.tables.digit(left.bit_length() - 1))
-                    if removes := position.open & in_other & same_digit & ~left:
+                    if removes := candidates & in_other & same_digit & ~left:
                         reason = partial(self._reason, house, other, left)
                         yield Deduction(self, reason, left, demand.candidates ^ left, removes, house=house)
 
