@@ -11,6 +11,8 @@ import numpy as np
 
 from edge.vision.types import Floats, Image
 
+_BAND_PIXELS = 2**15  # A grid is flattened this much at a time, since its maps take eight bytes a pixel.
+
 
 @cache
 def flat_crossings(rows: int, columns: int) -> Floats:
@@ -82,9 +84,21 @@ def _shrunk(image: Image, crossings: Floats, pitch: int, margin: int) -> tuple[I
     return image, crossings
 
 
-def flatten(image: Image, crossings: Floats, pitch: int, margin: int) -> Image:
-    """The grid seen straight on, `pitch` pixels to a cell, with `margin` pixels around it."""
+def flatten(
+    image: Image, crossings: Floats, pitch: int, margin: int, only: tuple[Floats, Floats] | None = None
+) -> Image:
+    """The grid seen straight on, `pitch` pixels to a cell, with `margin` pixels around it.
+
+    `only` lists the rows and the columns of that picture which are wanted.
+    """
     image, crossings = _shrunk(image, crossings.astype(np.float32), pitch, margin)
     down, across = (_spread(cells, pitch, margin) for cells in shape_of(crossings))
-    xs, ys = (down @ (crossings[..., axis] @ across.T) for axis in (0, 1))  # OpenCV is quicker with two maps than one.
-    return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    if only:
+        down, across = down[only[0]], across[only[1]]
+    xs, ys = crossings[..., 0] @ across.T, crossings[..., 1] @ across.T  # OpenCV is quicker with two maps than one.
+    flat = np.empty((len(down), len(across), *image.shape[2:]), image.dtype)
+    rows = _BAND_PIXELS // len(across)
+    for top in range(0, len(down), rows):
+        band = down[top : top + rows]
+        cv2.remap(image, band @ xs, band @ ys, cv2.INTER_LINEAR, flat[top : top + rows], cv2.BORDER_REPLICATE)
+    return flat

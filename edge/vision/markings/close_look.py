@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.vision.cells import model
+from edge.vision.flatten import shape_of
 from edge.vision.markings.labels import CORNER, FIGURES, POINTINGS, TENS, UNITS, Corner, Mark
-from edge.vision.markings.views import corner_views, page_view
+from edge.vision.markings.views import PAGE_PITCH_PX, corner_views, page_view
 from edge.vision.types import Floats, Image
 
 FIGURE_TEMPERATURE = 1.15  # Real type is a little less like the training pages than those are like each other.
 MAGNIFIED_PITCH_PX = 88
+SITE_PX = PAGE_PITCH_PX // 2  # From one site to the next. Each sees a cell to every side.
+STRIP_SITES = 7
 FEWEST_SUMS = 4
 SAMPLED_ROWS = 2  # These are enough to show that sums do not lie one way.
 NEGLIGIBLE_DOUBT = 0.1  # In sums that may be expected to be misread.
@@ -80,7 +83,15 @@ def _doubt(corners: Floats) -> float:
 
 
 def read_sites(grey: Image, crossings: Floats, dark: bool) -> Floats:
-    sites: Floats = model.shipped("marks").logits(page_view(grey, crossings, dark)[None])[0]
+    """The page is shown in strips, since the runtime keeps some 30 bytes for each pixel of its largest view."""
+    view = page_view(grey, crossings, dark)
+    network = model.shipped("marks")
+    rows, columns = (2 * cells + 3 for cells in shape_of(crossings))
+    sites = np.empty((rows, columns, network.width), np.float32)
+    for row in (*range(0, rows - STRIP_SITES, STRIP_SITES), rows - STRIP_SITES):
+        top = row * SITE_PX
+        strip = view[None, top : top + (STRIP_SITES - 1) * SITE_PX + 2 * PAGE_PITCH_PX]
+        sites[row : row + STRIP_SITES] = network.logits(strip)[0]
     _tell_v_from_sign(sites)
     return sites
 

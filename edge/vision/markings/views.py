@@ -2,9 +2,8 @@
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from edge.vision.flatten import flatten
+from edge.vision.flatten import flatten, shape_of
 from edge.vision.types import Floats, Image
 
 PAGE_PITCH_PX = 48
@@ -29,10 +28,14 @@ def page_view(grey: Image, crossings: Floats, dark: bool) -> Image:
 
 def corner_views(grey: Image, crossings: Floats, dark: bool, spare_px: int = 0, pitch: int = CORNER_PITCH_PX) -> Image:
     """The top left corner of each cell, as int8 with ink positive. Training asks for `spare_px` to shift them in."""
-    flat = flatten(grey, crossings, pitch, CORNER_MARGIN_PX + spare_px)
     height, width = (side + 2 * spare_px for side in CORNER_SHAPE_PX)
-    corners = sliding_window_view(flat, (height, width))[::pitch, ::pitch]
-    pixels = corners.reshape(-1, height, width).astype(np.float32)
+    rows, columns = shape_of(crossings)
+    down, across = (
+        pitch * np.arange(cells)[:, None] + np.arange(side) for cells, side in ((rows, height), (columns, width))
+    )
+    corners = flatten(grey, crossings, pitch, CORNER_MARGIN_PX + spare_px, (down.ravel(), across.ravel()))
+    pixels = corners.reshape(rows, height, columns, width).swapaxes(1, 2).astype(np.float32, order="C")
+    pixels = pixels.reshape(-1, height, width)
     start = CORNER_MARGIN_PX + spare_px + 3  # The cell's own lines are left out of the measure.
     inner = pixels[:, start : height - spare_px, start : width - spare_px].reshape(len(pixels), -1)
     paper = inner.mean(axis=1, keepdims=True)
