@@ -63,13 +63,14 @@ class Raster:
             self._frames = _tiff_pages(picture, max_pages) if is_tiff else [picture.tell()]
             self.has_unread_frames = not is_tiff and getattr(picture, "is_animated", False)
         self.page_count = len(self._frames)
+        self._jpeg = (picture, stream.tell()) if picture.format == "JPEG" else None  # Its header is read only once.
 
     def photo(self, page: int) -> Photo:
         with _as_image_errors():
-            picture = _open(self._stream)
+            picture = self._jpeg[0] if self._jpeg else _open(self._stream)
             picture.seek(self._frames[page - 1])
-            if picture.format == "JPEG":
-                pixels = _decode_jpeg(picture, self._stream, self._max_memory)
+            if self._jpeg:
+                pixels = _decode_jpeg(*self._jpeg, self._stream, self._max_memory)
             elif picture.format == "HEIF":
                 pixels = _decode_heic(self._stream, self._max_memory)
             elif _is_plain_webp(picture):
@@ -162,9 +163,8 @@ def _check_cost(size: tuple[int, int], bytes_per_pixel: float, max_memory: int |
         raise ImageError("too_large", f"The picture is too large ({size[0]} x {size[1]}): {need}; {advice}")
 
 
-def _decode_jpeg(picture: PIL.Image.Image, stream: BinaryIO, max_memory: int | None) -> Image:
+def _decode_jpeg(picture: PIL.Image.Image, pixels_start: int, stream: BinaryIO, max_memory: int | None) -> Image:
     """OpenCV would fill in a truncated file, and guesses at CMYK."""
-    pixels_start = stream.tell()
     stream.seek(0)
     data = stream.read()
     has_one_scan = jpeg.has_one_scan(picture, data, pixels_start)
