@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from edge.cli.typed import add_rule_argument
+from edge.cli.rule_flag import add_rule_argument
 from edge.contract.grid import BLANK, LONGEST_SIDE, Cell, Correction, Grid, GridCage, split_rows
 from edge.contract.result import Result
 from edge.puzzle.variants import VARIANTS

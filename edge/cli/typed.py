@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from edge.cli.rule_flag import add_rule_argument
 from edge.config.text import decode
-from edge.puzzle.constraints import unmarked_rules
 from edge.puzzle.formats import Overrides, TypedPuzzle, read_puzzles
 from edge.puzzle.layout import PuzzleError
 from edge.puzzle.rules import Box
-from edge.puzzle.solve_text import overrides, rule_name
+from edge.puzzle.solve_text import overrides
 from edge.puzzle.variants import VARIANTS
 
 MAX_BYTES = 16 * 2**20  # About 200,000 puzzles.
@@ -29,18 +29,6 @@ def add_rule_arguments(parser: argparse.ArgumentParser) -> None:
     add("--regions", metavar="R", help="solve as a jigsaw: a region's label for each cell, or a file of them")
     add("--diagonal", action="store_true", help="both diagonals also hold each digit once")
     add_rule_argument(parser)
-
-
-def add_rule_argument(parser: argparse.ArgumentParser) -> None:
-    rules = f"add a rule that has no marks; may be repeated: {', '.join(unmarked_rules())}"
-    parser.add_argument("--rule", type=_rule, action="append", default=[], metavar="NAME", help=rules)
-
-
-def _rule(text: str) -> str:
-    try:
-        return rule_name(text)
-    except PuzzleError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def box_shape(text: str) -> Box:

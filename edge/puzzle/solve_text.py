@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -12,7 +11,7 @@ from edge.contract.answer import Answer
 from edge.contract.grid import BLANK, Grid, join_rows
 from edge.contract.puzzles import as_puzzle, fits_puzzles
 from edge.puzzle import solver
-from edge.puzzle.constraints import constraint_for, rule_named, unmarked_rules
+from edge.puzzle.constraints import constraint_for, rule_names
 from edge.puzzle.formats import Overrides, TypedPuzzle, read_puzzle
 from edge.puzzle.grids import new_grid, settle, wire_cells
 from edge.puzzle.layout import Layout, PuzzleError
@@ -59,19 +58,6 @@ def overrides(
         raise PuzzleError(f"a puzzle is either {kind} or diagonal: ask for one, not both")
     added = tuple(map(constraint_for, rule_names(rules)))
     return Overrides(Diagonal.name if diagonal else kind, (box[0], box[1]) if box else None, regions, added)
-
-
-def rule_name(text: str) -> str:
-    """The name of a rule that has no marks, however it was spelt. Raises PuzzleError."""
-    with suppress(PuzzleError):
-        if (name := rule_named(text).rule) in unmarked_rules():
-            return name
-    raise PuzzleError(f"{text[:40]!r} is not a rule without marks: those are {', '.join(unmarked_rules())}")
-
-
-def rule_names(names: Iterable[str]) -> list[str]:
-    """One name may stand by itself, in place of a list. Raises PuzzleError."""
-    return [rule_name(name) for name in ([names] if isinstance(names, str) else names)]
 
 
 def as_text(puzzle: Typed) -> str:

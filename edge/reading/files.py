@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from edge.contract.grid import GridConstraint
 from edge.contract.result import Result
-from edge.puzzle.solve_text import rule_names
+from edge.puzzle.constraints import rule_names
 from edge.reading.correction import correct
 from edge.reading.pipeline import scan_photo
 from edge.vision.loading import Photo, PictureSource, from_array, load, load_pages

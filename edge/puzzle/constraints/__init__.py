@@ -1,6 +1,7 @@
 """The rules that a puzzle can have beside its houses. A new rule is a file here and a line in `_LISTED`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pkgutil import resolve_name
 
 from edge.contract.grid import RuleInfo
@@ -8,7 +9,7 @@ from edge.puzzle.constraints.base import Constraint
 from edge.puzzle.constraints.placing import PLACINGS
 from edge.puzzle.layout import PuzzleError
 
-__all__ = ["CONSTRAINTS", "Constraint", "catalogue", "constraint_for", "unmarked_rules"]
+__all__ = ["CONSTRAINTS", "Constraint", "catalogue", "constraint_for", "rule_name", "rule_names", "unmarked_rules"]
 
 # They are drawn in this order, so the broad marks come before the fine ones.
 _LISTED = (
@@ -67,6 +68,19 @@ def constraint_for(name: str, cells: Sequence[int] = (), values: Sequence[int] =
 def unmarked_rules() -> list[str]:
     """The rules that a name alone states."""
     return [name for name, rule in CONSTRAINTS.items() if rule.placing == "nowhere"]
+
+
+def rule_name(text: str) -> str:
+    """The name of a rule that has no marks, however it was spelt. Raises PuzzleError."""
+    with suppress(PuzzleError):
+        if (name := rule_named(text).rule) in unmarked_rules():
+            return name
+    raise PuzzleError(f"{text[:40]!r} is not a rule without marks: those are {', '.join(unmarked_rules())}")
+
+
+def rule_names(names: Iterable[str]) -> list[str]:
+    """One name may stand by itself, in place of a list. Raises PuzzleError."""
+    return [rule_name(name) for name in ([names] if isinstance(names, str) else names)]
 
 
 def catalogue() -> list[RuleInfo]:
