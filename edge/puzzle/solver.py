@@ -157,17 +157,19 @@ class _ConstrainedSearch(_Search):
     def next_demand(self, state: int) -> int:
         """The one with the most trouble for each of its candidates."""
         board = self.board
+        trouble = self._trouble
         fields = state & board.cell_fields
-        scores = []
-        for trouble in self._trouble:
-            count = (fields & board.all_digits).bit_count()
-            scores.append(trouble / count if count else 0)
-            fields >>= board.field_bits
-        top = max(scores)
-        best = scores.index(top)
+        top, best = 0.0, 0
+        for cell in sorted(range(len(trouble)), key=trouble.__getitem__, reverse=True):
+            if trouble[cell] < 2 * top:  # An open cell has at least two candidates.
+                break
+            if count := (fields >> cell * board.field_bits & board.all_digits).bit_count():
+                score = trouble[cell] / count
+                if score > top or (score == top and cell < best):
+                    top, best = score, cell
         if self._minds_houses and len(board.options(state, best)) > 2:
             for demand, one, other in board.pairs(state):
-                score = (self._trouble[one // board.size] + self._trouble[other // board.size]) / 4
+                score = (trouble[one // board.size] + trouble[other // board.size]) / 4
                 if score > top:
                     top, best = score, demand
         return best
