@@ -90,7 +90,7 @@ def _typed(pyramid: Pyramid, patch: Patch, rival_agreement: float) -> Found | No
 def _settled(pyramid: Pyramid, patch: Patch) -> Found | None:
     """Looks again until the grid is where the view was made for. If it never is, the best look counts."""
     looks = []
-    for _ in range(parameters.MOST_LOOKS):
+    for look in range(parameters.MOST_LOOKS):
         if not _is_plausible(patch.corners, patch.cells.prod(), pyramid.grey):
             break
         view = close_view(pyramid, patch.corners, patch.cells)
@@ -102,7 +102,7 @@ def _settled(pyramid: Pyramid, patch: Patch) -> Found | None:
                 return found
             looks.append(found)
             patch = Patch(found.corners, np.full(2, side))
-        elif view.cores and not _are_alike(patch.cells, (better := patch_of(view, view.cores[0])).cells):
+        elif not look and view.cores and not _are_alike(patch.cells, (better := patch_of(view, view.cores[0])).cells):
             patch = better  # The cells were too large or too small in this view to be numbered.
         else:
             break

@@ -80,5 +80,7 @@ def _sites(shape: tuple[int, ...]) -> tuple[Floats, Floats, Floats]:
 
 def _fitted(terms: Floats, values: Floats, weights: Floats, stiffness: Floats) -> Floats:
     """Weighted least squares, held back from bending where there are no sites."""
-    weighted = terms * (weights / (weights.sum() + np.float32(1e-6)))
-    return np.linalg.solve(weighted @ terms.T + stiffness, weighted @ values.T).T.astype(np.float32)
+    used = np.flatnonzero(weights > 0)
+    rows = np.concatenate([terms, values]).take(used, axis=1) * np.sqrt(weights[used] / weights.sum())
+    sums = (rows @ rows.T).astype(float)
+    return cv2.solve(sums[:-2, :-2] + stiffness, sums[:-2, -2:])[1].T.astype(np.float32)
