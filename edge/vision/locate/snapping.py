@@ -22,7 +22,8 @@ PITCH_PX = 20  # The side of a cell while fitting.
 PART_PX = 4  # A segment is measured in parts of this length. Two more lie beyond each border.
 REACH_PX = 5  # How far a line may lie from where the network put it.
 SMOOTH_CELLS = 2.0  # Profiles are blurred so far along their line, so that a clear segment guides its neighbours.
-STIFFNESS = 0.6  # Against bending a line, where a clear segment weighs 1.
+STIFFNESS = 1.0  # Against bending a line, where a clear segment weighs 1.
+HOLD = 0.03  # Against moving it at all.
 
 _DARK, _LIGHT = cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT
 _WIDEST_LINE = np.ones((1, 9), np.uint8)
@@ -89,7 +90,7 @@ def _tables(cells: int) -> tuple[Floats, Floats, Floats]:
     blur = np.exp(-np.square((np.arange(cells)[:, None] - np.arange(cells)) / SMOOTH_CELLS, dtype=np.float32) / 2)
     each = np.eye(cells + 1)
     bends = np.diff(each, 2, axis=0)
-    return blur / blur.sum(axis=1)[:, None], (each[1:] + each[:-1]) / 2, STIFFNESS * bends.T @ bends + 0.03 * each
+    return blur / blur.sum(axis=1)[:, None], (each[1:] + each[:-1]) / 2, STIFFNESS * bends.T @ bends + HOLD * each
 
 
 def _moved(crossings: Floats, offsets: Floats) -> Floats:
