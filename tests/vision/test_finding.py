@@ -76,7 +76,9 @@ def test_a_bent_samurai_of_small_cells_is_one_lattice():
 
 
 @pytest.mark.parametrize(("kind", "size"), [("samurai", 9), ("classic", 16), ("classic", 12)])
-@pytest.mark.parametrize(("rows", "columns"), [(9.4, 9.4), (10.5, 9.4), (10.5, 10.5), (11.3, 30)])
+@pytest.mark.parametrize(
+    ("rows", "columns"), [(9.4, 9.4), (10.5, 9.4), (10.5, 10.5), (11.3, 30), (9.2, 11.2), (11.2, 9.2)]
+)
 def test_what_the_frame_leaves_of_a_larger_puzzle_is_never_whole(kind, size, rows, columns):
     page, crossings = printed(kind, size)
     right, bottom = (crossings[0, 0] + np.array([columns, rows]) * CELL_PX).astype(int)
@@ -292,6 +294,21 @@ def test_a_grid_is_found_where_it_is_expected_though_no_wide_view_shows_it(monke
     assert find_grids(photo) == []
     (grid,) = find_grids(photo, [Patch(corners_of(crossings) + 9, np.full(2, 9))])
     assert abs(grid.crossings - crossings).max() < 0.1 * cell_size(crossings)
+
+
+def test_a_plain_grid_needs_no_close_view(monkeypatch):
+    monkeypatch.delattr("edge.vision.locate.closer.close_view")
+    assert_found(*photographed(*printed(), Pose(turn=4, tilt=10, scale=0.95)), within_cells=0.05)
+
+
+@pytest.mark.parametrize("strip", [np.s_[:2, 1:-1], np.s_[-2:, 1:-1], np.s_[1:-1, :2], np.s_[1:-1, -2:]])
+def test_a_row_of_empty_cells_beside_a_grid_does_not_shift_it(strip):
+    picture, crossings = blank()
+    rule(picture, ((flat_crossings(11, 11) + 1) * CELL_PX)[strip], 90)
+    rule(picture, crossings, 90)
+    rule(picture, crossings, 20, every=3, width=3)
+    write_digits(picture, crossings)
+    assert_found(*photographed(picture, crossings, Pose(turn=3, tilt=8, scale=1.1)))
 
 
 def test_a_grid_that_is_expected_and_has_gone_is_not_found():

@@ -107,8 +107,8 @@ def _runs_out_of_view(runs_on: Floats, crossings: Floats, grey: Image, is_sure: 
     lines = _inner_lines(crossings)
     ends = lines[:, :, [0, -1]]
     near, far = (within(ends + cells * (ends - lines[:, :, [1, -2]]), grey.shape) for cells in parameters.STUB_CELLS)
-    out = runs_on & near & ~(far & is_sure)
-    goes_on = out.mean(axis=1) > 1 / 2
-    if out.shape[1] == USUAL_SIZE - 1:  # A samurai goes on only from a corner box.
-        goes_on |= out[:, :2].all(axis=1) | out[:, -2:].all(axis=1)
+    out = runs_on & near
+    goes_on = (out & ~(far & is_sure)).mean(axis=1) > 1 / 2
+    if out.shape[1] == USUAL_SIZE - 1:  # Only a samurai goes on from just a corner box, so that counts however far.
+        goes_on |= (out[:, :3].all(axis=1) | out[:, -3:].all(axis=1)) & (out.mean(axis=1) <= 1 / 2)
     return bool(goes_on.any(axis=1).all())
