@@ -42,3 +42,8 @@ def test_solve_raises_for_text_that_is_no_puzzle():
 def test_solving_text_loads_no_image_library():
     code = "import edge, sys; edge.solve('0' * 81); print({'cv2', 'numpy', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_scan_starts_without_the_formats_of_text():
+    code = "import edge.cli.scan, sys; print('edge.puzzle.formats' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
