@@ -15,21 +15,22 @@ def typed_middles(view: View) -> tuple[Floats, float]:
     inside = view.cores[0] | ((view.outputs[Output.INSIDE] > 0) & view.seen)
     cos, sin = (view.outputs[first::2] * inside for first in (Output.ACROSS_COS, Output.ACROSS_SIN))
     arrows = cos + 1j * sin
-    (across, one), (down, other) = (_comb(arrows[axis].sum(axis), inside.sum(axis)) for axis in (0, 1))
+    combs = ([_comb(arrows[axis].sum(axis), inside.sum(axis), gap) for gap in BOX_GAPS] for axis in (0, 1))
+    (across, one), (down, other) = (max(each, key=lambda comb: comb[1]) for each in combs)
     return np.stack(np.meshgrid(across, down), axis=-1).astype(np.float32), min(one, other)
 
 
-def _comb(arrows: Floats, counts: Floats) -> tuple[Floats, float]:
-    """Of all the runs of nine cells with gaps between their boxes, the one whose places suit the arrows best."""
+def _comb(arrows: Floats, counts: Floats, gap: float) -> tuple[Floats, float]:
+    """Of all the runs of nine cells with this gap between their boxes, the one whose places suit the arrows best."""
     first, last = np.flatnonzero(counts > counts.max() / 2)[[0, -1]]
-    starts, ends, gaps = (each.reshape(-1, 1) for each in np.meshgrid(first + _SLACK, last + _SLACK, BOX_GAPS))
-    pitches = np.maximum(ends - starts, 1) / (USUAL_SIZE + 2 * gaps)
-    cells = (np.arange(len(arrows)) - starts) / pitches
-    in_box = cells % (3 + gaps)
-    expected = np.exp(2j * np.pi * np.minimum(in_box, 3)) * ((cells > 0) & (cells < USUAL_SIZE + 2 * gaps))
-    scores = (expected.conj() @ arrows).real
+    starts, ends = (each.reshape(-1, 1) for each in np.meshgrid(first + _SLACK, last + _SLACK))
+    pitches = np.maximum(ends - starts, 1) / (USUAL_SIZE + 2 * gap)
+    cells = ((np.arange(len(arrows)) - starts) / pitches).astype(np.float32)
+    radians = 2 * np.pi * np.minimum(cells % (3 + gap), 3)
+    is_on = (cells > 0) & (cells < USUAL_SIZE + 2 * gap)
+    scores = (np.cos(radians) * is_on) @ arrows.real + (np.sin(radians) * is_on) @ arrows.imag
     best = scores.argmax()
-    middles = np.arange(USUAL_SIZE) + 0.5 + np.arange(USUAL_SIZE) // 3 * gaps[best]
+    middles = np.arange(USUAL_SIZE) + 0.5 + np.arange(USUAL_SIZE) // 3 * gap
     return starts[best] + pitches[best] * middles, float(scores[best] / (abs(arrows).sum() + 1e-6))
 
 

@@ -83,4 +83,4 @@ def _fitted(terms: Floats, values: Floats, weights: Floats, stiffness: Floats) -
     used = np.flatnonzero(weights > 0)
     rows = np.concatenate([terms, values]).take(used, axis=1) * np.sqrt(weights[used] / weights.sum())
     sums = (rows @ rows.T).astype(float)
-    return cv2.solve(sums[:-2, :-2] + stiffness, sums[:-2, -2:])[1].T.astype(np.float32)
+    return np.asarray(cv2.solve(sums[:-2, :-2] + stiffness, sums[:-2, -2:])[1].T, np.float32)

@@ -12,7 +12,7 @@ from edge.vision.cells.model import shipped
 from edge.vision.flatten import project
 from edge.vision.locate.lattice import within
 from edge.vision.locate.levels import Pyramid, rescaled
-from edge.vision.locate.parameters import LEAST_CORE_LOGIT, LEAST_CORE_SITES
+from edge.vision.locate.parameters import LEAST_CORE_LOGIT, LEAST_CORE_SITES, WIDE_PX
 from edge.vision.types import Floats, Image
 
 STRIDE_PX = 4  # The network answers once for each square of this side: a *site*.
@@ -98,7 +98,7 @@ def wide_view(pyramid: Pyramid, size_px: int) -> View:
     grey[part], seen[part] = cv2.resize(level, size), True
     place = (_SQUARE * size + np.array([left, top]) - 0.5).astype(np.float32)
     picture = (_SQUARE * level.shape[::-1] * 2**halvings - 0.5).astype(np.float32)
-    return _view(grey, seen, cv2.getPerspectiveTransform(place, picture), "wide")
+    return _view(grey, seen, cv2.getPerspectiveTransform(place, picture), "first" if size_px == WIDE_PX else "later")
 
 
 def close_view(pyramid: Pyramid, corners: Floats, cells: Floats) -> View:
@@ -113,7 +113,7 @@ def close_view(pyramid: Pyramid, corners: Floats, cells: Floats) -> View:
     seen = np.ones_like(grey)
     if not within(project(_SQUARE * size, to_picture), pyramid.grey.shape).all():
         seen = cv2.warpPerspective(np.ones_like(level), from_level, size, flags=cv2.INTER_NEAREST)
-    return _view(grey, seen.view(bool), to_picture, "close")
+    return _view(grey, seen.view(bool), to_picture, "later")
 
 
 def _whole_blocks(length_px: float) -> int:
@@ -121,6 +121,7 @@ def _whole_blocks(length_px: float) -> int:
 
 
 def _view(grey: Image, seen: Image, to_picture: Floats, purpose: str) -> View:
+    """First views have a copy of the network to themselves, whose input then keeps its shape from frame to frame."""
     outputs = shipped("finder", purpose).logits(normalised(grey, seen)[None])[0]
     middles = np.s_[STRIDE_PX // 2 :: STRIDE_PX]
     return View(grey, seen[middles, middles].copy(), outputs.transpose(2, 0, 1).copy(), to_picture)
