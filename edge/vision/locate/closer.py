@@ -132,6 +132,5 @@ def _grid_in(view: View, grey: Image) -> Found | None:
 
 
 def _is_plausible(corners: Floats, cells: float, grey: Image) -> bool:
-    if not abs(corners).max() < 4 * max(grey.shape) or not cv2.isContourConvex(corners):
-        return False
-    return cv2.contourArea(corners, oriented=True) > cells * parameters.SMALLEST_CELL_PX**2
+    is_shapely = abs(corners).max() < 4 * max(grey.shape) and cv2.isContourConvex(corners)
+    return is_shapely and cv2.contourArea(corners, oriented=True) > cells * parameters.SMALLEST_CELL_PX**2

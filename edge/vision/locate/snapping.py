@@ -28,6 +28,7 @@ HOLD = 0.03  # Against moving it at all.
 _DARK, _LIGHT = cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT
 _WIDEST_LINE = np.ones((1, 9), np.uint8)
 _OFFSETS = np.arange(-REACH_PX, REACH_PX + 1)
+_MIDDLE = PITCH_PX // 2 + np.arange(-2, 2)
 _PULL = 0.01 * np.square(_OFFSETS, dtype=np.float32)  # Towards the guess, where there is no line.
 _SOFTEN = cv2.getGaussianKernel(5, 0.8).T / PART_PX  # It also turns a part's sum into its mean.
 
@@ -63,8 +64,8 @@ def _fit(ridges: Floats, expected: Floats) -> tuple[float, Floats, Floats]:
     profiles = depths[..., lines[:, None] + _OFFSETS].transpose(0, 2, 1, 3)  # Direction, line, segment and offset.
     usual = median(profiles.max(axis=3).ravel())
     # A line stands out from what the middles of the cells show, where there should be none.
-    clutter = np.sort(depths[..., lines[1:] - PITCH_PX // 2].reshape(2, -1))[:, cells**2 // 2, None, None]
-    least = np.maximum(2 * clutter + 0.3, 0.06 * usual)
+    clutter = np.sort(depths[..., lines[:-1, None] + _MIDDLE].max(axis=3).reshape(2, -1))[:, cells**2 // 3]
+    least = np.maximum(2 * clutter[:, None, None] + 0.3, 0.06 * usual)
     gains = profiles / (profiles + usual + 0.3)  # A half for the usual line.
     places = (_tables(cells)[0] @ gains - _PULL).argmax(axis=3).clip(1, 2 * REACH_PX - 1)
     before, at, after = np.take_along_axis(profiles, places[..., None] + [-1, 0, 1], 3).transpose(3, 0, 1, 2)
