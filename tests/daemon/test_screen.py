@@ -76,7 +76,9 @@ class Desk:
         return cv2.cvtColor(pixels, cv2.COLOR_BGR5652BGR if self._shape[2] == 2 else cv2.COLOR_BGRA2BGR)
 
     def scan_code(self):
-        return wait_until(lambda: cv2.QRCodeDetector().detectAndDecode(self.screenshot())[0], "a QR code")
+        """The code is random, and OpenCV's older detector misses about one sound code in a hundred."""
+        detectors = (cv2.QRCodeDetector(), cv2.QRCodeDetectorAruco())
+        return wait_until(lambda: max(each.detectAndDecode(self.screenshot())[0] for each in detectors), "a QR code")
 
 
 @pytest.fixture
