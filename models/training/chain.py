@@ -15,8 +15,11 @@ from edge.vision.types import Floats, Image
 Weights = dict[str, Floats]
 """A trained network, as `models/weights/` keeps it."""
 
-HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+HAS_BFLOAT16 = torch.cuda.is_available() or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Training in it is a third quicker on such a processor, and forty times slower on another."""
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+"""Where networks are trained."""
 
 SMALL_VIEW_PX = 128
 """Up to this size, a first layer is quicker as a product of matrices than as PyTorch's convolution."""
@@ -42,18 +45,23 @@ class Design:
     view: tuple[int, int]  # The height and width of its input.
     input_step: float  # What one int8 step of a view is to the first layer.
     layers: Sequence[Layer]
+    channels: int = 1  # Of its input.
     is_padded: bool = False  # If so, it has only convolutions, and they keep the picture's edges.
     output_limit: float = math.inf  # Outputs are cut off here, which leaves finer int8 steps for those that matter.
 
     def fan_ins(self) -> Iterator[int]:
         """For each layer, how many numbers each of its outputs is made from."""
-        height, width, channels = *self.view, 1
+        height, width, channels = *self.view, self.channels
         for layer in self.layers:
             yield channels * (layer.kernel**2 or height * width)
             height, width = (
                 (side - layer.kernel) // layer.stride + 1 if layer.kernel else 1 for side in (height, width)
             )
             channels = layer.channels
+
+
+def on_device(array: Floats) -> Tensor:
+    return torch.from_numpy(array).to(DEVICE)
 
 
 def _spread(x: Tensor, side: int) -> Tensor:
@@ -78,11 +86,11 @@ class Chain(nn.Module):
     def of(cls, design: Design, weights: Weights) -> Self:
         chain = cls(design, batch_norm=False)
         chain.linears.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        return chain
+        return chain.to(DEVICE)
 
     def activations(self, views: Tensor) -> Iterator[Tensor]:
-        """Each layer's output, for views of (count, height, width) in int8 steps."""
-        x = views[..., None] * self.design.input_step
+        """Each layer's output, for views of (count, height, width) in int8 steps, and perhaps channels."""
+        x = views.reshape(*views.shape[:3], -1) * self.design.input_step
         earlier: list[Tensor] = []
         for at, (layer, linear) in enumerate(zip(self.design.layers, self.linears, strict=True)):
             norm = self.norms[str(at)] if str(at) in self.norms else None  # noqa: SIM401 (a ModuleDict has no `get`)
@@ -105,13 +113,13 @@ class Chain(nn.Module):
             yield x
 
     def forward(self, views: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=self.training and HAS_BFLOAT16):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=self.training and HAS_BFLOAT16):
             return list(self.activations(views))[-1].float()
 
     def outputs(self, views: Image) -> Floats:
         with torch.no_grad():
-            outputs = self.eval().forward(torch.from_numpy(views.astype(np.float32)))
-        return outputs.clamp(-self.design.output_limit, self.design.output_limit).numpy()
+            outputs = torch.cat([self.eval().forward(some.float()) for some in on_device(views).split(4096)])
+        return outputs.clamp(-self.design.output_limit, self.design.output_limit).cpu().numpy()
 
     def weights(self) -> Weights:
         """With each normalisation folded into the layer before it."""
@@ -121,4 +129,4 @@ class Chain(nn.Module):
             gain = own["weight"] / (own["running_var"] + 1e-5).sqrt()
             state[f"{at}.weight"] *= gain[:, None]
             state[f"{at}.bias"] = own["bias"] - own["running_mean"] * gain
-        return {name: tensor.numpy() for name, tensor in state.items()}
+        return {name: tensor.cpu().numpy() for name, tensor in state.items()}

@@ -11,14 +11,19 @@ from edge.puzzle.generator import complete
 from edge.puzzle.layout import Digits, alphabets, with_digits
 from edge.puzzle.rules import Cage, Rules
 from edge.puzzle.variants import Plan, variant_for
+from edge.puzzle.variants.base import box_shapes
 from models.training.chance import Random, one_of, some_of, weighted
 
 SHARES = {
     ("classic", 9): 64,
     ("killer", 9): 10,
-    ("jigsaw", 9): 4,
-    ("diagonal", 9): 3,
-    ("windoku", 9): 2,
+    ("killer", 6): 0.5,
+    ("jigsaw", 9): 6,
+    ("jigsaw", 6): 0.7,
+    ("jigsaw", 7): 0.5,
+    ("diagonal", 9): 4,
+    ("diagonal", 6): 0.4,
+    ("windoku", 9): 2.5,
     ("samurai", 9): 0.5,
     ("classic", 4): 3,
     ("classic", 6): 3,
@@ -39,6 +44,8 @@ class Content:
     foreign: frozenset[int] = frozenset()  # Cells that are covered, or hold no Sudoku mark.
     mistakes: frozenset[int] = frozenset()  # Wrong entries, which some apps mark even if they clash with nothing.
     decorated: bool = False  # Whether it has the marks of `pages/decorations.py`.
+    shaded: bool = False  # Whether some cells are shaded for a rule that is not among `rules`.
+    unboxed: bool = False  # Whether the lines between its boxes are like the others.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "entries", self.entries or self.rules.layout.blank)
@@ -57,8 +64,9 @@ class Content:
 def _full_grid(kind: str, size: int, alphabet: int, number: int) -> tuple[Rules, Digits]:
     variant = variant_for(kind)
     chance = random.Random(f"{kind} {size} {number}")
+    box = box_shapes(size)[number % 2] if size in (6, 8, 10, 12) else None
     while True:
-        plan = variant.random_plan(Plan(size, symbols=alphabets(size)[alphabet]), chance)
+        plan = variant.random_plan(Plan(size, box, alphabets(size)[alphabet]), chance)
         rules = variant.rules_without_cages(plan)
         if solution := complete(rules.layout.blank, rules, chance):
             return variant.rules(variant.plan_around(plan, solution, number % 4, chance)), solution
@@ -115,6 +123,9 @@ def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES
         misprinted = one_of(rng, one_of(rng, ([cell for cell in cells if givens[cell]], cells)))
         givens = with_digits(givens, [(misprinted, int(rng.integers(size)) + 1)])
     foreign = some_of(rng, cells, weighted(rng, {0.0: 90, 0.04: 9, 0.12: 1}))
-    content = Content(rules, givens, foreign=frozenset(foreign), decorated=rng.random() < 0.07)
+    decorated, shaded, unboxed = (rng.random(3) < (0.08, 0.04, 0.04 * bool(rules.box))).tolist()
+    if decorated and rng.random() < 0.4:
+        givens = with_digits(givens, [(cell, 0) for cell in some_of(rng, cells, rng.uniform(0.5, 1.1))])
+    content = Content(rules, givens, foreign=frozenset(foreign), decorated=decorated, shaded=shaded, unboxed=unboxed)
     played_share = 0.66 if size < 10 and not rules.cages else 0.45
     return played(rng, content, solution) if rng.random() < played_share else content

@@ -1,0 +1,143 @@
+"""The page network and the role network, which learn together: from a grid's small view to each cell's traits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from edge.vision.cells import evidence, roles
+from edge.vision.cells.grid import PAGE_PITCH
+from edge.vision.cells.labels import Trait
+from edge.vision.cells.model import CellModel
+from edge.vision.cells.read import LEAST_INKED_ODDS, bare_outputs
+from edge.vision.types import Floats, Image
+from models.training.chain import DEVICE, Chain, Design, Layer, on_device
+from models.training.chance import Random
+from models.training.dataset import Arrays, end_to_end
+from models.training.examples import NONE, Examples
+from models.training.networks import cells
+from models.training.trainer import Lesson
+
+MARGINS_PX = 7
+VOICE_LIMIT = 6
+# A cell's voice is made from that cell and its four lines, and from nothing beyond.
+_PAGE_LAYERS = [Layer(16, 3, 2), Layer(24, 3, 2), Layer(48, 3, 2), Layer(96, 2, 2), Layer(roles.VOICE, 1)]
+_ROLE_LAYERS = [Layer(128, 1), Layer(96, 1), Layer(roles.VOICE, 1)]
+PAGE = Design((9 * PAGE_PITCH + MARGINS_PX,) * 2, 1 / 48, _PAGE_LAYERS, channels=3, output_limit=VOICE_LIMIT)
+ROLES = Design((1, 81), roles.INPUT_STEP, _ROLE_LAYERS, channels=roles.INPUTS, output_limit=VOICE_LIMIT)
+
+WEIGHTS = dict.fromkeys(Trait, 0.5) | {Trait.GIVEN: 3, Trait.SYMBOL: 1, Trait.HIDDEN: 1, Trait.MARKED: 0.15}
+NOISE = 0.05  # Added to what the role network takes and gives. It is more than int8 adds.
+PAGE_NOISE = 0.08  # Added to the evidence of all of a page's cells alike, so that no page is learnt by heart.
+BOUND = 1e-4  # The weight of the voices' squares in the loss. Bounded outputs lose less to int8.
+SURE_ODDS = np.log(99)
+
+
+def _pages(data: Examples, read: Callable[[Image], Floats]) -> Iterator[Arrays]:
+    """Each as a scan sees it, with `read` for the tile network."""
+    readings = read(data.tiles)
+    tiles = np.split(np.arange(len(data.tiles)), np.cumsum(data.counts))
+    places = np.split(np.arange(len(data.traits)), np.cumsum(data.sides**2))
+    widths = data.sides * PAGE_PITCH + MARGINS_PX
+    views = np.split(data.views, np.cumsum(widths**2))
+    for page, width in enumerate(widths):
+        own = tiles[page][data.places[tiles[page]] != NONE]
+        outputs = bare_outputs(len(places[page]))
+        outputs[data.places[own]] = readings[own]
+        told = evidence.describe(outputs, data.colours[places[page]], data.dark[page]).astype(np.float16)
+        view = views[page].reshape(width, width, 3)
+        yield {"views": view[None], "told": told[None], "traits": data.traits[None, places[page]]}
+
+
+def by_size(shards: Iterable[Examples], read: Callable[[Image], Floats]) -> list[Arrays]:
+    """The pages of each size of grid, stacked."""
+    stacks = defaultdict(list)
+    for shard in shards:
+        for page in _pages(shard, read):
+            stacks[page["views"].shape].append(page)
+    return [end_to_end(pages) for pages in stacks.values()]
+
+
+class Pages(Lesson):
+    """A batch is counted in cells, and its pages are of one size."""
+
+    def __init__(self, stacks: list[Arrays], page: Chain, role_network: Chain) -> None:
+        super().__init__()
+        self.page = page
+        self.roles = role_network
+        self._stacks = [{name: on_device(array) for name, array in stack.items()} for stack in stacks]
+        sides = [(stack["views"].shape[1] - MARGINS_PX) // PAGE_PITCH for stack in stacks]
+        self._links = [on_device(roles.place_links(side, side)) for side in sides]
+        self._weights = torch.tensor(list(WEIGHTS.values()), device=DEVICE)
+
+    def losses(self, rng: Random, steps: int, batch: int) -> Iterator[Tensor]:
+        counts = np.array([len(stack["told"]) for stack in self._stacks])
+        for size in rng.choice(len(counts), steps, p=counts / counts.sum()):
+            stack = self._stacks[size]
+            chosen = torch.randint(counts[size], (max(batch // stack["told"].shape[1], 2),), device=DEVICE)
+            views, told, truth = (stack[name][chosen] for name in ("views", "told", "traits"))
+            gains = (0.1 * torch.randn(len(views), 1, 1, 1, device=DEVICE)).exp()
+            rounds: list[tuple[Tensor, Tensor]] = []
+            voices, odds = self._confer(views * gains, told.float(), self._links[size], rounds)
+            odds[..., Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED]
+            odds[..., Trait.SYMBOL] += told[..., evidence.FILLED.start].float().logit(3e-4)
+            entropy = binary_cross_entropy_with_logits(odds, (truth == 1).float(), reduction="none")
+            sizes = torch.stack([voices, *(spoken for _, spoken in rounds)]).square().mean()
+            yield (entropy * (truth != NONE) @ self._weights).mean() + BOUND * sizes
+
+    def _confer(
+        self, views: Tensor, told: Tensor, links: Tensor, rounds: list[tuple[Tensor, Tensor]]
+    ) -> tuple[Tensor, Tensor]:
+        """The page network's voices and the traits' log odds. `rounds` gets what the role network took and gave."""
+        noise = torch.zeros(len(told), 1, roles.INPUTS, device=DEVICE)
+        noise[..., : evidence.COLUMNS].normal_(0, PAGE_NOISE)
+
+        def network(inputs: Tensor) -> Tensor:
+            steps = ((inputs + noise + NOISE * torch.randn_like(inputs)) / roles.INPUT_STEP).clamp(-127, 127)
+            rounds.append((steps, self.roles(steps[:, None])[:, 0]))
+            return _spoken(rounds[-1][1])
+
+        voices = self.page(views).flatten(1, 2)
+        return voices, roles.confer(_spoken(voices), told, links, network, torch)
+
+    def sample_inputs(self) -> tuple[Image, Image]:
+        """For each of the two networks, which show the exporter the range of its layers."""
+        size = max(range(len(self._stacks)), key=lambda size: len(self._stacks[size]["told"]))
+        step = len(self._stacks[size]["told"]) // 400 + 1
+        views, told = (self._stacks[size][name][::step] for name in ("views", "told"))
+        rounds: list[tuple[Tensor, Tensor]] = []
+        with torch.no_grad():
+            self.eval()._confer(views.float(), told.float(), self._links[size], rounds)
+        return views.cpu().numpy(), torch.cat([taken for taken, _ in rounds])[:, None].cpu().numpy()
+
+
+def _spoken(voices: Tensor) -> Tensor:
+    return voices.clamp(-VOICE_LIMIT, VOICE_LIMIT) + NOISE * torch.randn_like(voices)
+
+
+def scores(data: Examples, tiles: CellModel, page: CellModel, role_network: CellModel) -> dict[str, float]:
+    """A symbol's role is *sure* from a chance of 0.99."""
+    judged = []
+    for each in _pages(data, partial(cells.read, tiles)):
+        voices = page.logits(each["views"])[0]
+        odds = roles.judge(voices, each["told"][0].astype(np.float32), role_network)
+        odds[:, Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED].ravel() - LEAST_INKED_ODDS
+        judged.append(np.where(each["traits"][0] == NONE, np.nan, np.where(each["traits"][0], odds, -odds)))
+    margins = np.concatenate(judged)
+    given = margins[data.traits[:, Trait.GIVEN] != NONE, Trait.GIVEN]
+    sure = given[abs(given) > SURE_ODDS]
+    found = {
+        "roles right": (given > 0).mean(),
+        "pages with every role right": np.mean([not (each[:, Trait.GIVEN] < 0).any() for each in judged]),
+        "roles sure": len(sure) / len(given),
+        "wrong of those sure": (sure < 0).sum() / max(len(sure), 1),
+    }
+    for trait in (Trait.INKED, Trait.HIDDEN, Trait.SHADED, Trait.MARKED, Trait.BORDER_BELOW, Trait.CAGE_BELOW):
+        for value, words in ((1, "found"), (0, "rightly denied")):
+            if len(some := margins[data.traits[:, trait] == value, trait]):
+                found[f"{trait.name.lower()} {words}"] = (some > 0).mean()
+    return found
