@@ -135,7 +135,9 @@ class Run:
         print(f"Training {network}", flush=True)
         fit(lesson, schedule, recipe.seed, self._work / f"{network}-{name}.pt")
 
-    def _ship(self, file: str, content: bytes, weights: dict[str, Any], scores: Mapping[str, Scores], trained_as: str = "") -> None:
+    def _ship(
+        self, file: str, content: bytes, weights: dict[str, Any], scores: Mapping[str, Scores], trained_as: str = ""
+    ) -> None:
         network = Path(file).stem
         floats = Path(f"models/weights/{network}.npz")
         for folder in (floats.parent, "edge/models"):

@@ -86,7 +86,9 @@ def _truth(label: Label) -> tuple[Truth, frozenset[int]]:
     return Truth(glyphs, inks, traits, styles, writers, np.zeros(len(marks), bool)), gaps
 
 
-def spoiled(chosen: Iterable[Sheet], mnist: Path | None = None, fonts: FontSet = "seen", seed: int = 0) -> Iterator[Examples]:
+def spoiled(
+    chosen: Iterable[Sheet], mnist: Path | None = None, fonts: FontSet = "seen", seed: int = 0
+) -> Iterator[Examples]:
     """Each in several ways, to train on."""
     rng = np.random.default_rng(seed)
     for image, crossings, label in chosen:

@@ -57,6 +57,7 @@ def save(shot: Shot, folder: Path, source: str, number: int) -> Label:
         "notes": sorted(game.notes),
         "skip": game.unfillable,  # GNOME Sudoku writes an X in them.
         "flat": True,
+        "kind": "classic",
         "screen": True,
         "source": source,
     }

@@ -91,7 +91,9 @@ class Screen:
             canvas.fill(cells, theme.paper, self._inset, self._rounding)
         may_tint_boxes = rules.box and not (rules.houses_of_role("extra") or self._content.unboxed)
         if may_tint_boxes and rng.random() < 0.17:
-            self._fill(variants.every_other_box(rules), one_of(rng, (theme.plain, theme.accent)), rng.uniform(0.05, 0.22))
+            self._fill(
+                variants.every_other_box(rules), one_of(rng, (theme.plain, theme.accent)), rng.uniform(0.05, 0.22)
+            )
             canvas.note_regions()
         elif may_tint_boxes and rng.random() < 0.04:
             for house in rules.houses_of_role("region"):

@@ -92,7 +92,10 @@ def _shade_some(rng: Random, canvas: Canvas, shade: Floats, ink: Floats) -> None
         field = smooth_noise(rng, 5, (layout.rows, layout.columns)).ravel()
         cells = [cell for cell in layout.cells if field[cell] > 0.5]
     elif draw < 0.55:
-        cells, shade = some_of(rng, canvas.content.blanks, rng.uniform(0.2, 0.6)), mixed(shade, ink, rng.uniform(0.6, 1))
+        cells, shade = (
+            some_of(rng, canvas.content.blanks, rng.uniform(0.2, 0.6)),
+            mixed(shade, ink, rng.uniform(0.6, 1)),
+        )
     canvas.fill(cells, shade)
     canvas.traits[cells, Trait.SHADED] = 1
 
