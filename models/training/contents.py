@@ -7,10 +7,11 @@ from functools import cache
 
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.generator import complete
-from edge.puzzle.layout import Digits, alphabets, with_digits
+from edge.puzzle.layout import Digits, Layout, alphabets, with_digits
 from edge.puzzle.rules import Cage, Rules
-from edge.puzzle.variants import Plan, variant_for
+from edge.puzzle.variants import Plan, rules_for, variant_for
 from edge.puzzle.variants.base import box_shapes
 from models.training.chance import Random, one_of, some_of, weighted
 
@@ -129,3 +130,30 @@ def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES
     content = Content(rules, givens, foreign=frozenset(foreign), decorated=decorated, shaded=shaded, unboxed=unboxed)
     played_share = 0.66 if size < 10 and not rules.cages else 0.45
     return played(rng, content, solution) if rng.random() < played_share else content
+
+
+def with_new_layout(rng: Random, content: Content) -> Content:
+    """A 9 x 9 with cages or regions of its own, so that none is learnt by heart. Its digits need not keep to them."""
+    rules = content.rules
+    if rules.cages:
+        solution = _full_grid("classic", USUAL_SIZE, 0, int(rng.integers(FULL_GRIDS)))[1]
+        chance = random.Random(rng.random())
+        rules = rules_for("killer", variant_for("killer").plan_around(Plan(), solution, int(rng.integers(4)), chance))
+    elif rules.box is None:
+        start = rules_for() if rng.random() < 0.6 else rules
+        regions = np.rot90(np.reshape(start.regions, (USUAL_SIZE, USUAL_SIZE)), int(rng.integers(4))).ravel().tolist()
+        for _ in range(rng.integers(2, 14)):
+            _trade(rng, rules.layout, regions)
+        rules = rules_for("jigsaw", Plan(regions=tuple(regions)))
+    return replace(content, rules=rules)
+
+
+def _trade(rng: Random, layout: Layout, regions: list[int]) -> None:
+    """Two neighbouring regions swap a cell each."""
+    pairs = [
+        (cell, near) for cell in layout.cells for near in layout.neighbours(cell) if regions[cell] != regions[near]
+    ]
+    one, beside = one_of(rng, pairs)
+    own, other = regions[one], regions[beside]
+    if back := [cell for cell, near in pairs if (regions[cell], regions[near]) == (other, own) and near != one]:
+        regions[one], regions[one_of(rng, back)] = other, own

@@ -32,6 +32,7 @@ MARKINGS_IN_SHARD = 500  # A shard's number is its seed.
 SCENES_IN_SHARD = 10000  # Likewise.
 PHOTO_SHARDS = 8
 FIRST_SCREEN_SEED = 5 * 10**6
+FIRST_VARIANT_SEED = 7 * 10**6
 HELD_OUT_SEEDS = {"tune": 10**7, "test": 2 * 10**7}
 
 
@@ -40,6 +41,7 @@ class Amounts(Struct, frozen=True, forbid_unknown_fields=True):
 
     pages: int
     screens: int
+    variants: int
     markings: int
     scenes: int
     held_out: int  # Of each of those sorts, for tuning; and as many again for testing.
@@ -124,10 +126,12 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
             yield f"test-{name}", partial(_photos, photos.as_scanned, folder, "val", slice(None))
     for number, seeds in enumerate(_split(range(amounts.pages), PAGES_IN_SHARD)):
         yield f"train-pages-{number:03}", partial(_drawn, examples.rendered, seeds, mnist, amounts.fonts)
-    for number, seeds in enumerate(
-        _split(range(FIRST_SCREEN_SEED, FIRST_SCREEN_SEED + amounts.screens), PAGES_IN_SHARD)
+    for name, draw, first, count in (
+        ("screens", examples.rendered_screen, FIRST_SCREEN_SEED, amounts.screens),
+        ("variants", examples.rendered_variant, FIRST_VARIANT_SEED, amounts.variants),
     ):
-        yield f"train-screens-{number:03}", partial(_drawn, examples.rendered_screen, seeds, amounts.fonts)
+        for number, seeds in enumerate(_split(range(first, first + count), PAGES_IN_SHARD)):
+            yield f"train-{name}-{number:03}", partial(_drawn, draw, seeds, amounts.fonts)
     for number, seeds in enumerate(_split(range(amounts.markings), MARKINGS_IN_SHARD), 1):
         yield f"train-markings-{number:03}", partial(markings.rendered, number, len(seeds), amounts.fonts)
     for number, seeds in enumerate(_split(range(amounts.scenes), SCENES_IN_SHARD), 1):

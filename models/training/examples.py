@@ -12,7 +12,7 @@ from edge.vision.flatten import cell_size, centres_of
 from edge.vision.types import Floats, Image
 from models.training import camera, pages
 from models.training.chance import Random, one_of
-from models.training.contents import SHARES, Content, random_content
+from models.training.contents import SHARES, Content, random_content, with_new_layout
 from models.training.fonts import FontSet
 
 NONE = -1
@@ -23,6 +23,7 @@ COPIED_SHARE = 0.04  # These are copied out by hand, besides those that chance g
 TINY_SHARE = 0.11  # These have symbols only a few pixels tall.
 COPIED_SHAPES = {("classic", 9): 3.0, ("classic", 12): 1.0, ("classic", 16): 1.0}
 SCREEN_SHAPES = {(kind, size): share / (3 if size > 9 else 1) for (kind, size), share in SHARES.items()}
+VARIANT_SHAPES = {("killer", 9): 5.0, ("jigsaw", 9): 3.0, ("diagonal", 9): 1.0, ("windoku", 9): 0.6}
 _SHIFT = [Style.ACROSS, Style.DOWN]
 
 
@@ -137,6 +138,13 @@ def rendered_screen(seed: int, fonts: FontSet = "seen") -> Examples:
     rng = np.random.default_rng(seed)
     content = random_content(rng, SCREEN_SHAPES)
     return _seen(rng, content, pages.draw(rng, content, fonts, medium="screen"))
+
+
+def rendered_variant(seed: int, fonts: FontSet = "seen") -> Examples:
+    """For the page network, which needs far more cages, regions and shading than the tile network does."""
+    rng = np.random.default_rng(seed)
+    content = with_new_layout(rng, random_content(rng, VARIANT_SHAPES))
+    return _seen(rng, content, pages.draw(rng, content, fonts))
 
 
 def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:

@@ -28,7 +28,7 @@ from models.training.trainer import Lesson, fit
 TRAINED_ON = {
     "finder": ("train-scenes-*",),
     "cells": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-00?"),
-    "page": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-*"),
+    "page": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-*", "train-variants-*"),
     "mends": ("train-photos-*", "train-pages-*"),
     "marks": ("train-markings-*",),
     "sums": ("train-markings-*",),

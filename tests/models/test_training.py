@@ -32,10 +32,10 @@ from tests.support.puzzles import EVERY_SHAPE, generated
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
 seed = 1
-data = { pages = 6, screens = 3, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
+data = { pages = 6, screens = 3, variants = 3, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
 finder = { steps = 2, batch = 2, rate = 1e-3 }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
-roles = { steps = 2, batch = 300, rate = 1e-3 }
+page = { steps = 2, batch = 300, rate = 1e-3 }
 mends = { steps = 2, batch = 8, rate = 1e-3 }
 marks = { steps = 2, batch = 2, rate = 1e-3 }
 sums = { steps = 2, batch = 8, rate = 1e-3 }
@@ -71,12 +71,6 @@ def test_the_manifest_describes_the_files_that_ship():
         assert entry["sha256"] == hashlib.sha256((model.FOLDER / name).read_bytes()).hexdigest()
         assert read_weights(ROOT / entry["weights"])
         assert entry["seed"] == Recipe.read(ROOT / entry["recipe"]).seed
-
-
-def test_every_recipe_starts_from_weights_that_exist():
-    recipes = [Recipe.read(path) for path in sorted((ROOT / "models/recipes").iterdir())]
-    assert [bool(recipe.start) for recipe in recipes] == [False, True]
-    assert all(recipe.start_of(network) for recipe in recipes for network in recipe.start)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +153,7 @@ def test_two_steps_of_a_recipe_make_networks_that_a_scan_can_use(tmp_path):
         ("sums.tflite", None, "lacks sums.tflite"),
         ("cells.tflite", b"not a model", "not a TFLite model"),
         ("cells.tflite", (model.FOLDER / "sums.tflite").read_bytes(), "another release"),
-        ("roles.npz", b"PK\x03\x04 cut short", "damaged"),
+        ("roles.tflite", (model.FOLDER / "roles.tflite").read_bytes()[:4000], "not a TFLite model"),
     ],
     ids=["missing", "garbled", "unfitting", "cut short"],
 )

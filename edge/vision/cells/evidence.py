@@ -13,13 +13,14 @@ from edge.vision.cells.labels import GLYPH, INK, MENDED, STYLE, WRITER, WRITER_U
 from edge.vision.cells.model import softmax
 from edge.vision.types import Floats
 
-# The columns that the role network compares between cells.
-PAPER = slice(0, 3)
-INK_COLOUR = slice(3, 6)
-HAND = slice(6, 18)
+# The columns that are compared between cells.
+HAND = slice(0, 12)  # Only its distances mean the same for every tile network, so the role network is not shown it.
+PAPER = slice(12, 15)
+INK_COLOUR = slice(15, 18)
 LIKELIEST_GLYPH = slice(18, 19)
 FILLED = slice(19, 20)
-COLUMNS = 64
+COLUMNS = 65
+SHOWN = slice(HAND.stop, COLUMNS)
 
 _BLACK_LEVEL = np.float32(16)  # Added before a logarithm, to tame black cells.
 _OPPONENTS = np.array([[1 / 3, -1, -2 / 3], [1 / 3, 0, 4 / 3], [1 / 3, 1, -2 / 3]], np.float32)
@@ -47,13 +48,14 @@ def describe(outputs: Floats, colours: Floats, dark: bool) -> Floats:
     glyphs = softmax(outputs[:, GLYPH]) * filled
     page = np.float32([dark, math.log(len(outputs) / 81)])
     columns = [
-        looks[:, :6],
         hand,
+        looks[:, :6],
         glyphs.argmax(axis=1, keepdims=True) / 16,
         filled,
         looks[:, 6:],
         odd_looks[:, :-1],
         odd_paper,
+        np.log(np.square(hand).sum(axis=1, keepdims=True) + np.float32(0.1)) / 2,
         np.log(inks + 1e-4) / 3 + 1,
         glyphs[:, 1:10],
         glyphs.max(axis=1, keepdims=True),

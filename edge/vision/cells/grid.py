@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ SMALL_SYMBOL_CELLS = 0.52  # A symbol up to this height fits a close-up.
 WIDEST_VIEW_CELLS = 0.73  # The side of a close-up is twice its symbol's height, within these bounds.
 CLOSEST_VIEW_CELLS = 0.42
 PAGE_PITCH = 16  # Pixels to a cell in the page network's view, which has 7 more for its margins.
+BLOCK_PX = 4
 PAGE_GAIN = 44
 FAINT_INK = 0.15  # Of the page's contrast. Deeper ink is squeezed, which leaves fine int8 steps for shading.
 LEAST_PAGE_CONTRAST = 0.15
@@ -118,6 +120,13 @@ class CutGrid:
 
         crossings, exists, flat, grey = map(undone, (self.crossings, self.exists, self.flat, self.grey))
         return CutGrid(self.image, crossings, exists, self.dark, flat, grey)
+
+
+def in_blocks(views: Any) -> Any:
+    """Page views, with each block of 4 x 4 pixels as the channels of one place. Runtimes are slow on three channels."""
+    count, height, width, _ = views.shape
+    blocks = views[:, 2:-1, 2:-1].reshape(count, height // BLOCK_PX, BLOCK_PX, width // BLOCK_PX, -1)
+    return blocks.swapaxes(2, 3).reshape(count, height // BLOCK_PX, width // BLOCK_PX, -1)
 
 
 def _in_colour(image: Image) -> Image:

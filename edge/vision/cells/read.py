@@ -4,7 +4,7 @@ import numpy as np
 
 from edge.vision.cells import model, roles
 from edge.vision.cells.evidence import describe
-from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, CutGrid, cut_grid
+from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, CutGrid, cut_grid, in_blocks
 from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNITS, USUAL_STYLE, Ink, Style, Trait
 from edge.vision.cells.mends import read_replacements
 from edge.vision.cells.model import softmax
@@ -64,7 +64,7 @@ def bare_outputs(places: int) -> Floats:
 
 def _first_look(grid: CutGrid) -> tuple[Floats, Floats, Floats]:
     """The page network's voices, the places in which it sees ink, and the tile network's outputs."""
-    voices = model.shipped("page").logits(grid.page_view()[None])[0]
+    voices = model.shipped("page").logits(in_blocks(grid.page_view()[None]))[0]
     inked = np.flatnonzero((roles.ODDS_GAIN * voices[..., Trait.INKED] > LEAST_INKED_ODDS) & grid.exists)
     outputs = bare_outputs(grid.exists.size)
     outputs[inked] = model.shipped().logits(grid.tiles[inked])

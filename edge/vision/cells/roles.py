@@ -33,7 +33,8 @@ LINKS = len(_SPEAKERS)
 MESSAGE = 6
 KEY = 4
 VOICE = STATE + LINKS * MESSAGE + LEARNT_LINKS * KEY
-INPUTS = evidence.COLUMNS + STATE + LINKS * (MESSAGE + 1)
+SHOWN = evidence.SHOWN.stop - evidence.SHOWN.start
+INPUTS = SHOWN + STATE + LINKS * (MESSAGE + 1)
 INPUT_STEP = 1 / 20
 
 _QUIET = 0.2  # Added to the weight of what a cell hears, so that one faint voice counts for little.
@@ -49,7 +50,7 @@ def place_links(rows: int, columns: int) -> Floats:
     height = max(side for side in range(1, math.isqrt(rows) + 1) if rows % side == 0)
     width = max(columns // height, 1) if rows <= 16 else height
     box = row // height * columns + column // width
-    down, across = row - row[:, None], column - column[:, None]
+    down, across = row[:, None] - row, column[:, None] - column
     on_diagonal = (row == column) | (row + column == columns - 1)
     others = places != places[:, None]
     houses = [(down == 0) & others, (across == 0) & others, (box == box[:, None]) & others]
@@ -59,39 +60,45 @@ def place_links(rows: int, columns: int) -> Floats:
 
 
 def _likeness(keys: Any, ops: Any) -> Any:
-    """From (..., places, numbers) to (..., places, places): 1 / (1 + squared distance) squared."""
-    squares = ops.sum(keys * keys, axis=-1, keepdims=True)
+    """From (..., numbers, places) to (..., places, places): the square of 1 / (1 + squared distance)."""
+    squares = ops.sum(keys * keys, axis=-2, keepdims=True)
     ones = ops.ones_like(squares)
-    mine = ops.concatenate([-2 * keys, squares + 1, ones], axis=-1)
-    yours = ops.concatenate([keys, ones, squares], axis=-1)
-    return ops.square(ops.reciprocal(mine @ ops.swapaxes(yours, -1, -2)))
+    mine = ops.concatenate([-2 * keys, squares + 1, ones], axis=-2)
+    yours = ops.concatenate([keys, ones, squares], axis=-2)
+    return ops.square(ops.reciprocal(ops.swapaxes(mine, -1, -2) @ yours))
 
 
 def confer(voices: Any, told: Any, by_place: Any, network: Callable[[Any], Any], ops: Any = np) -> Any:
-    """(pages, places, len(Trait)) log odds, from the page network's voices and the evidence that each cell is `told`."""
+    """(pages, places, len(Trait)) log odds, from the page network's voices and the evidence, as `told`."""
     pages, places, _ = told.shape
-    alike = [_likeness(told[..., columns] * scale, ops) for columns, scale in _LIKENESSES]
+    columns = ops.swapaxes(told, 1, 2)  # Places come last in what follows, which is quicker.
+    alike = [_likeness(columns[:, some] * scale, ops) for some, scale in _LIKENESSES]
     clashes = alike[-1] * ops.sum(by_place[2:5], axis=0).clip(0, 1)
     by_likeness = ops.stack([*alike, clashes], axis=1)
-    filled = told[..., evidence.FILLED]
+    filled = columns[:, evidence.FILLED]
     speakers = {"all": ops.ones_like(filled), "symbols": filled, "blanks": 1 - filled}
     weights = ops.stack([speakers[each] for each in _SPEAKERS], axis=1)
     state = voices[..., :STATE]
     for _ in range(ROUNDS):
-        messages = ops.swapaxes(voices[..., STATE : -LEARNT_LINKS * KEY].reshape(pages, places, LINKS, MESSAGE), 1, 2)
-        messages = ops.concatenate([messages * weights, weights], axis=-1)
-        by_keys = _likeness(ops.swapaxes(voices[..., -LEARNT_LINKS * KEY :].reshape(pages, places, -1, KEY), 1, 2), ops)
-        sums = [
-            by_place @ messages[:, :PLACE_LINKS],
-            by_likeness @ messages[:, PLACE_LINKS:-LEARNT_LINKS],
-            by_keys @ messages[:, -LEARNT_LINKS:],
-        ]
-        heard = ops.swapaxes(ops.concatenate(sums, axis=1), 1, 2)
-        crowds = heard[..., -1] + _QUIET
-        means = (heard[..., :-1] / crowds[..., None]).reshape(pages, places, -1)
-        voices = network(ops.concatenate([told, state, means, ops.log(crowds) / 2], axis=-1))
+        spoken = ops.swapaxes(voices[..., STATE:], 1, 2)
+        messages = spoken[:, : LINKS * MESSAGE].reshape(pages, LINKS, MESSAGE, places)
+        by_keys = _likeness(spoken[:, LINKS * MESSAGE :].reshape(pages, LEARNT_LINKS, KEY, places), ops)
+        heard = _sums(ops.concatenate([messages * weights, weights], axis=2), by_place, by_likeness, by_keys, ops)
+        crowds = heard[:, :, MESSAGE:] + _QUIET
+        means = (heard[:, :, :MESSAGE] * ops.reciprocal(crowds)).reshape(pages, -1, places)
+        news = ops.swapaxes(means, 1, 2), ops.swapaxes(ops.log(crowds[:, :, 0]) / 2, 1, 2)
+        voices = network(ops.concatenate([told[..., evidence.SHOWN], state, *news], axis=2))
         state = state + voices[..., :STATE]
     return ODDS_GAIN * state[..., : len(Trait)]
+
+
+def _sums(messages: Any, by_place: Any, by_likeness: Any, by_keys: Any, ops: Any) -> Any:
+    """Of what reaches each place over each link. Both are (pages, LINKS, numbers, places)."""
+    pages, _, _, places = messages.shape
+    of_all_pages = ops.swapaxes(messages[:, :PLACE_LINKS], 0, 1).reshape(PLACE_LINKS, -1, places)
+    placed = ops.swapaxes((of_all_pages @ by_place).reshape(PLACE_LINKS, pages, -1, places), 0, 1)
+    alike = messages[:, PLACE_LINKS:-LEARNT_LINKS] @ by_likeness
+    return ops.concatenate([placed, alike, messages[:, -LEARNT_LINKS:] @ by_keys], axis=1)
 
 
 def judge(voices: Floats, told: Floats, network: model.CellModel) -> Floats:

@@ -1,4 +1,4 @@
-"""What a page shows of its rules. The role network has judged its lines and shades; a close look is taken when asked for."""
+"""What a page shows of its rules: what the role network saw, and a close look when that is asked for."""
 
 from dataclasses import dataclass
 from functools import cached_property

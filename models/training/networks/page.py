@@ -1,5 +1,6 @@
 """The page network and the role network, which learn together: from a grid's small view to each cell's traits."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -7,10 +8,10 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, hardtanh
 
 from edge.vision.cells import evidence, roles
-from edge.vision.cells.grid import PAGE_PITCH
+from edge.vision.cells.grid import BLOCK_PX, PAGE_PITCH, in_blocks
 from edge.vision.cells.labels import Trait
 from edge.vision.cells.model import CellModel
 from edge.vision.cells.read import LEAST_INKED_ODDS, bare_outputs
@@ -25,15 +26,17 @@ from models.training.trainer import Lesson
 MARGINS_PX = 7
 VOICE_LIMIT = 6
 # A cell's voice is made from that cell and its four lines, and from nothing beyond.
-_PAGE_LAYERS = [Layer(16, 3, 2), Layer(24, 3, 2), Layer(48, 3, 2), Layer(96, 2, 2), Layer(roles.VOICE, 1)]
+_PAGE_LAYERS = [Layer(32, 1), Layer(48, 3, 2), Layer(96, 2, 2), Layer(96, 1), Layer(roles.VOICE, 1)]
 _ROLE_LAYERS = [Layer(128, 1), Layer(96, 1), Layer(roles.VOICE, 1)]
-PAGE = Design((9 * PAGE_PITCH + MARGINS_PX,) * 2, 1 / 48, _PAGE_LAYERS, channels=3, output_limit=VOICE_LIMIT)
+PAGE = Design((37, 37), 1 / 48, _PAGE_LAYERS, channels=3 * BLOCK_PX**2, output_limit=VOICE_LIMIT)
 ROLES = Design((1, 81), roles.INPUT_STEP, _ROLE_LAYERS, channels=roles.INPUTS, output_limit=VOICE_LIMIT)
 
-WEIGHTS = dict.fromkeys(Trait, 0.5) | {Trait.GIVEN: 3, Trait.SYMBOL: 1, Trait.HIDDEN: 1, Trait.MARKED: 0.15}
-NOISE = 0.05  # Added to what the role network takes and gives. It is more than int8 adds.
+WEIGHTS = dict.fromkeys(Trait, 0.5) | {Trait.GIVEN: 4, Trait.SYMBOL: 1, Trait.HIDDEN: 1, Trait.MARKED: 0.15}
+NOISE = 0.1  # The most that is added to each of the role network's inputs. It is more than int8 adds.
 PAGE_NOISE = 0.08  # Added to the evidence of all of a page's cells alike, so that no page is learnt by heart.
-BOUND = 1e-4  # The weight of the voices' squares in the loss. Bounded outputs lose less to int8.
+BOUND = 2e-6  # The weight of the log odds' squares in the loss. Bounded outputs lose less to int8.
+HARD_LOSS = 0.8  # Pages are drawn by the root of their loss, up to this.
+LEAST_CHANCE = 0.15
 SURE_ODDS = np.log(99)
 
 
@@ -50,7 +53,7 @@ def _pages(data: Examples, read: Callable[[Image], Floats]) -> Iterator[Arrays]:
         outputs[data.places[own]] = readings[own]
         told = evidence.describe(outputs, data.colours[places[page]], data.dark[page]).astype(np.float16)
         view = views[page].reshape(width, width, 3)
-        yield {"views": view[None], "told": told[None], "traits": data.traits[None, places[page]]}
+        yield {"views": in_blocks(view[None]), "told": told[None], "traits": data.traits[None, places[page]]}
 
 
 def by_size(shards: Iterable[Examples], read: Callable[[Image], Floats]) -> list[Arrays]:
@@ -63,60 +66,63 @@ def by_size(shards: Iterable[Examples], read: Callable[[Image], Floats]) -> list
 
 
 class Pages(Lesson):
-    """A batch is counted in cells, and its pages are of one size."""
+    """A batch is counted in cells, and its pages are of one size.
+
+    Hard pages are drawn more often, and count for less by as much, which keeps the odds true.
+    """
+
+    page_losses: Tensor
 
     def __init__(self, stacks: list[Arrays], page: Chain, role_network: Chain) -> None:
         super().__init__()
         self.page = page
         self.roles = role_network
         self._stacks = [{name: on_device(array) for name, array in stack.items()} for stack in stacks]
-        sides = [(stack["views"].shape[1] - MARGINS_PX) // PAGE_PITCH for stack in stacks]
+        sides = [math.isqrt(stack["told"].shape[1]) for stack in stacks]
         self._links = [on_device(roles.place_links(side, side)) for side in sides]
+        counts = [len(stack["told"]) for stack in stacks]
+        self._firsts = np.cumsum([0, *counts]).tolist()
+        self.register_buffer("page_losses", torch.full((sum(counts),), HARD_LOSS / 2))
         self._weights = torch.tensor(list(WEIGHTS.values()), device=DEVICE)
 
     def losses(self, rng: Random, steps: int, batch: int) -> Iterator[Tensor]:
-        counts = np.array([len(stack["told"]) for stack in self._stacks])
+        counts = np.diff(self._firsts)
         for size in rng.choice(len(counts), steps, p=counts / counts.sum()):
             stack = self._stacks[size]
-            chosen = torch.randint(counts[size], (max(batch // stack["told"].shape[1], 2),), device=DEVICE)
+            recent = self.page_losses[self._firsts[size] : self._firsts[size + 1]]
+            chances = (recent / HARD_LOSS).sqrt().clamp(LEAST_CHANCE, 1)
+            chosen = torch.multinomial(chances, max(batch // stack["told"].shape[1], 2), replacement=True)
             views, told, truth = (stack[name][chosen] for name in ("views", "told", "traits"))
-            gains = (0.1 * torch.randn(len(views), 1, 1, 1, device=DEVICE)).exp()
-            rounds: list[tuple[Tensor, Tensor]] = []
-            voices, odds = self._confer(views * gains, told.float(), self._links[size], rounds)
+            voices, odds = self._confer(views.float(), told.float(), self._links[size], [])
             odds[..., Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED]
             odds[..., Trait.SYMBOL] += told[..., evidence.FILLED.start].float().logit(3e-4)
             entropy = binary_cross_entropy_with_logits(odds, (truth == 1).float(), reduction="none")
-            sizes = torch.stack([voices, *(spoken for _, spoken in rounds)]).square().mean()
-            yield (entropy * (truth != NONE) @ self._weights).mean() + BOUND * sizes
+            losses = ((entropy * (truth != NONE) + BOUND * odds.square()) @ self._weights).mean(dim=1)
+            recent[chosen] += 0.7 * (losses.detach() - recent[chosen])
+            yield (losses * chances.mean() / chances[chosen]).mean()
 
-    def _confer(
-        self, views: Tensor, told: Tensor, links: Tensor, rounds: list[tuple[Tensor, Tensor]]
-    ) -> tuple[Tensor, Tensor]:
-        """The page network's voices and the traits' log odds. `rounds` gets what the role network took and gave."""
-        noise = torch.zeros(len(told), 1, roles.INPUTS, device=DEVICE)
-        noise[..., : evidence.COLUMNS].normal_(0, PAGE_NOISE)
+    def _confer(self, views: Tensor, told: Tensor, links: Tensor, taken: list[Tensor]) -> tuple[Tensor, Tensor]:
+        """The page network's voices and the traits' log odds. `taken` gets the role network's inputs."""
+        noise = NOISE * (2 * torch.rand(*told.shape[:2], roles.INPUTS, device=DEVICE) - 1)
+        noise[..., : roles.SHOWN] += PAGE_NOISE * torch.randn(len(told), 1, roles.SHOWN, device=DEVICE)
+        noise /= roles.INPUT_STEP
 
         def network(inputs: Tensor) -> Tensor:
-            steps = ((inputs + noise + NOISE * torch.randn_like(inputs)) / roles.INPUT_STEP).clamp(-127, 127)
-            rounds.append((steps, self.roles(steps[:, None])[:, 0]))
-            return _spoken(rounds[-1][1])
+            taken.append(hardtanh(noise.add(inputs, alpha=1 / roles.INPUT_STEP), -127, 127))
+            return hardtanh(self.roles(taken[-1][:, None])[:, 0], -VOICE_LIMIT, VOICE_LIMIT)
 
-        voices = self.page(views).flatten(1, 2)
-        return voices, roles.confer(_spoken(voices), told, links, network, torch)
+        voices = hardtanh(self.page(views).flatten(1, 2), -VOICE_LIMIT, VOICE_LIMIT)
+        return voices, roles.confer(voices, told, links, network, torch)
 
     def sample_inputs(self) -> tuple[Image, Image]:
         """For each of the two networks, which show the exporter the range of its layers."""
         size = max(range(len(self._stacks)), key=lambda size: len(self._stacks[size]["told"]))
         step = len(self._stacks[size]["told"]) // 400 + 1
         views, told = (self._stacks[size][name][::step] for name in ("views", "told"))
-        rounds: list[tuple[Tensor, Tensor]] = []
+        taken: list[Tensor] = []
         with torch.no_grad():
-            self.eval()._confer(views.float(), told.float(), self._links[size], rounds)
-        return views.cpu().numpy(), torch.cat([taken for taken, _ in rounds])[:, None].cpu().numpy()
-
-
-def _spoken(voices: Tensor) -> Tensor:
-    return voices.clamp(-VOICE_LIMIT, VOICE_LIMIT) + NOISE * torch.randn_like(voices)
+            self.eval()._confer(views.float(), told.float(), self._links[size], taken)
+        return views.cpu().numpy(), torch.cat(taken)[:, None].cpu().numpy()
 
 
 def scores(data: Examples, tiles: CellModel, page: CellModel, role_network: CellModel) -> dict[str, float]:
