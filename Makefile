@@ -18,7 +18,7 @@ QUICK_TESTS += $(patsubst %,tests/puzzle/test_%.py,formats links new_kind solver
 QUICK_TESTS += tests/mqtt/test_commands.py tests/mqtt/test_discovery.py
 
 # Training: see models/README.md. Keeping freed memory makes it a third quicker.
-TRAIN := OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000 $(BIN)/python -m models.training
+TRAIN := OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=20000000 MALLOC_TRIM_THRESHOLD_=2000000000 $(BIN)/python -m models.training
 RECIPE ?= models/recipes/shipped.toml
 
 .PHONY: run test test-quick test-system test-packages lint locks bench bench-desk bench-pages soak fonts apps model teach

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 import torch
@@ -60,9 +61,10 @@ def by_size(shards: Iterable[Examples], read: Callable[[Image], Floats]) -> list
     """The pages of each size of grid, stacked."""
     stacks = defaultdict(list)
     for shard in shards:
-        for page in _pages(shard, read):
-            stacks[page["views"].shape].append(page)
-    return [end_to_end(pages) for pages in stacks.values()]
+        pages = sorted(_pages(shard, read), key=lambda page: page["views"].size)
+        for size, some in groupby(pages, lambda page: page["views"].size):
+            stacks[size].append(end_to_end(some))  # Large arrays, unlike small ones, give their memory back.
+    return [end_to_end(parts) for parts in stacks.values()]
 
 
 class Pages(Lesson):
