@@ -22,7 +22,7 @@ from models.training.dataset import Arrays
 from models.training.examples import Examples
 from models.training.export import to_int8
 from models.training.networks import cells, finder, markings, mends, page
-from models.training.recipe import ROOT, Recipe, read_weights
+from models.training.recipe import ROOT, Recipe
 from models.training.trainer import Lesson, fit
 
 TRAINED_ON = {
@@ -69,14 +69,14 @@ class Run:
 
     def page(self) -> None:
         """And the role network. They learn together, from what the tile network says."""
-        tile_network = Chain.of(cells.CELLS, read_weights(self._out / "models/weights/cells.npz"))
+        tile_network = CellModel((self._out / "edge/models/cells.tflite").read_bytes())
         shards = (Examples(**shard) for shard in dataset.shards(self._work, *TRAINED_ON["page"]))
-        lesson = page.Pages(page.by_size(shards, tile_network.outputs), *map(self._chain, (page.PAGE, page.ROLES)))
+        lesson = page.Pages(page.by_size(shards, tile_network), *map(self._chain, (page.PAGE, page.ROLES)))
         self._fit("page", lesson)
         chains = {"page": lesson.page, "roles": lesson.roles}
         pairs = zip(chains.values(), lesson.sample_inputs(), strict=True)
         contents = [to_int8(chain.design, chain.weights(), inputs) for chain, inputs in pairs]
-        networks = [CellModel(each) for each in ((self._out / "edge/models/cells.tflite").read_bytes(), *contents)]
+        networks = [tile_network, *map(CellModel, contents)]
         scores = {name: page.scores(data, *networks) for name, data in self._tests().items()}
         for (name, chain), content in zip(chains.items(), contents, strict=True):
             self._ship(f"{name}.tflite", content, chain.weights(), scores, trained_as="page")

@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import numpy as np
@@ -16,7 +15,7 @@ from edge.vision.cells.grid import BLOCK_PX, PAGE_PITCH, in_blocks
 from edge.vision.cells.labels import Trait
 from edge.vision.cells.model import CellModel
 from edge.vision.cells.read import LEAST_INKED_ODDS, bare_outputs
-from edge.vision.types import Floats, Image
+from edge.vision.types import Image
 from models.training.chain import DEVICE, Chain, Design, Layer, on_device
 from models.training.chance import Random
 from models.training.dataset import Arrays, end_to_end
@@ -41,9 +40,9 @@ LEAST_CHANCE = 0.15
 SURE_ODDS = np.log(99)
 
 
-def _pages(data: Examples, read: Callable[[Image], Floats]) -> Iterator[Arrays]:
-    """Each as a scan sees it, with `read` for the tile network."""
-    readings = read(data.tiles)
+def _pages(data: Examples, tile_network: CellModel) -> Iterator[Arrays]:
+    """Each as a scan sees it."""
+    readings = cells.read(tile_network, data.tiles)
     tiles = np.split(np.arange(len(data.tiles)), np.cumsum(data.counts))
     places = np.split(np.arange(len(data.traits)), np.cumsum(data.sides**2))
     widths = data.sides * PAGE_PITCH + MARGINS_PX
@@ -57,11 +56,11 @@ def _pages(data: Examples, read: Callable[[Image], Floats]) -> Iterator[Arrays]:
         yield {"views": in_blocks(view[None]), "told": told[None], "traits": data.traits[None, places[page]]}
 
 
-def by_size(shards: Iterable[Examples], read: Callable[[Image], Floats]) -> list[Arrays]:
+def by_size(shards: Iterable[Examples], tile_network: CellModel) -> list[Arrays]:
     """The pages of each size of grid, stacked."""
     stacks = defaultdict(list)
     for shard in shards:
-        pages = sorted(_pages(shard, read), key=lambda page: page["views"].size)
+        pages = sorted(_pages(shard, tile_network), key=lambda page: page["views"].size)
         for size, some in groupby(pages, lambda page: page["views"].size):
             stacks[size].append(end_to_end(some))  # Large arrays, unlike small ones, give their memory back.
     return [end_to_end(parts) for parts in stacks.values()]
@@ -130,7 +129,7 @@ class Pages(Lesson):
 def scores(data: Examples, tiles: CellModel, page: CellModel, role_network: CellModel) -> dict[str, float]:
     """A symbol's role is *sure* from a chance of 0.99."""
     judged = []
-    for each in _pages(data, partial(cells.read, tiles)):
+    for each in _pages(data, tiles):
         voices = page.logits(each["views"])[0]
         odds = roles.judge(voices, each["told"][0].astype(np.float32), role_network)
         odds[:, Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED].ravel() - LEAST_INKED_ODDS
