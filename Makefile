@@ -58,7 +58,7 @@ bench-pages: $(VENV)/.run fonts
 soak: $(VENV)/.dev
 	$(BIN)/python -m scripts.soak $(ARGS)
 
-model: $(VENV)/.train fonts
+model: $(VENV)/.train fonts apps
 	$(TRAIN).make $(RECIPE) $(if $(DATA),--data "$(DATA)") $(ARGS)
 
 teach: $(VENV)/.train fonts
