@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,11 +15,8 @@ from edge.vision.types import Floats, Image
 Weights = dict[str, Floats]
 """A trained network, as `models/weights/` keeps it."""
 
-HAS_BFLOAT16 = torch.cuda.is_available() or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Training in it is a third quicker on such a processor, and forty times slower on another."""
-
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-"""Where networks are trained."""
 
 SMALL_VIEW_PX = 128
 """Up to this size, a first layer is quicker as a product of matrices than as PyTorch's convolution."""
@@ -59,10 +57,6 @@ class Design:
             channels = layer.channels
 
 
-def on_device(array: Floats) -> Tensor:
-    return torch.from_numpy(array).to(DEVICE)
-
-
 def _spread(x: Tensor, side: int) -> Tensor:
     """As TFLite's DEPTH_TO_SPACE does it."""
     count, height, width, _ = x.shape
@@ -85,7 +79,7 @@ class Chain(nn.Module):
     def of(cls, design: Design, weights: Weights) -> Self:
         chain = cls(design, batch_norm=False)
         chain.linears.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        return chain.to(DEVICE)
+        return chain
 
     def activations(self, views: Tensor) -> Iterator[Tensor]:
         """Each layer's output, for views of (count, height, width) in int8 steps, and perhaps channels."""
@@ -112,13 +106,13 @@ class Chain(nn.Module):
             yield x
 
     def forward(self, views: Tensor) -> Tensor:
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=self.training and HAS_BFLOAT16):
+        with torch.autocast("cpu", enabled=self.training and HAS_BFLOAT16):
             return list(self.activations(views))[-1].float()
 
     def outputs(self, views: Image) -> Floats:
         with torch.no_grad():
-            outputs = torch.cat([self.eval().forward(some.float()) for some in on_device(views).split(4096)])
-        return outputs.clamp(-self.design.output_limit, self.design.output_limit).cpu().numpy()
+            outputs = self.eval().forward(torch.from_numpy(views.astype(np.float32)))
+        return outputs.clamp(-self.design.output_limit, self.design.output_limit).numpy()
 
     def weights(self) -> Weights:
         """With each normalisation folded into the layer before it."""
@@ -128,4 +122,4 @@ class Chain(nn.Module):
             gain = own["weight"] / (own["running_var"] + 1e-5).sqrt()
             state[f"{at}.weight"] *= gain[:, None]
             state[f"{at}.bias"] = own["bias"] - own["running_mean"] * gain
-        return {name: tensor.cpu().numpy() for name, tensor in state.items()}
+        return {name: tensor.numpy() for name, tensor in state.items()}

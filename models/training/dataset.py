@@ -118,11 +118,8 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
     for name, folder in (("photos", data), ("apps", Path(amounts.apps) if amounts.apps else None)):
         if folder:
             for number in range(PHOTO_SHARDS):
-                part = slice(number, None, PHOTO_SHARDS)
-                yield (
-                    f"train-{name}-{number:03}",
-                    partial(_photos, partial(spoiled, seed=number), folder, "train", part),
-                )
+                cut, some = partial(spoiled, seed=number), slice(number, None, PHOTO_SHARDS)
+                yield f"train-{name}-{number:03}", partial(_photos, cut, folder, "train", some)
             yield f"test-{name}", partial(_photos, photos.as_scanned, folder, "val", slice(None))
     for number, seeds in enumerate(_split(range(amounts.pages), PAGES_IN_SHARD)):
         yield f"train-pages-{number:03}", partial(_drawn, examples.rendered, seeds, mnist, amounts.fonts)

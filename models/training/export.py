@@ -8,7 +8,7 @@ import torch
 from ai_edge_litert import schema_py_generated as schema
 
 from edge.vision.types import Floats, Image
-from models.training.chain import Chain, Design, Weights, on_device
+from models.training.chain import Chain, Design, Weights
 
 KEPT_SHARE = (
     0.99999  # Of a hidden layer's values. The few above them are clipped, which leaves finer steps for the rest.
@@ -77,7 +77,7 @@ class _Graph:
 def to_int8(design: Design, weights: Weights, views: Image) -> bytes:
     """It takes views just as the scan cuts them. `views` are examples, which show the range of each layer."""
     with torch.no_grad():
-        seen = [x.cpu().numpy() for x in Chain.of(design, weights).activations(on_device(views).float())]
+        seen = [x.numpy() for x in Chain.of(design, weights).activations(torch.from_numpy(views).float())]
     seen[-1] = seen[-1].clip(-design.output_limit, design.output_limit)
     graph = _Graph()
     x = graph.tensor((1, *design.view, design.channels), np.array([design.input_step]))

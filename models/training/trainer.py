@@ -10,7 +10,6 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
-from models.training.chain import DEVICE
 from models.training.chance import Random
 from models.training.optimiser import Muon
 
@@ -37,14 +36,14 @@ class Lesson(nn.Module, ABC):
 
 def fit(lesson: Lesson, schedule: Schedule, seed: int, checkpoint: Path | None = None) -> None:
     torch.set_flush_denormal(True)  # Tiny gradients are very slow otherwise.
-    weights = list(lesson.to(DEVICE).parameters())
+    weights = list(lesson.parameters())
     matrices = [weight for weight in weights if weight.ndim == 2 and min(weight.shape) >= LEAST_SIDE]
     others = [weight for weight in weights if all(weight is not matrix for matrix in matrices)]
     optimisers = [Muon(matrices), torch.optim.Adam(others, betas=(0.95, 0.99), fused=True)]
     parts = [lesson, *optimisers]
     step = 0
     if checkpoint and checkpoint.exists():
-        step, *states = torch.load(checkpoint, DEVICE)
+        step, *states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)  # type: ignore[attr-defined]
     while step < schedule.steps:
@@ -66,7 +65,7 @@ def _round(
     rng = np.random.default_rng([seed, steps.start])
     torch.manual_seed(int(rng.integers(2**32)))
     losses = lesson.train().losses(rng, len(steps), schedule.batch)
-    total = torch.zeros((), device=DEVICE)
+    total = 0.0
     for step in steps:
         loss = next(losses)
         torch.autograd.backward(loss)
@@ -75,5 +74,5 @@ def _round(
             optimiser.param_groups[0]["lr"] = schedule.rate * min((step + 1) / WARM_UP_STEPS, 1 - step / schedule.steps)
             optimiser.step()
             optimiser.zero_grad()
-        total += loss.detach()
-    return total.item() / len(steps)
+        total += loss.item()
+    return total / len(steps)

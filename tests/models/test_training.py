@@ -13,7 +13,7 @@ from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph, played
 from edge.tools.labelled import save_cells
-from edge.vision.cells import model
+from edge.vision.cells import model, roles
 from edge.vision.cells.model import CellModel
 from edge.vision.flatten import cell_size, grey_of
 from edge.vision.loading import load
@@ -23,7 +23,7 @@ from models.training.chain import Chain
 from models.training.examples import joined, rendered
 from models.training.export import to_int8
 from models.training.markings import examples
-from models.training.networks import cells, finder, markings
+from models.training.networks import cells, finder, markings, page
 from models.training.recipe import ROOT, Recipe, read_weights
 from models.training.scenes import examples as scenes
 from models.training.trainer import Schedule
@@ -92,6 +92,35 @@ def test_both_runtimes_give_the_same_outputs(name, views, monkeypatch):
 
 
 @pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
+def test_both_runtimes_give_the_same_result(kind, size, monkeypatch):
+    older = pytest.importorskip("tflite_runtime.interpreter")
+    puzzle = generated(kind, size=size)
+    picture = photograph(draw_page(puzzle.givens, puzzle.rules), Pose(turn=-12, tilt=25))
+    (newer,) = scan_image(picture).grids
+    monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
+    networks = {path.stem: CellModel(path.read_bytes()) for path in model.FOLDER.glob("*.tflite")}
+    monkeypatch.setattr(model, "shipped", lambda name="cells": networks[name])
+    (grid,) = scan_image(picture).grids
+    assert (grid.status, grid.kind, grid.givens, grid.solution) == ("solved", kind, newer.givens, newer.solution)
+
+
+def test_a_scan_judges_a_page_as_the_float_networks_did_in_training(pages):
+    stack = max(page.by_size([pages], model.shipped()), key=lambda stack: len(stack["told"]))
+    views, told = stack["views"], stack["told"].astype(np.float32)
+    first = Chain.of(page.PAGE, read_weights(ROOT / "models/weights/page.npz"))
+    second = Chain.of(page.ROLES, read_weights(ROOT / "models/weights/roles.npz"))
+
+    def network(inputs):
+        return second.outputs((inputs / roles.INPUT_STEP).clip(-127, 127)[:, None])[:, 0]
+
+    voices = first.outputs(views).reshape(len(views), 81, -1)
+    floats = roles.confer(voices, told, roles.place_links(9, 9), network)
+    pairs = zip(model.shipped("page").logits(views), told, strict=True)
+    steps = np.array([roles.judge(*pair, model.shipped("roles")) for pair in pairs])
+    assert abs(steps - floats).mean() < 0.06 * floats.std()
+
+
+@pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
 def test_both_runtimes_find_the_same_lattice(kind, size, monkeypatch):
     older = pytest.importorskip("tflite_runtime.interpreter")
     puzzle = generated(kind, size=size)
@@ -141,10 +170,10 @@ def test_two_steps_of_a_recipe_make_networks_that_a_scan_can_use(tmp_path):
     make.main([str(tmp_path / "smoke.toml"), "--work", str(tmp_path / "work"), "--out", str(tmp_path)])
     manifest = json.loads((tmp_path / "models/manifest.json").read_text())
     assert {name: set(entry) for name, entry in manifest.items()} == {name: set(MANIFEST[name]) for name in MANIFEST}
-    page = draw_page(generated().givens, generated().rules)
-    assert scan_image(page).status == "solved"
+    picture = draw_page(generated().givens, generated().rules)
+    assert scan_image(picture).status == "solved"
     model.use_folder(tmp_path / "edge/models")
-    assert scan_image(page).status in ("unreadable", "no_grid")
+    assert scan_image(picture).status in ("unreadable", "no_grid")
 
 
 @pytest.mark.parametrize(

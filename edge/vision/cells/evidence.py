@@ -27,8 +27,8 @@ _OPPONENTS = np.array([[1 / 3, -1, -2 / 3], [1 / 3, 0, 4 / 3], [1 / 3, 1, -2 / 3
 """From blue, green and red to lightness, red against blue, and green against purple."""
 
 # Of the looks: the paper's colour, the ink's, the light that the ink takes from the paper, and the style.
-_SPREADS = np.repeat(np.float32([0.25, 60, 0.3, 3]), [3, 3, 3, 6])  # About how much each varies among pages.
-_SLIGHT = np.repeat(np.float32([0.02, 6, 0.03, 0.5]), [3, 3, 3, 6])  # And among the givens of one screenshot.
+_SPREADS = np.repeat(np.array([0.25, 60, 0.3, 3], np.float32), [3, 3, 3, 6])  # About how much each varies among pages.
+_SLIGHT = np.repeat(np.array([0.02, 6, 0.03, 0.5], np.float32), [3, 3, 3, 6])  # And among the givens of one screenshot.
 
 
 def describe(outputs: Floats, colours: Floats, dark: bool) -> Floats:
@@ -46,7 +46,7 @@ def describe(outputs: Floats, colours: Floats, dark: bool) -> Floats:
     odd_looks[:, 3:] *= filled
     hand = (outputs[:, WRITER] - median(outputs[symbols, WRITER])) * np.float32(WRITER_UNIT) * filled
     glyphs = softmax(outputs[:, GLYPH]) * filled
-    page = np.float32([dark, math.log(len(outputs) / 81)])
+    page = np.array([dark, math.log(len(outputs) / 81)], np.float32)
     columns = [
         hand,
         looks[:, :6],

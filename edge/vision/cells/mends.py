@@ -9,7 +9,7 @@ import numpy as np
 from edge.vision.cells import model
 from edge.vision.cells.grid import CutGrid
 from edge.vision.cells.labels import GLYPH, GLYPHS, INK, MENDED, Ink, Style
-from edge.vision.cells.model import softmax
+from edge.vision.cells.model import sigmoid, softmax
 from edge.vision.cells.tiles import PITCH
 from edge.vision.types import Floats, Image
 
@@ -52,7 +52,7 @@ def read_replacements(grid: CutGrid, outputs: Floats) -> Floats:
         return chances
     odds, where, is_there = locate(model.shipped("mends").logits(views(grid.tiles[places])))
     odds = TILE_WEIGHT * outputs[places, MENDED] + MENDS_WEIGHT * odds + USUAL_ODDS
-    chances[places] = mended = 0.5 + 0.5 * np.tanh(odds / 2)
+    chances[places] = mended = sigmoid(odds)
     outputs[places, INK.start + Ink.HAND] += np.maximum(odds, 0)  # A replacement is a digit, and no note.
     styles = np.zeros((len(places), len(CLOSE_UPS), len(Style)))
     styles[..., [Style.HEIGHT, Style.ACROSS, Style.DOWN]] = np.pad(where, ((0, 0), (1, 0)))[:, None] + CLOSE_UPS

@@ -56,7 +56,7 @@ def place_links(rows: int, columns: int) -> Floats:
     houses = [(down == 0) & others, (across == 0) & others, (box == box[:, None]) & others]
     neighbours = [(down == y) & (across == x) for y, x in ((1, 0), (0, 1), (-1, 0), (0, -1))]
     opposite = places[::-1] == places[:, None]
-    return np.float32([others, others, *houses, on_diagonal & on_diagonal[:, None], opposite, *neighbours])
+    return np.array([others, others, *houses, on_diagonal & on_diagonal[:, None], opposite, *neighbours], np.float32)
 
 
 def _likeness(keys: Any, ops: Any) -> Any:
@@ -106,7 +106,7 @@ def judge(voices: Floats, told: Floats, network: model.CellModel) -> Floats:
 
     def run(inputs: Floats) -> Floats:
         steps = cv2.addWeighted(inputs[0], 1 / INPUT_STEP, inputs[0], 0, 0, dtype=cv2.CV_8S)  # Rounds and saturates.
-        return network.logits(steps[None, None])[0]
+        return network.logits(steps[None, None]).reshape(1, -1, VOICE)
 
     traits: Floats = confer(voices.reshape(1, -1, VOICE), told[None], place_links(*voices.shape[:2]), run)[0]
     return traits

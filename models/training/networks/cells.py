@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
-from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
@@ -13,7 +12,7 @@ from edge.vision.cells.labels import GLYPH, INK, MENDED, POSE, POSES, STYLE, WRI
 from edge.vision.cells.model import CellModel, softmax
 from edge.vision.cells.tiles import GAIN, PITCH, TILE
 from edge.vision.types import Floats, Image
-from models.training.chain import DEVICE, Chain, Design, Layer, Weights, on_device
+from models.training.chain import Chain, Design, Layer, Weights
 from models.training.chance import Random
 from models.training.examples import NONE, Examples
 from models.training.trainer import Lesson
@@ -28,7 +27,7 @@ HARD_LOSS = 0.3  # Tiles are drawn by the root of their page's loss, up to this.
 LEAST_WEIGHT = 0.17
 PHOTO_WEIGHT = 0.6  # A real photo is drawn at least so often, however easy it has become.
 STYLE_GAIN = 4.0  # Styles are learnt at about unit size, and multiplied by this when they are done.
-STYLE_WEIGHTS = torch.tensor([0.12, 0.2, 0.06, 0.08, 0.08, 0.05], device=DEVICE)
+STYLE_WEIGHTS = torch.tensor([0.12, 0.2, 0.06, 0.08, 0.08, 0.05])
 BOUND = 6e-6  # The weight of the outputs' squares in the loss. Bounded outputs lose less to int8.
 _LAST = len(_LAYERS) - 1
 
@@ -42,8 +41,8 @@ class Cells(Lesson):
         super().__init__()
         self.chain = chain
         self._data = data
-        self._tiles = on_device(data.tiles)
-        self._moves = on_device(_moves())
+        self._tiles = torch.from_numpy(data.tiles)
+        self._moves = torch.from_numpy(_moves())
         self._pages = np.repeat(np.arange(len(data.counts)), data.counts)
         self._groups = 2 * self._pages + (data.inks == Ink.HAND)
         is_photo = np.isnan(data.styles[:, Style.CAGED]) & (data.places != NONE)
@@ -51,7 +50,7 @@ class Cells(Lesson):
         self.register_buffer("group_losses", torch.tensor([HARD_LOSS / 4, HARD_LOSS]).repeat(len(data.counts)))
 
     def losses(self, rng: Random, steps: int, batch: int) -> Iterator[Tensor]:
-        """A round's examples go to the device at once, since a GPU would wait for each batch."""
+        """Tiles are posed, moved by up to a pixel, and given another contrast."""
         data = self._data
         chosen = self._draw(rng, steps * batch).reshape(steps, batch)
         poses = np.where(rng.random(chosen.shape) < POSED_SHARE, rng.integers(1, POSES, chosen.shape), 0)
@@ -63,9 +62,9 @@ class Cells(Lesson):
         writers = np.where(poses == 0, data.writers[chosen], NONE)
         truths = np.stack([data.glyphs[chosen], data.inks[chosen], data.mended[chosen], poses], axis=1)
         arrays = chosen, shifts + 1, styles, writers, truths, self._pages[chosen], self._groups[chosen]
-        for some, shift, style, writer, truth, pages, groups in zip(*map(on_device, arrays), strict=True):
+        for some, shift, style, writer, truth, pages, groups in zip(*map(torch.from_numpy, arrays), strict=True):
             tiles = self._tiles[some].flatten(1).gather(1, self._moves[truth[3], shift[:, 1], shift[:, 0]])
-            gains = (0.12 * torch.randn(batch, 1, 1, device=DEVICE)).exp()
+            gains = (0.12 * torch.randn(batch, 1, 1)).exp()
             outputs = self.chain(tiles.view(batch, TILE, TILE) * gains)
             reading = _reading_loss(outputs, *truth)
             self.group_losses[groups] += 0.12 * (reading.detach().clamp(max=2) - self.group_losses[groups])
@@ -73,7 +72,7 @@ class Cells(Lesson):
 
     def _draw(self, rng: Random, count: int) -> Floats:
         """Tiles by their weights, in runs that are of one page."""
-        weights = np.sqrt(self.group_losses.cpu().numpy() / HARD_LOSS)[self._groups].clip(self._least, 1)
+        weights = np.sqrt(self.group_losses.numpy() / HARD_LOSS)[self._groups].clip(self._least, 1)
         ends = np.cumsum(weights * (self._data.inks != NONE))
         bounds = np.r_[0, ends][np.r_[0, np.cumsum(self._data.counts)]]
         pages = np.searchsorted(bounds, rng.uniform(0, ends[-1], count // FROM_A_PAGE)).repeat(FROM_A_PAGE)
@@ -84,8 +83,9 @@ def _moves() -> Floats:
     """For each pose, and each shift down and across by -1, 0 or 1 pixel: where each pixel of a tile comes from."""
     pixels = np.arange(TILE * TILE).reshape(TILE, TILE)
     posed = [np.rot90(pixels[:, ::step], turns) for step in (1, -1) for turns in range(4)]
-    windows = sliding_window_view(np.pad(posed, ((0, 0), (1, 1), (1, 1)), "edge"), (TILE, TILE), (1, 2))
-    return np.asarray(windows[:, ::-1, ::-1].reshape(POSES, 3, 3, -1))
+    padded = np.pad(posed, ((0, 0), (1, 1), (1, 1)), "edge")
+    moved = [[padded[:, top : top + TILE, left : left + TILE] for left in (2, 1, 0)] for top in (2, 1, 0)]
+    return np.moveaxis(np.array(moved), 2, 0).reshape(POSES, 3, 3, -1)
 
 
 def _entropy(logits: Tensor, truth: Tensor) -> Tensor:
@@ -109,7 +109,7 @@ def _looks_loss(outputs: Tensor, wanted: Tensor) -> Tensor:
 def _writer_loss(outputs: Tensor, pages: Tensor, writers: Tensor) -> Tensor:
     """Two symbols of one writer are to lie within `SAME_WRITER` of each other, and all other pairs beyond it."""
     count = min(COMPARED, len(outputs))
-    vectors = outputs[:, WRITER].unflatten(0, (-1, count))
+    vectors = outputs[:, WRITER].reshape(len(outputs) // count, count, -1)
     pages, writers = pages.view(-1, count, 1), writers.view(-1, count, 1)
     squares = vectors.square().sum(dim=2, keepdim=True)
     odds = labels.SAME_WRITER**2 - (squares + squares.mT - 2 * vectors @ vectors.mT)

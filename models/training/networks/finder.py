@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 from edge.vision.cells.model import CellModel
 from edge.vision.locate.views import PITCH_PX, UNSEEN, Output
 from edge.vision.types import Floats, Image
-from models.training.chain import Chain, Design, Layer, on_device
+from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
 from models.training.dataset import Arrays
 from models.training.scenes import examples
@@ -50,8 +50,8 @@ class Finder(Lesson):
         for _ in range(steps):
             chosen = rng.integers(len(self._data["views"]), size=batch)
             views, labels = zip(*(self._varied(rng, scene) for scene in chosen), strict=True)
-            wanted, counts = map(on_device, targets(np.stack(labels), self._data["upright"][chosen]))
-            outputs = self.chain(on_device(np.stack(views)).float())
+            wanted, counts = map(torch.from_numpy, targets(np.stack(labels), self._data["upright"][chosen]))
+            outputs = self.chain(torch.from_numpy(np.stack(views)).float())
             logits, rest = outputs[..., : Output.PITCH], outputs[..., Output.PITCH :]
             entropy = binary_cross_entropy_with_logits(logits, wanted[..., : Output.PITCH], reduction="none")
             misses = smooth_l1_loss(rest, wanted[..., Output.PITCH :], reduction="none", beta=0.25)

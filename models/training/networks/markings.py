@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
@@ -12,7 +13,7 @@ from edge.vision.markings.close_look import CloseLook
 from edge.vision.markings.labels import CORNER, POINTINGS, SLANTS, SUM_OUTPUTS, TENS, UNITS, Corner, Mark
 from edge.vision.markings.views import CORNER_SHAPE_PX, PAGE_PITCH_PX
 from edge.vision.types import Image
-from models.training.chain import Chain, Design, Layer, on_device
+from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
 from models.training.dataset import Arrays
 from models.training.markings.examples import SPARE_PX
@@ -34,7 +35,7 @@ SUMS = Design(CORNER_SHAPE_PX, INPUT_STEP, [*_SUMS_LAYERS, Layer(SUM_OUTPUTS)])
 
 
 def _varied(rng: Random, views: Image) -> Tensor:
-    return on_device(views * np.exp(rng.normal(0, 0.2, (len(views), 1, 1))).astype(np.float32))
+    return torch.from_numpy(views * np.exp(rng.normal(0, 0.2, (len(views), 1, 1))).astype(np.float32))
 
 
 class Marks(Lesson):
@@ -47,7 +48,7 @@ class Marks(Lesson):
         for _ in range(steps):
             views, marks = zip(*(self._crop(rng) for _ in range(batch)), strict=True)
             logits = self.chain(_varied(rng, np.stack(views)))
-            truth = on_device(np.stack(marks)).float()
+            truth = torch.from_numpy(np.stack(marks)).float()
             entropy = binary_cross_entropy_with_logits(logits, truth, reduction="none")
             yield ((entropy + MARKS_BOUND * (logits + 2).square()).sum(dim=-1) + entropy[..., Mark.CAGE_LINE]).mean()
 
@@ -78,7 +79,7 @@ class Sums(Lesson):
             chosen = rng.integers(len(self._sums), size=batch)
             top, left = rng.integers(2 * SPARE_PX + 1, size=(2, batch))
             logits = self.chain(_varied(rng, self._shifted[chosen, top, left]))
-            corner, total = on_device(self._sums[chosen]).long().T
+            corner, total = torch.from_numpy(self._sums[chosen]).long().T
             figures = cross_entropy(logits[:, TENS], total // 10, reduction="none")
             figures += cross_entropy(logits[:, UNITS], total % 10, reduction="none")
             rest = figures * (corner == Corner.SUM) + BOUND * logits.square().sum(dim=1)

@@ -10,7 +10,7 @@ from edge.vision.cells.labels import Ink, Style
 from edge.vision.cells.mends import RIM_PX, SAME_PLACE_CELLS, SITES, locate, views
 from edge.vision.cells.model import CellModel
 from edge.vision.cells.tiles import GAIN, PITCH, TILE
-from models.training.chain import Chain, Design, Layer, on_device
+from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
 from models.training.dataset import Arrays
 from models.training.trainer import Lesson
@@ -45,9 +45,9 @@ class Mends(Lesson):
             tiles = np.roll(views(self._data["tiles"][chosen]), shift, axis=(2, 1)) * gains
             places = self._data["places"][chosen] + shift / PITCH
             nearness = -np.square((places[:, None] - SITES) / SPREAD_CELLS).sum(axis=2) / 2
-            mended = on_device(self._data["mended"][chosen, None])
-            truth = torch.cat([on_device(nearness).float().softmax(dim=1) * mended, ~mended], dim=1)
-            logits = self.chain(on_device(tiles)).flatten(1)
+            mended = torch.from_numpy(self._data["mended"][chosen, None])
+            truth = torch.cat([torch.from_numpy(nearness).float().softmax(dim=1) * mended, ~mended], dim=1)
+            logits = self.chain(torch.from_numpy(tiles)).flatten(1)
             entropy = torch.nn.functional.cross_entropy(torch.nn.functional.pad(logits, (0, 1)), truth)
             yield entropy + 1e-4 * (logits + 6).square().mean()  # Bounded logits lose less to int8.
 

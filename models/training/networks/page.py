@@ -16,7 +16,7 @@ from edge.vision.cells.labels import Trait
 from edge.vision.cells.model import CellModel
 from edge.vision.cells.read import LEAST_INKED_ODDS, bare_outputs
 from edge.vision.types import Image
-from models.training.chain import DEVICE, Chain, Design, Layer, on_device
+from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
 from models.training.dataset import Arrays, end_to_end
 from models.training.examples import NONE, Examples
@@ -78,13 +78,13 @@ class Pages(Lesson):
         super().__init__()
         self.page = page
         self.roles = role_network
-        self._stacks = [{name: on_device(array) for name, array in stack.items()} for stack in stacks]
+        self._stacks = [{name: torch.from_numpy(array) for name, array in stack.items()} for stack in stacks]
         sides = [math.isqrt(stack["told"].shape[1]) for stack in stacks]
-        self._links = [on_device(roles.place_links(side, side)) for side in sides]
+        self._links = [torch.from_numpy(roles.place_links(side, side)) for side in sides]
         counts = [len(stack["told"]) for stack in stacks]
         self._firsts = np.cumsum([0, *counts]).tolist()
         self.register_buffer("page_losses", torch.full((sum(counts),), HARD_LOSS / 2))
-        self._weights = torch.tensor(list(WEIGHTS.values()), device=DEVICE)
+        self._weights = torch.tensor(list(WEIGHTS.values()))
 
     def losses(self, rng: Random, steps: int, batch: int) -> Iterator[Tensor]:
         counts = np.diff(self._firsts)
@@ -104,8 +104,8 @@ class Pages(Lesson):
 
     def _confer(self, views: Tensor, told: Tensor, links: Tensor, taken: list[Tensor]) -> tuple[Tensor, Tensor]:
         """The page network's voices and the traits' log odds. `taken` gets the role network's inputs."""
-        noise = NOISE * (2 * torch.rand(*told.shape[:2], roles.INPUTS, device=DEVICE) - 1)
-        noise[..., : roles.SHOWN] += PAGE_NOISE * torch.randn(len(told), 1, roles.SHOWN, device=DEVICE)
+        noise = NOISE * (2 * torch.rand(*told.shape[:2], roles.INPUTS) - 1)
+        noise[..., : roles.SHOWN] += PAGE_NOISE * torch.randn(len(told), 1, roles.SHOWN)
         noise /= roles.INPUT_STEP
 
         def network(inputs: Tensor) -> Tensor:
@@ -123,7 +123,7 @@ class Pages(Lesson):
         taken: list[Tensor] = []
         with torch.no_grad():
             self.eval()._confer(views.float(), told.float(), self._links[size], taken)
-        return views.cpu().numpy(), torch.cat(taken)[:, None].cpu().numpy()
+        return views.numpy(), torch.cat(taken)[:, None].numpy()
 
 
 def scores(data: Examples, tiles: CellModel, page: CellModel, role_network: CellModel) -> dict[str, float]:

@@ -1,5 +1,7 @@
 """Thermometers, arrows, dots and signs under and between the digits. A cell with only such a mark is blank."""
 
+from collections.abc import Mapping
+
 import cv2
 import numpy as np
 
@@ -15,7 +17,7 @@ _V = [[(-0.7, -1), (0, 1), (0.7, -1)]]
 _X = [[(-0.7, -1), (0.7, 1)], [(0.7, -1), (-0.7, 1)]]
 
 
-def decorate(rng: Random, canvas: Canvas, ink: Floats, tint: Floats, styles: dict[str, float]) -> None:
+def decorate(rng: Random, canvas: Canvas, ink: Floats, tint: Floats, styles: Mapping[str, float]) -> None:
     """With one sort of mark, or two."""
     before = canvas.image.copy()
     for _ in range(one_of(rng, (1, 1, 1, 2))):

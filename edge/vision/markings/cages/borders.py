@@ -1,4 +1,4 @@
-"""Where a page's cages end: at lines of their own, which the marks network sees, or at heavy borders or other colours.
+"""Where a page's cages end: by the marks network's lines, by the role network's judgement, or by colour.
 
 Each way gives the log odds that each segment divides two cages. The sums then show which way the page uses.
 """
@@ -11,11 +11,32 @@ from edge.vision.markings.page import Markings
 from edge.vision.types import Floats
 
 MOST_ODDS = 9.0  # No segment is surer than this, since anything may lie on a page.
+COLOUR_ODDS = 4.5  # For each factor of e by which a step of colour exceeds the threshold.
+MOST_COLOUR_ODDS = 6.0
+BRIGHTNESS_WEIGHT = 0.35  # Beside hue, which shadows do not change.
+COLOUR_NOISE = 0.008  # In log colour.
 
 
 def border_odds(markings: Markings) -> list[Floats]:
-    lines = markings.close_look.on_segments(Mark.CAGE_LINE)
-    return [odds.clip(-MOST_ODDS, MOST_ODDS) for odds in (lines, markings.cage_borders, lines + markings.cage_borders)]
+    lines = markings.close_look.on_segments(Mark.CAGE_LINE).clip(-MOST_ODDS, MOST_ODDS)
+    judged = markings.cage_borders
+    colours = _by_colour(markings)
+    return [odds.clip(-MOST_ODDS, MOST_ODDS) for odds in (lines, judged, colours, lines + colours, judged + colours)]
+
+
+def _by_colour(markings: Markings) -> Floats:
+    """Two pale tints side by side are told apart better by this measure than by the role network."""
+    colours = np.log(markings.cells.paper + 16)
+    colours -= (1 - BRIGHTNESS_WEIGHT) * colours.mean(axis=1, keepdims=True)
+    steps = np.linalg.norm(colours[markings.segments.first] - colours[markings.segments.second], axis=1)
+    sizes = np.log1p(steps / COLOUR_NOISE)
+    levels = cv2.convertScaleAbs(sizes, alpha=40)
+    lower = levels.ravel() <= cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[0]
+    if lower.all() or not lower.any():
+        return np.full(len(steps), -MOST_COLOUR_ODDS)
+    threshold = (sizes[lower].mean() + sizes[~lower].mean()) / 2
+    odds: Floats = (COLOUR_ODDS * (sizes - threshold)).clip(-MOST_COLOUR_ODDS, MOST_COLOUR_ODDS)
+    return odds
 
 
 def enclosures(size: int, borders: Floats) -> Floats:
