@@ -1,16 +1,20 @@
-"""Where a page's cages end: by the marks network's lines, by the role network's judgement, or by colour.
+"""The ways in which a page may show where its cages end: by lines of their own, by heavy borders, or by colour.
 
-Each way gives the log odds that each segment divides two cages. The sums then show which way the page uses.
+Each way gives the log odds that each segment divides two cages, and so does the role network. The sums then show which
+of them fits the page.
 """
 
 import cv2
 import numpy as np
 
+from edge.puzzle.variants.base import box_shapes
 from edge.vision.markings.labels import Mark
 from edge.vision.markings.page import Markings
+from edge.vision.markings.regions import LEAST_GAP_CELLS, box_borders, two_sorts
 from edge.vision.types import Floats
 
 MOST_ODDS = 9.0  # No segment is surer than this, since anything may lie on a page.
+HEAVY_ODDS = 5.0  # For a segment of the usual weight of the heavy ones.
 COLOUR_ODDS = 4.5  # For each factor of e by which a step of colour exceeds the threshold.
 MOST_COLOUR_ODDS = 6.0
 BRIGHTNESS_WEIGHT = 0.35  # Beside hue, which shadows do not change.
@@ -19,13 +23,31 @@ COLOUR_NOISE = 0.008  # In log colour.
 
 def border_odds(markings: Markings) -> list[Floats]:
     lines = markings.close_look.on_segments(Mark.CAGE_LINE).clip(-MOST_ODDS, MOST_ODDS)
-    judged = markings.cage_borders
+    heavy = _by_weight(markings)
     colours = _by_colour(markings)
-    return [odds.clip(-MOST_ODDS, MOST_ODDS) for odds in (lines, judged, colours, lines + colours, judged + colours)]
+    together = [(other + colours).clip(-MOST_ODDS, MOST_ODDS) for other in (lines, *heavy)]
+    return [lines, *heavy, colours, *together, markings.cage_borders.clip(-MOST_ODDS, MOST_ODDS)]
+
+
+def _by_weight(markings: Markings) -> list[Floats]:
+    """The boxes may have borders too: as heavy as the cages', which then say nothing, or of a weight of their own."""
+    ways = []
+    for weights in (markings.walls, markings.faintest):
+        if (votes := two_sorts(weights, LEAST_GAP_CELLS)) is not None:
+            ways.append(HEAVY_ODDS * votes)
+    for box in box_shapes(markings.size)[:2]:
+        on_boxes = box_borders(box)
+        if (inner := two_sorts(markings.walls[~on_boxes], LEAST_GAP_CELLS)) is not None:
+            odds = np.zeros(len(on_boxes))
+            odds[~on_boxes] = HEAVY_ODDS * inner
+            ways.append(odds.copy())
+            if (outer := two_sorts(markings.walls[on_boxes], LEAST_GAP_CELLS)) is not None:
+                odds[on_boxes] = HEAVY_ODDS * outer
+                ways.append(odds)
+    return ways
 
 
 def _by_colour(markings: Markings) -> Floats:
-    """Two pale tints side by side are told apart better by this measure than by the role network."""
     colours = np.log(markings.cells.paper + 16)
     colours -= (1 - BRIGHTNESS_WEIGHT) * colours.mean(axis=1, keepdims=True)
     steps = np.linalg.norm(colours[markings.segments.first] - colours[markings.segments.second], axis=1)
