@@ -7,12 +7,11 @@ import numpy as np
 from edge.vision.cells import model
 from edge.vision.flatten import shape_of
 from edge.vision.markings.labels import CORNER, FIGURES, POINTINGS, TENS, UNITS, Corner, Mark
-from edge.vision.markings.views import PAGE_PITCH_PX, corner_views, page_view
+from edge.vision.markings.views import PAGE_PITCH_PX, SITE_PX, corner_views, page_view
 from edge.vision.types import Floats, Image
 
 FIGURE_TEMPERATURE = 1.15  # Real type is a little less like the training pages than those are like each other.
 MAGNIFIED_PITCH_PX = 88
-SITE_PX = PAGE_PITCH_PX // 2  # From one site to the next. Each sees a cell to every side.
 STRIP_SITES = 7
 FEWEST_SUMS = 4
 SAMPLED_ROWS = 2  # These are enough to show that sums do not lie one way.

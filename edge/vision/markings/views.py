@@ -7,6 +7,7 @@ from edge.vision.flatten import flatten, shape_of
 from edge.vision.types import Floats, Image
 
 PAGE_PITCH_PX = 48
+SITE_PX = PAGE_PITCH_PX // 2  # From one site to the next. Each sees a cell to every side.
 PAGE_MARGIN_PX = 72  # The outermost sites lie half a cell outside the grid, and each sees a cell around it.
 CORNER_PITCH_PX = 64
 CORNER_MARGIN_PX = 8

@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from edge.vision.cells.model import CellModel
 from edge.vision.markings.close_look import CloseLook
 from edge.vision.markings.labels import CORNER, POINTINGS, SLANTS, SUM_OUTPUTS, TENS, UNITS, Corner, Mark
-from edge.vision.markings.views import CORNER_SHAPE_PX, PAGE_PITCH_PX
+from edge.vision.markings.views import CORNER_SHAPE_PX, PAGE_PITCH_PX, SITE_PX
 from edge.vision.types import Image
 from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
@@ -20,9 +20,8 @@ from models.training.markings.examples import SPARE_PX
 from models.training.trainer import Lesson
 
 INPUT_STEP = 1 / 32
-SITE_STEP_PX = PAGE_PITCH_PX // 2
 CROP_SITES = 8
-CROP_PX = 2 * PAGE_PITCH_PX + SITE_STEP_PX * (CROP_SITES - 1)  # Each site sees two cells across.
+CROP_PX = 2 * PAGE_PITCH_PX + SITE_PX * (CROP_SITES - 1)  # Each site sees two cells across.
 TURNED_SHARE = 0.5
 BOUND = 2e-5  # The weight of the logits' squares in the loss. Bounded logits lose less to int8.
 MARKS_BOUND = 4e-6  # Less, since a page's chance is the product over hundreds of sites.
@@ -57,7 +56,7 @@ class Marks(Lesson):
         page = rng.integers(len(self._pages))
         top, left = rng.integers(self._marks.shape[1] - CROP_SITES + 1, size=2)
         is_mirrored, turns = divmod(rng.integers(8) * (rng.random() < TURNED_SHARE), 4)
-        view = self._pages[page, top * SITE_STEP_PX :, left * SITE_STEP_PX :][:CROP_PX, :CROP_PX]
+        view = self._pages[page, top * SITE_PX :, left * SITE_PX :][:CROP_PX, :CROP_PX]
         marks = self._marks[page, top:, left:][:CROP_SITES, :CROP_SITES].copy()
         if is_mirrored:  # In the falling diagonal, which swaps up with left, and down with right.
             view, marks = view.T, marks.swapaxes(0, 1)
