@@ -5,6 +5,7 @@ BIN := $(VENV)/bin
 # Debian packages that the tests use for real.
 TEST_PACKAGES := chromium e2fsprogs fdisk fonts-dejavu-core gcc iproute2 libsystemd-dev mosquitto mtools openssl pkg-config shellcheck xz-utils
 TEST_PACKAGES += gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi ustreamer
+APP_PACKAGES := chromium fltk1.3-games gnome-sudoku ksudoku sgt-puzzles xdotool xvfb
 FONTS = $(shell grep -v '^\#' models/training/fonts.txt | cut -d' ' -f2-)
 FONT_PACKAGES = $(addprefix fonts-,$(filter-out @%,$(FONTS)))
 NPM_FONTS = $(patsubst @%,@fontsource/%,$(filter @%,$(FONTS)))
@@ -17,10 +18,10 @@ QUICK_TESTS += $(patsubst %,tests/puzzle/test_%.py,formats links new_kind solver
 QUICK_TESTS += tests/mqtt/test_commands.py tests/mqtt/test_discovery.py
 
 # Training: see models/README.md. Keeping freed memory makes it a third quicker.
-TRAIN := OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000 $(BIN)/python -m models.training
+TRAIN := OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=20000000 MALLOC_TRIM_THRESHOLD_=2000000000 $(BIN)/python -m models.training
 RECIPE ?= models/recipes/shipped.toml
 
-.PHONY: run test test-quick test-system test-packages lint locks bench bench-desk bench-pages soak fonts model teach
+.PHONY: run test test-quick test-system test-packages lint locks bench bench-desk bench-pages soak fonts apps model teach
 
 run: $(VENV)/.run
 	$(BIN)/sudoku-edge demo $(ARGS)
@@ -57,11 +58,15 @@ bench-pages: $(VENV)/.run fonts
 soak: $(VENV)/.dev
 	$(BIN)/python -m scripts.soak $(ARGS)
 
-model: $(VENV)/.train fonts
+model: $(VENV)/.train fonts apps
 	$(TRAIN).make $(RECIPE) $(if $(DATA),--data "$(DATA)") $(ARGS)
 
 teach: $(VENV)/.train fonts
 	$(TRAIN).teach "$(or $(SHEETS),$(error name the sheets: make teach SHEETS=DIR OUT=DIR))" "$(or $(OUT),build/taught)"
+
+apps: $(VENV)/.dev fonts
+	@scripts/need-packages.sh $(APP_PACKAGES)
+	test -e build/apps/labels.jsonl || $(TRAIN).apps build/apps
 
 fonts:
 	@scripts/need-packages.sh $(FONT_PACKAGES)

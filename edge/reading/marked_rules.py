@@ -14,7 +14,7 @@ from edge.puzzle.rules import Constraint, Rules
 from edge.puzzle.variants import stated, with_constraints, with_only
 from edge.reading.rules_reading import Candidate, RulesReading
 from edge.vision.markings.constraints.read import read_constraints
-from edge.vision.markings.odd_shading import odd_shading, shaded_cells
+from edge.vision.markings.odd_shading import odd_shading
 from edge.vision.markings.page import Markings
 from edge.vision.markings.unknown import drawn_marks
 
@@ -54,8 +54,7 @@ def read_marked_rules(markings: Markings, plain: RulesReading) -> RulesReading |
 
 def _shadings(markings: Markings, rules: Rules) -> list[Constraints]:
     """Shading means odd or even only if every house has just as many shaded cells as there are such digits."""
-    shaded = shaded_cells(markings)
-    assert shaded is not None
+    shaded = markings.shaded > 1 / 2
     counts = {int(shaded[list(house.cells)].sum()) for house in rules.houses}
     size = rules.layout.size
     fitting = [rule for rule, count in ((Even, size // 2), (Odd, size - size // 2)) if counts == {count}]

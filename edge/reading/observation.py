@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
@@ -12,15 +11,15 @@ from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet
 from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
-from edge.vision.cells.covers import covered
-from edge.vision.cells.labels import Ink
+from edge.vision.cells.labels import Ink, Trait
+from edge.vision.cells.model import sigmoid
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
 from edge.vision.locate.evening import evened
 from edge.vision.locate.lattice import Lattice, outside
 from edge.vision.locate.parameters import LEAST_SUPPORT
 from edge.vision.markings.houses import shows_boxes
-from edge.vision.markings.page import Markings, read_markings
+from edge.vision.markings.page import Markings
 from edge.vision.types import Floats, Image
 
 VOUCHING_SHARE = 0.1  # Symbols in this share of its cells show that a grid is a puzzle.
@@ -54,10 +53,9 @@ class GridObservation:
     @cached_property
     def foreign(self) -> Floats:
         """For each place, the chance that it shows something that no Sudoku has, such as a finger."""
-        other = self.cells.inks[:, Ink.OTHER]
-        is_bare = self.cells.inks[:, Ink.BLANK] > 1 / 2
-        is_bare[list(self.lattice.gaps)] = False
-        return np.maximum(other, covered(self.cells, other > SURE, is_bare))
+        foreign = sigmoid(self.cells.traits[:, Trait.HIDDEN])
+        foreign[list(self.lattice.gaps)] = 0
+        return foreign
 
     @cached_property
     def glare(self) -> Floats:
@@ -78,14 +76,8 @@ class GridObservation:
 
     @cached_property
     def hidden(self) -> Floats:
-        """For each place, the chance that it cannot be seen.
-
-        Doubtful ink beside a hidden cell is hidden too, since half of a 4 looks like a plain 1.
-        """
-        hidden: Floats = np.maximum(self.foreign, self.outside | self.glare)
-        nearby = cv2.dilate(hidden.reshape(self.cells.shape), np.ones((3, 3))).ravel()
-        doubt = 1 - self.cells.inks.max(axis=1)
-        return np.where((nearby > SURE) & (doubt > 1 - SURE), nearby, hidden)
+        """For each place, the chance that it cannot be seen."""
+        return np.maximum(self.foreign, self.outside)
 
     @cached_property
     def chances(self) -> Chances:
@@ -142,14 +134,14 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     cells = read_cells(image, lattice.crossings, lattice.light_lines, lattice.gaps)
     if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells, image):
         return None
-    markings = read_markings(image, cells, lattice)
+    markings = Markings(image, cells, lattice.gaps)
     if turns := markings.turns:
         cells = read_cells(image, np.rot90(cells.crossings, -turns).copy(), lattice.light_lines, lattice.gaps)
-        markings = read_markings(image, cells, lattice)
+        markings = Markings(image, cells, lattice.gaps)
     elif (phantoms := markings.phantoms).any():  # They may also have turned the grid, so it is read as it was found.
         bare = np.flatnonzero(np.rot90(phantoms[:, ::-1] if cells.mirrored else phantoms, cells.turns))
         cells = read_cells(image, lattice.crossings, lattice.light_lines, frozenset(bare.tolist()))
-        markings = read_markings(image, cells, lattice)
+        markings = Markings(image, cells, lattice.gaps)
     cut_off = outside(cells.crossings, image.shape)
     cut_off[list(lattice.gaps)] = False
     observation = GridObservation(lattice, cells, markings, cut_off)

@@ -42,12 +42,13 @@ class Design:
     view: tuple[int, int]  # The height and width of its input.
     input_step: float  # What one int8 step of a view is to the first layer.
     layers: Sequence[Layer]
+    channels: int = 1  # Of its input.
     is_padded: bool = False  # If so, it has only convolutions, and they keep the picture's edges.
     output_limit: float = math.inf  # Outputs are cut off here, which leaves finer int8 steps for those that matter.
 
     def fan_ins(self) -> Iterator[int]:
         """For each layer, how many numbers each of its outputs is made from."""
-        height, width, channels = *self.view, 1
+        height, width, channels = *self.view, self.channels
         for layer in self.layers:
             yield channels * (layer.kernel**2 or height * width)
             height, width = (
@@ -81,8 +82,8 @@ class Chain(nn.Module):
         return chain
 
     def activations(self, views: Tensor) -> Iterator[Tensor]:
-        """Each layer's output, for views of (count, height, width) in int8 steps."""
-        x = views[..., None] * self.design.input_step
+        """Each layer's output, for views of (count, height, width) in int8 steps, and perhaps channels."""
+        x = views.reshape(*views.shape[:3], -1) * self.design.input_step
         earlier: list[Tensor] = []
         for at, (layer, linear) in enumerate(zip(self.design.layers, self.linears, strict=True)):
             norm = self.norms[str(at)] if str(at) in self.norms else None  # noqa: SIM401 (a ModuleDict has no `get`)

@@ -7,18 +7,24 @@ from functools import cache
 
 import numpy as np
 
+from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.generator import complete
-from edge.puzzle.layout import Digits, alphabets, with_digits
+from edge.puzzle.layout import Digits, Layout, alphabets, with_digits
 from edge.puzzle.rules import Cage, Rules
-from edge.puzzle.variants import Plan, variant_for
+from edge.puzzle.variants import Plan, rules_for, variant_for
+from edge.puzzle.variants.base import box_shapes
 from models.training.chance import Random, one_of, some_of, weighted
 
 SHARES = {
     ("classic", 9): 64,
     ("killer", 9): 10,
-    ("jigsaw", 9): 4,
-    ("diagonal", 9): 3,
-    ("windoku", 9): 2,
+    ("killer", 6): 0.5,
+    ("jigsaw", 9): 6,
+    ("jigsaw", 6): 0.7,
+    ("jigsaw", 7): 0.5,
+    ("diagonal", 9): 4,
+    ("diagonal", 6): 0.4,
+    ("windoku", 9): 2.5,
     ("samurai", 9): 0.5,
     ("classic", 4): 3,
     ("classic", 6): 3,
@@ -39,6 +45,11 @@ class Content:
     foreign: frozenset[int] = frozenset()  # Cells that are covered, or hold no Sudoku mark.
     mistakes: frozenset[int] = frozenset()  # Wrong entries, which some apps mark even if they clash with nothing.
     decorated: bool = False  # Whether it has the marks of `pages/decorations.py`.
+    shaded: bool = False  # Whether some cells are shaded for a rule that is not among `rules`.
+    unboxed: bool = False  # Whether the lines between its boxes are like the others.
+    mark_density: float = 1  # How thickly its dots and signs lie, beside the usual.
+    struck_share: float = 0  # Of the cells that a pen may write in. With 0, it is left to chance.
+    cover_scale: float = 1  # The same for the size of its covers.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "entries", self.entries or self.rules.layout.blank)
@@ -57,8 +68,9 @@ class Content:
 def _full_grid(kind: str, size: int, alphabet: int, number: int) -> tuple[Rules, Digits]:
     variant = variant_for(kind)
     chance = random.Random(f"{kind} {size} {number}")
+    box = box_shapes(size)[number % 2] if size in (6, 8, 10, 12) else None
     while True:
-        plan = variant.random_plan(Plan(size, symbols=alphabets(size)[alphabet]), chance)
+        plan = variant.random_plan(Plan(size, box, alphabets(size)[alphabet]), chance)
         rules = variant.rules_without_cages(plan)
         if solution := complete(rules.layout.blank, rules, chance):
             return variant.rules(variant.plan_around(plan, solution, number % 4, chance)), solution
@@ -115,6 +127,46 @@ def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES
         misprinted = one_of(rng, one_of(rng, ([cell for cell in cells if givens[cell]], cells)))
         givens = with_digits(givens, [(misprinted, int(rng.integers(size)) + 1)])
     foreign = some_of(rng, cells, weighted(rng, {0.0: 90, 0.04: 9, 0.12: 1}))
-    content = Content(rules, givens, foreign=frozenset(foreign), decorated=rng.random() < 0.07)
+    decorated, shaded, unboxed = (rng.random(3) < (0.08, 0.04, 0.04 * bool(rules.box))).tolist()
+    if decorated and rng.random() < 0.4:
+        givens = with_digits(givens, [(cell, 0) for cell in some_of(rng, cells, rng.uniform(0.5, 1.1))])
+    content = Content(rules, givens, foreign=frozenset(foreign), decorated=decorated, shaded=shaded, unboxed=unboxed)
     played_share = 0.66 if size < 10 and not rules.cages else 0.45
     return played(rng, content, solution) if rng.random() < played_share else content
+
+
+def with_new_layout(rng: Random, content: Content) -> Content:
+    """A 9 x 9 with cages or regions of its own, so that none is learnt by heart. Its digits need not keep to them."""
+    rules = content.rules
+    if rules.cages:
+        solution = _full_grid("classic", USUAL_SIZE, 0, int(rng.integers(FULL_GRIDS)))[1]
+        chance = random.Random(rng.random())
+        rules = rules_for("killer", variant_for("killer").plan_around(Plan(), solution, int(rng.integers(4)), chance))
+    elif rules.box is None:
+        start = rules_for() if rng.random() < 0.6 else rules
+        regions = np.rot90(np.reshape(start.regions, (USUAL_SIZE, USUAL_SIZE)), int(rng.integers(4))).ravel().tolist()
+        for _ in range(rng.integers(2, 14)):
+            _trade(rng, rules.layout, regions)
+        rules = rules_for("jigsaw", Plan(regions=tuple(regions)))
+    return replace(content, rules=rules)
+
+
+def with_slight_signs(rng: Random, content: Content) -> Content:
+    """Often with a few marks, or small covers, that are easily missed."""
+    if rng.random() < (0.8 if content.rules.box and not content.rules.cages else 0.1):
+        content = replace(content, decorated=rng.random() < 0.65, mark_density=rng.uniform(0.1, 0.6))
+    if rng.random() < 0.3:
+        covered = frozenset(some_of(rng, content.rules.layout.cells, 0.03))
+        content = replace(content, foreign=covered, cover_scale=rng.uniform(0.55, 1))
+    return content
+
+
+def _trade(rng: Random, layout: Layout, regions: list[int]) -> None:
+    """Two neighbouring regions swap a cell each."""
+    pairs = [
+        (cell, near) for cell in layout.cells for near in layout.neighbours(cell) if regions[cell] != regions[near]
+    ]
+    one, beside = one_of(rng, pairs)
+    own, other = regions[one], regions[beside]
+    if back := [cell for cell, near in pairs if (regions[cell], regions[near]) == (other, own) and near != one]:
+        regions[one], regions[one_of(rng, back)] = other, own

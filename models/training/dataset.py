@@ -18,7 +18,7 @@ import numpy as np
 from msgspec import Struct
 
 from edge.vision.types import Floats
-from models.training import examples, photos
+from models.training import examples, mending, photos
 from models.training.examples import Examples, joined
 from models.training.fonts import FontSet
 from models.training.markings import examples as markings
@@ -30,7 +30,10 @@ Maker = partial[Arrays]
 PAGES_IN_SHARD = 1000
 MARKINGS_IN_SHARD = 500  # A shard's number is its seed.
 SCENES_IN_SHARD = 10000  # Likewise.
+PHOTO_SHARDS = 8
 FIRST_SCREEN_SEED = 5 * 10**6
+FIRST_VARIANT_SEED = 7 * 10**6
+FIRST_MENDING_SEED = 8 * 10**6
 HELD_OUT_SEEDS = {"tune": 10**7, "test": 2 * 10**7}
 
 
@@ -39,50 +42,68 @@ class Amounts(Struct, frozen=True, forbid_unknown_fields=True):
 
     pages: int
     screens: int
+    variants: int
+    mendings: int
     markings: int
     scenes: int
     held_out: int  # Of each of those sorts, for tuning; and as many again for testing.
     fonts: FontSet = "seen"
+    apps: str = ""  # The folder that `make apps` fills with screenshots of real programs.
 
 
-def shards(work: Path, *patterns: str) -> Iterator[Arrays]:
-    for path in (path for pattern in patterns for path in sorted(work.glob(f"{pattern}.npz"))):
+def _paths(work: Path, *patterns: str) -> list[Path]:
+    return [path for pattern in patterns for path in sorted(work.glob(f"{pattern}.npz"))]
+
+
+def shards(work: Path, *patterns: str, without: str = "") -> Iterator[Arrays]:
+    """The array that `without` names is left empty, to spare memory."""
+    for path in _paths(work, *patterns):
         with np.load(path) as arrays:
-            yield dict(arrays)
+            yield {name: np.empty(0) if name == without else arrays[name] for name in arrays if name != "digest"}
 
 
-def load(work: Path, *patterns: str) -> Arrays:
-    return end_to_end(shards(work, *patterns))
+def load(work: Path, *patterns: str, without: str = "") -> Arrays:
+    return end_to_end(shards(work, *patterns, without=without))
 
 
 def end_to_end(some: Iterable[Arrays]) -> Arrays:
     """It empties them as it goes, to spare memory."""
     parts = list(some)
-    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    whole = {}
+    for name, first in list(parts[0].items()):
+        whole[name] = np.empty((sum(len(part[name]) for part in parts), *first.shape[1:]), first.dtype)
+        start = 0
+        for array in (part.pop(name) for part in parts):
+            whole[name][start : start + len(array)] = array
+            start += len(array)
+    return whole
 
 
 def digest(work: Path, *patterns: str) -> str:
-    """The SHA-256 of their arrays."""
+    """The SHA-256 of the shards' own, which are those of their arrays."""
+    return _sha256(np.load(path)["digest"] for path in _paths(work, *patterns))
+
+
+def _sha256(arrays: Iterable[Floats]) -> str:
     total = hashlib.sha256()
-    for shard in shards(work, *patterns):
-        for array in shard.values():
-            total.update(np.ascontiguousarray(array).data)
+    for array in arrays:
+        total.update(np.ascontiguousarray(array).data)
     return total.hexdigest()
 
 
 def build(work: Path, amounts: Amounts, data: Path | None, patterns: Sequence[str] = ("*",)) -> None:
-    """Makes the missing shards with such names, on two cores. `data` may hold labelled photos and mnist.npz."""
+    """Makes the missing shards with such names, on every core. `data` may hold labelled photos and mnist.npz."""
     work.mkdir(parents=True, exist_ok=True)
     makers = {name: maker for name, maker in _makers(amounts, data) if any(fnmatch(name, each) for each in patterns)}
     record = work / "shards.json"
     known = json.loads(record.read_text()) if record.exists() else {}
     wanted = {name: _order(maker) for name, maker in makers.items()}
-    for path in (path for pattern in patterns for path in work.glob(f"{pattern}.npz")):
+    for path in _paths(work, *patterns):
         if known.get(path.stem) != wanted.get(path.stem):
             path.unlink()  # It is another recipe's.
     record.write_text(json.dumps(known | wanted, indent=2))
     missing = {path: maker for name, maker in makers.items() if not (path := work / f"{name}.npz").exists()}
-    with ProcessPoolExecutor(2, get_context("spawn"), cv2.setNumThreads, (1,)) as pool:
+    with ProcessPoolExecutor(None, get_context("spawn"), cv2.setNumThreads, (1,)) as pool:
         for done, _ in enumerate(pool.map(_write, missing, missing.values()), 1):
             print(f"shard {done} of {len(missing)}", flush=True)
 
@@ -95,15 +116,26 @@ def _order(maker: Maker) -> str:
 def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
     mnist = data / "mnist.npz" if data and (data / "mnist.npz").exists() else None
     held_fonts: FontSet = "unseen" if amounts.fonts == "seen" else amounts.fonts
-    if data:
-        yield "train-photos", partial(_photos, partial(photos.spoiled, mnist=mnist, fonts=amounts.fonts), data, "train")
-        yield "test-photos", partial(_photos, photos.as_scanned, data, "val")
-    for number, seeds in enumerate(_split(range(amounts.pages), PAGES_IN_SHARD)):
+    spoiled = partial(photos.spoiled, mnist=mnist, fonts=amounts.fonts)
+    for name, folder in (("photos", data), ("apps", Path(amounts.apps) if amounts.apps else None)):
+        if folder:
+            for number in range(PHOTO_SHARDS):
+                cut, some = partial(spoiled, seed=number), slice(number, None, PHOTO_SHARDS)
+                yield f"train-{name}-{number:03}", partial(_photos, cut, folder, "train", some)
+            yield f"test-{name}", partial(_photos, photos.as_scanned, folder, "val", slice(None))
+    for number, seeds in enumerate(_split(range(amounts.pages))):
         yield f"train-pages-{number:03}", partial(_drawn, examples.rendered, seeds, mnist, amounts.fonts)
-    for number, seeds in enumerate(
-        _split(range(FIRST_SCREEN_SEED, FIRST_SCREEN_SEED + amounts.screens), PAGES_IN_SHARD)
+    for name, draw, first, count in (
+        ("screens", examples.rendered_screen, FIRST_SCREEN_SEED, amounts.screens),
+        ("variants", examples.rendered_variant, FIRST_VARIANT_SEED, amounts.variants),
     ):
-        yield f"train-screens-{number:03}", partial(_drawn, examples.rendered_screen, seeds, amounts.fonts)
+        for number, seeds in enumerate(_split(range(first, first + count))):
+            yield f"train-{name}-{number:03}", partial(_drawn, draw, seeds, amounts.fonts)
+    for number, seeds in enumerate(_split(range(FIRST_MENDING_SEED, FIRST_MENDING_SEED + amounts.mendings))):
+        yield f"train-mendings-{number:03}", partial(mending.rendered, seeds, mnist, amounts.fonts)
+    for number in range(PHOTO_SHARDS if data else 0):
+        yield f"train-mendings-photos-{number:03}", partial(mending.on_photos, data, number, mnist, amounts.fonts)
+    yield "test-mendings", partial(mending.rendered, range(amounts.held_out // 4 + 1), mnist, held_fonts)
     for number, seeds in enumerate(_split(range(amounts.markings), MARKINGS_IN_SHARD), 1):
         yield f"train-markings-{number:03}", partial(markings.rendered, number, len(seeds), amounts.fonts)
     for number, seeds in enumerate(_split(range(amounts.scenes), SCENES_IN_SHARD), 1):
@@ -116,7 +148,7 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
     yield "test-markings", partial(markings.rendered, 0, min(amounts.held_out, MARKINGS_IN_SHARD), amounts.fonts)
 
 
-def _split(seeds: range, count: int) -> list[range]:
+def _split(seeds: range, count: int = PAGES_IN_SHARD) -> list[range]:
     return [seeds[first : first + count] for first in range(0, len(seeds), count)]
 
 
@@ -124,13 +156,13 @@ def _drawn(draw: Callable[..., Examples], seeds: range, *choices: object) -> Arr
     return vars(joined([draw(seed, *choices) for seed in seeds]))
 
 
-def _photos(cut: Callable[[Iterable[photos.Sheet]], Iterable[Examples]], data: Path, split: str) -> Arrays:
-    found = list(cut(photos.sheets(data, split)))
+def _photos(cut: Callable[[Iterable[photos.Sheet]], Iterable[Examples]], data: Path, split: str, part: slice) -> Arrays:
+    found = list(cut(photos.sheets(data, split, part)))
     return vars(joined(found)) if found else {}
 
 
 def _write(path: Path, make: Maker) -> None:
     if arrays := make():
         with (unfinished := path.with_suffix(".part")).open("wb") as file:
-            np.savez(file, **arrays)
+            np.savez(file, digest=_sha256(arrays.values()), **arrays)
         unfinished.replace(path)

@@ -1,4 +1,4 @@
-"""Labelled tiles and colours from one page, as both networks train on them."""
+"""Labelled tiles and colours from one page and its small view, as the networks for cells train on them."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -6,21 +6,24 @@ from pathlib import Path
 import numpy as np
 
 from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, cut_grid
-from edge.vision.cells.labels import GLYPHS, Ink, Style
+from edge.vision.cells.labels import GLYPHS, Ink, Style, Trait
+from edge.vision.cells.tiles import INNER
 from edge.vision.flatten import cell_size, centres_of
 from edge.vision.types import Floats, Image
 from models.training import camera, pages
 from models.training.chance import Random, one_of
-from models.training.contents import SHARES, Content, random_content
+from models.training.contents import SHARES, Content, random_content, with_new_layout, with_slight_signs
 from models.training.fonts import FontSet
 
 NONE = -1
+BARE_STEPS = 28  # A blank tile whose middle varies less is left out, since a scan would not read it.
 CLOSE_UP_SHARE = 0.3  # Of the pages.
 WRITTEN_SHARE = 0.14  # Of the pages: these are well filled in by hand, which is the hardest thing to read.
 COPIED_SHARE = 0.04  # These are copied out by hand, besides those that chance gives, and many have two-figure numbers.
 TINY_SHARE = 0.11  # These have symbols only a few pixels tall.
 COPIED_SHAPES = {("classic", 9): 3.0, ("classic", 12): 1.0, ("classic", 16): 1.0}
 SCREEN_SHAPES = {(kind, size): share / (3 if size > 9 else 1) for (kind, size), share in SHARES.items()}
+VARIANT_SHAPES = {("killer", 9): 5.0, ("jigsaw", 9): 3.0, ("diagonal", 9): 1.0, ("windoku", 9): 0.6, ("classic", 9): 8}
 _SHIFT = [Style.ACROSS, Style.DOWN]
 
 
@@ -30,7 +33,7 @@ class Truth:
 
     glyphs: Floats  # The index in GLYPHS, or NONE.
     inks: Floats  # NONE where the label is not to be trusted.
-    given: Floats
+    traits: Floats  # 1, 0 or NONE for each `Trait`. Those that follow from the glyphs and inks need not be set.
     styles: Floats
     writers: Floats  # Equal for symbols in one typeface or by one pen, and NONE for others.
     mended: Floats
@@ -38,22 +41,21 @@ class Truth:
 
 @dataclass(frozen=True)
 class Examples:
-    """Of one page or of many. A page's marked tiles come first, in order, and then its close-ups."""
+    """Of one page or of many. A page's inked tiles come first, in order, and then its close-ups."""
 
     tiles: Image
     glyphs: Floats
     inks: Floats
-    given: Floats
     styles: Floats
     writers: Floats
     mended: Floats  # 1 or 0, and NONE for a close-up, which may show only the replacement.
     places: Floats  # Each tile's place in its page, or NONE for a close-up.
-    colours: Floats  # For every place of each page, marked or not.
-    exists: Floats
+    colours: Floats  # This and the next are for every place of each page, inked or not.
+    traits: Floats
+    views: Image  # Each page's view, pixel after pixel.
     sides: Floats  # This and the rest have one value for each page.
     counts: Floats  # Of its tiles.
     dark: Floats
-    screen: Floats
 
 
 def joined(parts: list[Examples]) -> Examples:
@@ -79,38 +81,48 @@ def harvest(
     styles[:, _SHIFT] -= centres_of(error).reshape(-1, 2)
     small = np.flatnonzero((truth.glyphs != NONE) & (styles[:, Style.HEIGHT] < SMALL_SYMBOL_CELLS))
     near = small[:0]
-    tiles = grid.tiles[grid.marked]
+    is_uneven = np.ptp(grid.tiles[:, INNER, INNER].astype(np.int16), axis=(1, 2)) > BARE_STEPS
+    inked = np.flatnonzero((is_uneven | (truth.inks != Ink.BLANK)) & grid.exists.ravel())
+    tiles = grid.tiles[inked]
     if rng:
         some = rng.permutation(small)[: 20 if rng.random() < CLOSE_UP_SHARE else 0]
         near = np.r_[some, np.flatnonzero(truth.mended & (truth.glyphs != NONE)).repeat(2)]
     if rng and len(near):
         tiles = np.concatenate([tiles, grid.close_ups(near, rng.normal(styles[near], 0.03))])
-    order = np.r_[grid.marked, near]
+    order = np.r_[inked, near]
     return Examples(
         tiles=tiles,
         glyphs=truth.glyphs[order].astype(np.int8),
         inks=truth.inks[order].astype(np.int8),
-        given=truth.given[order],
-        styles=np.vstack([styles[grid.marked], styles[near] * np.nan]).astype(np.float32),
-        writers=np.r_[truth.writers[grid.marked], np.full(len(near), NONE)].astype(np.int8),
-        mended=np.r_[truth.mended[grid.marked], np.full(len(near), NONE)].astype(np.int8),
-        places=np.r_[grid.marked, np.full(len(near), NONE)].astype(np.int16),
-        colours=grid.colours,
-        exists=grid.exists.ravel(),
+        styles=np.vstack([styles[inked], styles[near] * np.nan]).astype(np.float32),
+        writers=np.r_[truth.writers[inked], np.full(len(near), NONE)].astype(np.int8),
+        mended=np.r_[truth.mended[inked], np.full(len(near), NONE)].astype(np.int8),
+        places=np.r_[inked, np.full(len(near), NONE)].astype(np.int16),
+        colours=grid.colours(inked),
+        traits=_traits(truth, grid.exists.ravel()),
+        views=grid.page_view().reshape(-1, 3),
         sides=np.array([len(grid.exists)]),
         counts=np.array([len(tiles)]),
         dark=np.array([grid.dark]),
-        screen=np.array([screen]),
     )
+
+
+def _traits(truth: Truth, exists: Floats) -> Floats:
+    traits = truth.traits.copy()
+    traits[:, Trait.INKED] = truth.inks != Ink.BLANK
+    traits[:, Trait.SYMBOL] = truth.glyphs != NONE
+    traits[:, Trait.HIDDEN] = truth.inks == Ink.OTHER
+    traits[truth.glyphs == NONE, Trait.GIVEN] = NONE
+    traits[truth.inks == Ink.OTHER, Trait.SHADED :] = NONE
+    traits[(truth.inks == NONE) | ~exists] = NONE
+    return traits
 
 
 def rendered(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples:
     rng = np.random.default_rng(seed)
     draw = rng.random()
     if draw < WRITTEN_SHARE:
-        content = random_content(rng)
-        while np.count_nonzero(content.entries) < len(content.entries) / 4:
-            content = random_content(rng)
+        content = well_filled(rng)
         return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "paper"))
     if draw < WRITTEN_SHARE + COPIED_SHARE:
         content = random_content(rng, COPIED_SHAPES)
@@ -119,11 +131,25 @@ def rendered(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples
     return _seen(rng, content, pages.draw(rng, content, fonts, mnist))
 
 
+def well_filled(rng: Random) -> Content:
+    content = random_content(rng)
+    while np.count_nonzero(content.entries) < len(content.entries) / 4:
+        content = random_content(rng)
+    return content
+
+
 def rendered_screen(seed: int, fonts: FontSet = "seen") -> Examples:
     """For the role network, which needs far more themes than the tile network does."""
     rng = np.random.default_rng(seed)
     content = random_content(rng, SCREEN_SHAPES)
     return _seen(rng, content, pages.draw(rng, content, fonts, medium="screen"))
+
+
+def rendered_variant(seed: int, fonts: FontSet = "seen") -> Examples:
+    """For the page network, which needs far more cages, regions, marks and covers than the tile network does."""
+    rng = np.random.default_rng(seed)
+    content = with_slight_signs(rng, with_new_layout(rng, random_content(rng, VARIANT_SHAPES)))
+    return _seen(rng, content, pages.draw(rng, content, fonts))
 
 
 def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:
@@ -143,8 +169,13 @@ def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:
     else:
         most_harm = 0.3 if is_tiny else 0.55 if is_mended else 0.7 if screen or layout.size > 9 else 1
         image, crossings = camera.photograph(rng, page, cell_px, most_harm * rng.random() ** 1.4, rng.normal(0, 0.04))
-    glyphs = np.array([NONE, *map(GLYPHS.index, layout.symbols)])[list(content.digits)]
+    is_taken_for_dark = page.dark != (rng.random() < 0.1)
+    return harvest(rng, image, crossings, truth_of(content, page), layout.gaps, is_taken_for_dark, screen)
+
+
+def truth_of(content: Content, page: pages.Page) -> Truth:
+    glyphs = np.array([NONE, *map(GLYPHS.index, content.rules.layout.symbols)])[list(content.digits)]
     glyphs[page.inks == Ink.OTHER] = NONE
     writers = np.where(glyphs == NONE, NONE, page.writers)
-    truth = Truth(glyphs, page.inks, np.array(content.givens) > 0, page.styles, writers, page.mended)
-    return harvest(rng, image, crossings, truth, layout.gaps, page.dark != (rng.random() < 0.1), screen)
+    page.traits[:, Trait.GIVEN] = np.array(content.givens) > 0
+    return Truth(glyphs, page.inks, page.traits, page.styles, writers, page.mended)

@@ -77,10 +77,10 @@ class _Graph:
 def to_int8(design: Design, weights: Weights, views: Image) -> bytes:
     """It takes views just as the scan cuts them. `views` are examples, which show the range of each layer."""
     with torch.no_grad():
-        seen = [x.numpy() for x in Chain.of(design, weights).activations(torch.from_numpy(views.astype(np.float32)))]
+        seen = [x.numpy() for x in Chain.of(design, weights).activations(torch.from_numpy(views).float())]
     seen[-1] = seen[-1].clip(-design.output_limit, design.output_limit)
     graph = _Graph()
-    x = graph.tensor((1, *design.view, 1), np.array([design.input_step]))
+    x = graph.tensor((1, *design.view, design.channels), np.array([design.input_step]))
     graph.graph.inputs = [x.index]
     earlier: list[_Tensor] = []
     padding = schema.Padding.SAME if design.is_padded else schema.Padding.VALID

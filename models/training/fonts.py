@@ -14,7 +14,20 @@ from edge.vision.types import Image
 
 SIZE_PX = 72  # To the em.
 NPM_FONTS = Path.home() / ".cache/sudoku-edge/fonts/node_modules/@fontsource"
-NOT_FOR_DIGITS = ("symbol", "d050000l", "math", "initial", "biolinum_k", "hairline", "thin", "outline", "-100-")
+NOT_FOR_DIGITS = (
+    "symbol",
+    "d050000l",
+    "math",
+    "initial",
+    "biolinum_k",
+    "hairline",
+    "thin",
+    "outline",
+    "-100-",
+    "ocrbe",
+    "ocrbf",
+    "ocrbx",
+)
 PILLOWS_OWN = ""  # The path that stands for the font in which `generate` prints.
 
 FontSet = Literal["seen", "unseen", "builtin"]

@@ -6,7 +6,6 @@ import json
 import os
 import subprocess
 from collections.abc import Callable, Mapping
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -14,31 +13,34 @@ import msgspec
 import numpy as np
 import torch
 
-from edge.vision.cells.mends import views as mends_views
 from edge.vision.cells.model import CellModel
 from edge.vision.types import Image
 from models.training import dataset
-from models.training.chain import Chain, Design, Weights
+from models.training.chain import Chain, Design
 from models.training.dataset import Arrays
 from models.training.examples import Examples
 from models.training.export import to_int8
-from models.training.networks import cells, finder, markings, mends, roles
-from models.training.networks.role_pages import RolePage, role_pages
+from models.training.networks import cells, finder, markings, mends, page
 from models.training.recipe import ROOT, Recipe
 from models.training.trainer import Lesson, fit
 
 TRAINED_ON = {
     "finder": ("train-scenes-*",),
-    "cells": ("train-pages-*", "train-photos", "train-screens-00[0-3]"),
-    "roles": ("train-pages-*", "train-photos", "train-screens-*"),
-    "mends": ("train-pages-*", "train-photos"),
+    "cells": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-00?"),
+    "page": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-*", "train-variants-*"),
+    "mends": ("train-mendings-*",),
     "marks": ("train-markings-*",),
     "sums": ("train-markings-*",),
 }
-_OF_CELLS = ("tune-pages", "test-pages", "test-screens", "test-photos")
-HELD_OUT = dict.fromkeys(("cells", "roles", "mends"), _OF_CELLS) | dict.fromkeys(("marks", "sums"), ("test-markings",))
-HELD_OUT["finder"] = ("test-scenes",)
-TESTED_ON = {"pages": "test-pages", "screens": "test-screens", "photos": "test-photos"}
+TESTED_ON = {name: f"test-{name}" for name in ("pages", "screens", "photos", "apps")}
+HELD_OUT = {
+    "finder": ("test-scenes",),
+    "cells": ("tune-pages", *TESTED_ON.values()),
+    "page": ("tune-pages", "tune-screens", *TESTED_ON.values()),
+    "mends": ("test-mendings",),
+    "marks": ("test-markings",),
+    "sums": ("test-markings",),
+}
 Scores = Mapping[str, Any]
 
 
@@ -53,7 +55,7 @@ class Run:
 
     def finder(self) -> None:
         data = self._data("finder")
-        lesson = finder.Finder(data, self._chain("finder", finder.FINDER))
+        lesson = finder.Finder(data, self._chain(finder.FINDER))
         self._fit("finder", lesson)
         weights = lesson.chain.weights()
         content = to_int8(finder.FINDER, weights, data["views"][:500])
@@ -61,7 +63,8 @@ class Run:
         self._ship("finder.tflite", content, weights, {"scenes": scores})
 
     def cells(self) -> None:
-        lesson = cells.Cells(Examples(**self._data("cells")), self._chain("cells", cells.CELLS, cells.reopened))
+        data = dataset.load(self._work, *TRAINED_ON["cells"], without="views")
+        lesson = cells.Cells(Examples(**data), self._chain(cells.CELLS))
         self._fit("cells", lesson)
         tuning = Examples(**dataset.load(self._work, "tune-pages"))
         weights = cells.finished(lesson.chain, tuning)
@@ -69,34 +72,37 @@ class Run:
         scores = {name: cells.scores(CellModel(content), data) for name, data in self._tests().items()}
         self._ship("cells.tflite", content, weights, scores)
 
-    def roles(self) -> None:
-        model = CellModel((self._out / "edge/models/cells.tflite").read_bytes())
-        shards = dataset.shards(self._work, *TRAINED_ON["roles"])
-        pages: list[RolePage] = [page for shard in shards for page in role_pages(Examples(**shard), model)]
-        lesson = roles.Roles(pages, self.recipe.start_of("roles"))
-        self._fit("roles", lesson)
-        halves: dict[str, Any] = {name: array.astype(np.float16) for name, array in lesson.weights().items()}
-        np.savez(content := BytesIO(), **halves)
-        scores = {name: roles.scores(halves, list(role_pages(data, model))) for name, data in self._tests().items()}
-        self._ship("roles.npz", content.getvalue(), lesson.weights(), scores)
+    def page(self) -> None:
+        """And the role network. They learn together, from what the tile network says."""
+        tile_network = CellModel((self._out / "edge/models/cells.tflite").read_bytes())
+        shards = (Examples(**shard) for shard in dataset.shards(self._work, *TRAINED_ON["page"]))
+        lesson = page.Pages(page.by_size(shards, tile_network), *map(self._chain, (page.PAGE, page.ROLES)))
+        self._fit("page", lesson)
+        tuning = page.by_size([Examples(**dataset.load(self._work, "tune-pages", "tune-screens"))], tile_network)
+        weights = lesson.finished(tuning)
+        contents = list(map(to_int8, (page.PAGE, page.ROLES), weights, lesson.sample_inputs()))
+        networks = [tile_network, *map(CellModel, contents)]
+        scores = {name: page.scores(data, *networks) for name, data in self._tests().items()}
+        for name, content, own in zip(("page", "roles"), contents, weights, strict=True):
+            self._ship(f"{name}.tflite", content, own, scores, trained_as="page")
 
     def mends(self) -> None:
-        data = dataset.end_to_end(map(mends.written, dataset.shards(self._work, *TRAINED_ON["mends"])))
-        lesson = mends.Mends(data, self._chain("mends", mends.MENDS))
+        data = self._data("mends")
+        lesson = mends.Mends(data, self._chain(mends.MENDS))
         self._fit("mends", lesson)
         weights = lesson.chain.weights()
-        content = to_int8(mends.MENDS, weights, mends_views(data["tiles"][:3000]))
-        scores = mends.scores(CellModel(content), mends.written(dataset.load(self._work, "test-pages")))
+        content = to_int8(mends.MENDS, weights, data["views"][:: len(data["views"]) // 2000 + 1])
+        scores = mends.scores(CellModel(content), dataset.load(self._work, "test-mendings"))
         self._ship("mends.tflite", content, weights, {"pages": scores})
 
     def marks(self) -> None:
         data = self._data("marks")
-        lesson = markings.Marks(data, self._chain("marks", markings.MARKS))
+        lesson = markings.Marks(data, self._chain(markings.MARKS))
         self._ship_markings("marks", lesson, markings.marks_views(data)[:200], markings.marks_scores)
 
     def sums(self) -> None:
         data = self._data("sums")
-        lesson = markings.Sums(data, self._chain("sums", markings.SUMS))
+        lesson = markings.Sums(data, self._chain(markings.SUMS))
         self._ship_markings("sums", lesson, markings.sums_views(data)[:3000], markings.sums_scores)
 
     def _ship_markings(
@@ -119,24 +125,24 @@ class Run:
         found = ((name, shard) for name, file in TESTED_ON.items() for shard in dataset.shards(self._work, file))
         return {name: Examples(**shard) for name, shard in found}
 
-    def _chain(self, network: str, design: Design, reopen: Callable[[Weights], Chain] | None = None) -> Chain:
+    def _chain(self, design: Design) -> Chain:
         torch.manual_seed(self.recipe.seed)
-        if not (start := self.recipe.start_of(network)):
-            return Chain(design)
-        return reopen(start) if reopen else Chain.of(design, start)
+        return Chain(design, batch_norm=design is not page.ROLES)  # Each of its rounds would need a norm of its own.
 
     def _fit(self, network: str, lesson: Lesson) -> None:
         """A checkpoint's name follows from the recipe and the data, so a run never goes on from another's."""
         recipe = self.recipe
         schedule = getattr(recipe, network)
-        earlier = recipe.cells if network == "roles" else None
+        earlier = recipe.cells if network == "page" else None
         data = dataset.digest(self._work, *TRAINED_ON[network])
-        causes = [recipe.seed, recipe.start.get(network), data, schedule, earlier]
+        causes = [recipe.seed, data, schedule, earlier]
         name = hashlib.sha256(msgspec.json.encode(causes)).hexdigest()[:8]
         print(f"Training {network}", flush=True)
         fit(lesson, schedule, recipe.seed, self._work / f"{network}-{name}.pt")
 
-    def _ship(self, file: str, content: bytes, weights: dict[str, Any], scores: Mapping[str, Scores]) -> None:
+    def _ship(
+        self, file: str, content: bytes, weights: dict[str, Any], scores: Mapping[str, Scores], trained_as: str = ""
+    ) -> None:
         network = Path(file).stem
         floats = Path(f"models/weights/{network}.npz")
         for folder in (floats.parent, "edge/models"):
@@ -151,7 +157,7 @@ class Run:
             "recipe": os.path.relpath(self._recipe_path, ROOT),
             "commit": _commit(),
             "seed": self.recipe.seed,
-            "data_hash": dataset.digest(self._work, *TRAINED_ON[network]),
+            "data_hash": dataset.digest(self._work, *TRAINED_ON[trained_as or network]),
             "scores": {part: {name: round(float(x), 4) for name, x in own.items()} for part, own in scores.items()},
         }
         path.write_text(json.dumps(manifest, indent=2) + "\n")

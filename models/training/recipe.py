@@ -18,18 +18,14 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     data: Amounts
     finder: Schedule
     cells: Schedule
-    roles: Schedule
+    page: Schedule  # With the role network.
     mends: Schedule
     marks: Schedule
     sums: Schedule
-    start: dict[str, str] = {}  # Float weights to go on from, by network. The others start at random.
 
     @classmethod
     def read(cls, path: Path) -> "Recipe":
         return msgspec.toml.decode(path.read_bytes(), type=cls)
-
-    def start_of(self, network: str) -> Weights | None:
-        return read_weights(ROOT / self.start[network]) if network in self.start else None
 
 
 def read_weights(path: Path) -> Weights:

@@ -21,8 +21,7 @@ from models.training.dataset import HELD_OUT_SEEDS
 from models.training.examples import NONE, Examples, joined, rendered
 from models.training.export import to_int8
 from models.training.fonts import FontSet
-from models.training.networks import cells, roles
-from models.training.networks.role_pages import role_pages
+from models.training.networks import cells, page
 from models.training.recipe import ROOT, read_weights
 from models.training.trainer import Schedule, fit
 
@@ -62,8 +61,8 @@ def _report(network: CellModel, kept: Examples, others: Examples) -> Report:
         surprise = -np.log(chances[np.arange(len(truth)), truth] + 1e-6).mean()
         return float((chances.argmax(axis=1) == truth).mean()), float(surprise)
 
-    role_scores = roles.scores(model.role_weights(), list(role_pages(others, network)))
-    return Report(*true_chances(kept), true_chances(others)[0], role_scores["symbols right"])
+    role_scores = page.scores(others, network, model.shipped("page"), model.shipped("roles"))
+    return Report(*true_chances(kept), true_chances(others)[0], role_scores["roles right"])
 
 
 def _divided(sheets: list[photos.Sheet]) -> tuple[list[photos.Sheet], list[photos.Sheet]]:

@@ -9,7 +9,7 @@ import pytest
 from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
 from edge.tools.labelled import save_cells
-from edge.vision.cells.labels import GLYPHS, Ink
+from edge.vision.cells.labels import GLYPHS, Trait, Ink
 from edge.vision.loading import load
 from models.training import camera, pages, photos
 from models.training.contents import Content, played
@@ -61,4 +61,4 @@ def test_saved_cells_can_be_trained_on(tmp_path, size):
         zip(examples.places[symbols].tolist(), (GLYPHS[glyph] for glyph in examples.glyphs[symbols]), strict=True)
     )
     assert learnt == {cell: str(digit) for cell, digit in enumerate(puzzle.givens) if digit}
-    assert examples.given[symbols].all()
+    assert examples.traits[examples.places[symbols], Trait.GIVEN].all()

@@ -13,7 +13,7 @@ from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
 from edge.render.scene import Pose, photograph, played
 from edge.tools.labelled import save_cells
-from edge.vision.cells import model
+from edge.vision.cells import model, roles
 from edge.vision.cells.model import CellModel
 from edge.vision.flatten import cell_size, grey_of
 from edge.vision.loading import load
@@ -23,7 +23,7 @@ from models.training.chain import Chain
 from models.training.examples import joined, rendered
 from models.training.export import to_int8
 from models.training.markings import examples
-from models.training.networks import cells, finder, markings
+from models.training.networks import cells, finder, markings, page
 from models.training.recipe import ROOT, Recipe, read_weights
 from models.training.scenes import examples as scenes
 from models.training.trainer import Schedule
@@ -32,10 +32,10 @@ from tests.support.puzzles import EVERY_SHAPE, generated
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
 seed = 1
-data = { pages = 6, screens = 3, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
+data = { pages = 6, screens = 3, variants = 3, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
 finder = { steps = 2, batch = 2, rate = 1e-3 }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
-roles = { steps = 2, batch = 300, rate = 1e-3 }
+page = { steps = 2, batch = 300, rate = 1e-3 }
 mends = { steps = 2, batch = 8, rate = 1e-3 }
 marks = { steps = 2, batch = 2, rate = 1e-3 }
 sums = { steps = 2, batch = 8, rate = 1e-3 }
@@ -73,12 +73,6 @@ def test_the_manifest_describes_the_files_that_ship():
         assert entry["seed"] == Recipe.read(ROOT / entry["recipe"]).seed
 
 
-def test_every_recipe_starts_from_weights_that_exist():
-    recipes = [Recipe.read(path) for path in sorted((ROOT / "models/recipes").iterdir())]
-    assert [bool(recipe.start) for recipe in recipes] == [False, True]
-    assert all(recipe.start_of(network) for recipe in recipes for network in recipe.start)
-
-
 @pytest.mark.parametrize(
     ("name", "design"),
     [("cells", cells.CELLS), ("marks", markings.MARKS), ("sums", markings.SUMS), ("finder", finder.FINDER)],
@@ -95,6 +89,35 @@ def test_both_runtimes_give_the_same_outputs(name, views, monkeypatch):
     monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
     logits = CellModel((model.FOLDER / f"{name}.tflite").read_bytes()).logits(views[name])
     assert abs(logits - newer).max() < 0.5
+
+
+@pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
+def test_both_runtimes_give_the_same_result(kind, size, monkeypatch):
+    older = pytest.importorskip("tflite_runtime.interpreter")
+    puzzle = generated(kind, size=size)
+    picture = photograph(draw_page(puzzle.givens, puzzle.rules), Pose(turn=-12, tilt=25))
+    (newer,) = scan_image(picture).grids
+    monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
+    networks = {path.stem: CellModel(path.read_bytes()) for path in model.FOLDER.glob("*.tflite")}
+    monkeypatch.setattr(model, "shipped", lambda name="cells": networks[name])
+    (grid,) = scan_image(picture).grids
+    assert (grid.status, grid.kind, grid.givens, grid.solution) == ("solved", kind, newer.givens, newer.solution)
+
+
+def test_a_scan_judges_a_page_as_the_float_networks_did_in_training(pages):
+    stack = max(page.by_size([pages], model.shipped()), key=lambda stack: len(stack["told"]))
+    views, told = stack["views"], stack["told"].astype(np.float32)
+    first = Chain.of(page.PAGE, read_weights(ROOT / "models/weights/page.npz"))
+    second = Chain.of(page.ROLES, read_weights(ROOT / "models/weights/roles.npz"))
+
+    def network(inputs):
+        return second.outputs((inputs / roles.INPUT_STEP).clip(-127, 127)[:, None])[:, 0]
+
+    voices = first.outputs(views).reshape(len(views), 81, -1)
+    floats = roles.confer(voices, told, roles.place_links(9, 9), network)
+    pairs = zip(model.shipped("page").logits(views), told, strict=True)
+    steps = np.array([roles.judge(*pair, model.shipped("roles")) for pair in pairs])
+    assert abs(steps - floats).mean() < 0.06 * floats.std()
 
 
 @pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
@@ -147,10 +170,10 @@ def test_two_steps_of_a_recipe_make_networks_that_a_scan_can_use(tmp_path):
     make.main([str(tmp_path / "smoke.toml"), "--work", str(tmp_path / "work"), "--out", str(tmp_path)])
     manifest = json.loads((tmp_path / "models/manifest.json").read_text())
     assert {name: set(entry) for name, entry in manifest.items()} == {name: set(MANIFEST[name]) for name in MANIFEST}
-    page = draw_page(generated().givens, generated().rules)
-    assert scan_image(page).status == "solved"
+    picture = draw_page(generated().givens, generated().rules)
+    assert scan_image(picture).status == "solved"
     model.use_folder(tmp_path / "edge/models")
-    assert scan_image(page).status in ("unreadable", "no_grid")
+    assert scan_image(picture).status in ("unreadable", "no_grid")
 
 
 @pytest.mark.parametrize(
@@ -159,7 +182,7 @@ def test_two_steps_of_a_recipe_make_networks_that_a_scan_can_use(tmp_path):
         ("sums.tflite", None, "lacks sums.tflite"),
         ("cells.tflite", b"not a model", "not a TFLite model"),
         ("cells.tflite", (model.FOLDER / "sums.tflite").read_bytes(), "another release"),
-        ("roles.npz", b"PK\x03\x04 cut short", "damaged"),
+        ("roles.tflite", (model.FOLDER / "roles.tflite").read_bytes()[:4000], "not a TFLite model"),
     ],
     ids=["missing", "garbled", "unfitting", "cut short"],
 )

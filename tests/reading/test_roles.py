@@ -12,9 +12,16 @@ from edge.reading.pipeline import observe
 from edge.reading.results import ROLES_UNCLEAR
 from edge.render.page import draw_page
 from edge.render.scene import photograph
+from edge.vision.cells.labels import Trait
 from tests.support.puzzles import generated
 
 PUZZLE = generated()
+
+
+def with_setter_odds(seen, odds):
+    traits = seen.cells.traits.copy()
+    traits[:, Trait.GIVEN] = odds
+    return replace(seen, cells=replace(seen.cells, traits=traits))
 
 
 @pytest.mark.parametrize(("odds", "is_given"), [(-0.3, True), (-8, False)])
@@ -24,7 +31,7 @@ def test_a_lone_right_digit_is_a_given_unless_it_is_plainly_the_player_s(odds, i
     (seen,) = observe(photograph(draw_page(printed, PUZZLE.rules)))
     setter_odds = seen.cells.setter_odds.copy()
     setter_odds[cell] = odds
-    grid = interpret(replace(seen, cells=replace(seen.cells, setter_odds=setter_odds)))
+    grid = interpret(with_setter_odds(seen, setter_odds))
     layout = PUZZLE.rules.layout
     assert (grid.status, grid.repairs) == ("solved", [])
     assert layout.from_rows(grid.givens) == (printed if is_given else PUZZLE.givens)
@@ -34,7 +41,7 @@ def test_a_lone_right_digit_is_a_given_unless_it_is_plainly_the_player_s(odds, i
 def test_a_picture_whose_only_doubt_is_roles_is_not_called_blurred_or_far_away():
     page = draw_page(PUZZLE.solution, PUZZLE.rules, cell=57)
     (seen,) = observe(cv2.resize(page, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA))
-    grid = interpret(replace(seen, cells=replace(seen.cells, setter_odds=np.where(PUZZLE.givens, 0.1, -0.1))))
+    grid = interpret(with_setter_odds(seen, np.where(PUZZLE.givens, 0.1, -0.1)))
     assert why_unreadable(seen) == "too_small"
     assert (grid.status, grid.reason_code, grid.reason) == ("unreadable", "unclear", ROLES_UNCLEAR)
     assert grid.doubtful

@@ -6,8 +6,7 @@ import numpy as np
 from edge.reading.rules_reading import read_rules
 from edge.render.page import CELL, draw_page, page_crossings
 from edge.vision.cells.read import read_cells
-from edge.vision.locate.lattice import Lattice
-from edge.vision.markings.page import read_markings
+from edge.vision.markings.page import Markings
 
 BLACK = (20, 20, 20)
 WHITE = (255, 255, 255)
@@ -48,8 +47,8 @@ class Sheet:
             part[:] = part * (np.array(colour) / 255)
 
     def markings(self):
-        lattice = Lattice(self.crossings, 1.0, gaps=self.rules.layout.gaps)
-        return read_markings(self.image, read_cells(self.image, self.crossings, gaps=lattice.gaps), lattice)
+        gaps = self.rules.layout.gaps
+        return Markings(self.image, read_cells(self.image, self.crossings, gaps=gaps), gaps)
 
     def read(self, thorough=True):
         return read_rules(self.markings(), self.rules.layout.symbols, thorough)

@@ -1,4 +1,4 @@
-"""What the cell model's outputs mean."""
+"""What the outputs of the tile network and of the role network mean."""
 
 from enum import IntEnum
 
@@ -32,6 +32,21 @@ class Style(IntEnum):
     ACROSS = 3  # From the middle of the cell.
     DOWN = 4
     CAGED = 5  # From 0 to 1: whether the cell is a killer's.
+
+
+class Trait(IntEnum):
+    """What the role network judges of a cell, with the whole page in view."""
+
+    INKED = 0  # Its tile is worth reading. The page network says this by itself, before any is read.
+    GIVEN = 1  # Its symbol, if it has one, is the setter's.
+    SYMBOL = 2  # Added to the tile network's log odds of a symbol. A mark unlike all others may be a speck or a note.
+    HIDDEN = 3  # It is covered, glared out, or no Sudoku cell at all.
+    SHADED = 4  # It is shaded, outlined or ruled through as if for a rule, and not as a given or by a highlight.
+    MARKED = 5  # It has a cage, or touches the mark of another rule.
+    BORDER_BELOW = 6  # A heavy line or a change of tint shows that a box or a region ends there.
+    BORDER_RIGHT = 7
+    CAGE_BELOW = 8  # A cage ends there, however that is shown.
+    CAGE_RIGHT = 9
 
 
 # A style is its usual value plus its output in these units, which make it about as large as the logits.

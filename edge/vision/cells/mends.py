@@ -1,43 +1,56 @@
 """Reads a cell in which a digit is struck out, and its replacement stands beside it.
 
-The tile network can tell that a cell may be mended, but the replacement is too small for it. So the mends network finds
-where that stands, and the tile network reads it in close-up.
+The tile network can tell that a cell may be mended, but the replacement is too small for it. The mends network sees the
+cell in more pixels. At each of its *sites* it gives the log odds that a replacement stands there, and that one's glyph.
 """
 
 import numpy as np
 
-from edge.vision.cells import model
+from edge.vision.cells import model, tiles
 from edge.vision.cells.grid import CutGrid
-from edge.vision.cells.labels import GLYPH, GLYPHS, INK, MENDED, Ink, Style
-from edge.vision.cells.model import softmax
-from edge.vision.cells.tiles import PITCH
+from edge.vision.cells.labels import GLYPH, INK, MENDED, Ink
+from edge.vision.cells.model import sigmoid, softmax
 from edge.vision.types import Floats, Image
 
-RIM_PX = 8  # Of bare paper round a tile, so that the outermost sites see as far as the others.
+TILE = 44  # Pixels for what a usual tile shows.
+PITCH = TILE * tiles.PITCH / tiles.TILE
+RIM_PX = 6  # Of bare paper round a tile, so that the outermost sites see as far as the others.
 SITES = (np.indices((7, 7)).T.reshape(-1, 2) - 3) * 4 / PITCH
-"""Where the mends network looks for a replacement, row by row: across and down from the cell's middle, in cells."""
+"""Row by row: across and down from the cell's middle, in cells."""
 
 LEAST_ODDS = -4.0  # With lower log odds from the tile network, a cell is taken to be whole.
-# The log odds that a cell is mended, from those of the tile network and of the mends network. The two weights are a
-# logistic fit on the tuning pages. The constant is one less than it gives, since real pages have fewer mends.
-TILE_WEIGHT = 0.84
-MENDS_WEIGHT = 0.56
-USUAL_ODDS = -1.5
+USUAL_ODDS = -3.0  # Half of the cells that the network learnt from are mended, and few on a real page.
 SAME_PLACE_CELLS = 0.22
-CLOSE_UPS = np.array([(0.31, 0, 0), (0.27, 0.03, 0.03), (0.27, -0.03, -0.03)])  # Each one's height, and its nudge.
-_ANY_DIGIT = np.isin(GLYPHS, list("123456789")) / 9
+FAINTEST_LEVELS = 12  # Of grey. Fainter ink is not amplified further.
+_INNER = slice(7, -7)  # No grid line reaches it.
 
 
-def views(tiles: Image) -> Image:
-    return np.pad(tiles, ((0, 0), (RIM_PX, RIM_PX), (RIM_PX, RIM_PX)))
+def views(greys: Image) -> Image:
+    """int8, with each tile's paper at 0 and its deepest ink at `tiles.GAIN`."""
+    inner = np.sort(greys[:, _INNER, _INNER].reshape(len(greys), -1), kind="stable").astype(np.float32)
+    paper, deepest = inner[:, [-inner.shape[1] // 4, inner.shape[1] // 100]].T[..., None, None]
+    steps = (paper - greys) * tiles.GAIN / np.maximum(paper - deepest, FAINTEST_LEVELS)
+    return np.pad(steps.round().clip(-127, 127).astype(np.int8), ((0, 0), (RIM_PX, RIM_PX), (RIM_PX, RIM_PX)))
 
 
-def locate(logits: Floats) -> tuple[Floats, Floats, Floats]:
-    """From each site's log odds: those that there is a replacement, its likeliest place, and the chance of that."""
-    logits = logits.reshape(len(logits), len(SITES))
-    is_near = np.linalg.norm(SITES - SITES[logits.argmax(axis=1)][:, None], axis=2) < SAME_PLACE_CELLS
-    near = softmax(logits) * is_near
-    return np.logaddexp.reduce(logits, axis=1), near @ SITES / near.sum(axis=1, keepdims=True), near.sum(axis=1)
+def by_site(logits: Floats) -> tuple[Floats, Floats]:
+    """The network's outputs, as (cells, sites) log odds and (cells, sites, glyphs) logits."""
+    logits = logits.reshape(len(logits), len(SITES), -1)
+    return logits[..., 0], logits[..., 1:]
+
+
+def locate(odds: Floats) -> tuple[Floats, Floats]:
+    """From each site's log odds: those that there is a replacement at all, and its likeliest place."""
+    is_near = np.linalg.norm(SITES - SITES[odds.argmax(axis=1)][:, None], axis=2) < SAME_PLACE_CELLS
+    near = softmax(odds) * is_near
+    return np.logaddexp.reduce(odds, axis=1), near @ SITES / near.sum(axis=1, keepdims=True)
+
+
+def replacements(odds: Floats, glyphs: Floats) -> Floats:
+    """(cells, glyphs) chances, supposing that each cell is mended. Each site has a say by its own chance."""
+    chances = softmax(glyphs.reshape(-1, glyphs.shape[2])).reshape(glyphs.shape)
+    mixed: Floats = (softmax(odds)[:, None] @ chances)[:, 0]
+    return mixed
 
 
 def read_replacements(grid: CutGrid, outputs: Floats) -> Floats:
@@ -50,15 +63,10 @@ def read_replacements(grid: CutGrid, outputs: Floats) -> Floats:
     places = np.flatnonzero(is_written & (outputs[:, MENDED] > LEAST_ODDS))
     if not len(places):
         return chances
-    odds, where, is_there = locate(model.shipped("mends").logits(views(grid.tiles[places])))
-    odds = TILE_WEIGHT * outputs[places, MENDED] + MENDS_WEIGHT * odds + USUAL_ODDS
-    chances[places] = mended = 0.5 + 0.5 * np.tanh(odds / 2)
+    sites, glyphs = by_site(model.shipped("mends").logits(views(grid.finer(places, TILE))))
+    odds = locate(sites)[0] + USUAL_ODDS
+    chances[places] = mended = sigmoid(odds)
     outputs[places, INK.start + Ink.HAND] += np.maximum(odds, 0)  # A replacement is a digit, and no note.
-    styles = np.zeros((len(places), len(CLOSE_UPS), len(Style)))
-    styles[..., [Style.HEIGHT, Style.ACROSS, Style.DOWN]] = np.pad(where, ((0, 0), (1, 0)))[:, None] + CLOSE_UPS
-    close = model.shipped().logits(grid.close_ups(places.repeat(len(CLOSE_UPS)), np.concatenate(styles)))
-    replacement = softmax(close[:, GLYPH].reshape(len(places), len(CLOSE_UPS), -1).mean(axis=1))
-    replacement = is_there[:, None] * replacement + (1 - is_there[:, None]) * _ANY_DIGIT
-    mixed = mended[:, None] * replacement + (1 - mended[:, None]) * softmax(outputs[places, GLYPH])
+    mixed = mended[:, None] * replacements(sites, glyphs) + (1 - mended[:, None]) * softmax(outputs[places, GLYPH])
     outputs[places, GLYPH] = np.log(mixed + 1e-9)
     return chances

@@ -4,14 +4,13 @@ import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
 from edge.vision.types import Floats, Image
 
 FOLDER = Path(__file__).parents[2] / "models"
-FILES = ("finder.tflite", "cells.tflite", "mends.tflite", "marks.tflite", "sums.tflite", "roles.npz")
+FILES = ("finder.tflite", "cells.tflite", "page.tflite", "roles.tflite", "mends.tflite", "marks.tflite", "sums.tflite")
 _LOADING = threading.Lock()
 _folder = FOLDER
 
@@ -31,7 +30,7 @@ def _interpreter(content: bytes) -> Any:
 
 
 class CellModel:
-    """An int8 network that takes a batch of grey pictures. Thread-safe."""
+    """An int8 network that takes a batch of pictures, grey or with channels last. Thread-safe."""
 
     def __init__(self, content: bytes) -> None:
         self._runner = _interpreter(content)
@@ -47,12 +46,13 @@ class CellModel:
         """Reads normalised tiles in one batch."""
         if not len(tiles):
             return np.zeros((0, self.width), np.float32)
+        tiles = tiles.reshape(*tiles.shape[:3], -1)
         with self._lock:
             if tiles.shape != self._shape:
-                self._runner.resize_tensor_input(self._input, [*tiles.shape, 1])
+                self._runner.resize_tensor_input(self._input, tiles.shape)
                 self._runner.allocate_tensors()
                 self._shape = tiles.shape
-            self._runner.set_tensor(self._input, np.ascontiguousarray(tiles[..., None]))
+            self._runner.set_tensor(self._input, np.ascontiguousarray(tiles))
             self._runner.invoke()
             steps: Floats = self._runner.get_tensor(self._output).astype(np.float32)
         logits: Floats = (steps - self._zero) * np.float32(self._step)
@@ -70,19 +70,13 @@ def use_folder(folder: Path | None) -> None:
 
 
 def _check_fit(folder: Path) -> None:
-    for name in (file.removesuffix(".tflite") for file in FILES if file.endswith(".tflite")):
+    for name in (file.removesuffix(".tflite") for file in FILES):
         try:
             width = _load(folder, name).width
         except ValueError as error:
             raise ModelError(f"{folder / name}.tflite is not a TFLite model") from error
         if width != _load(FOLDER, name).width:
             raise ModelError(f"{folder / name}.tflite was made for another release: make it again")
-    try:
-        shapes = [{name: array.shape for name, array in _arrays(each).items()} for each in (folder, FOLDER)]
-    except (ValueError, EOFError, BadZipFile) as error:
-        raise ModelError(f"{folder / 'roles.npz'} is damaged") from error
-    if shapes[0] != shapes[1]:
-        raise ModelError(f"{folder / 'roles.npz'} was made for another release: make it again")
 
 
 def shipped(name: str = "cells", purpose: str = "") -> CellModel:
@@ -91,19 +85,14 @@ def shipped(name: str = "cells", purpose: str = "") -> CellModel:
         return _load(_folder, name, purpose)
 
 
-def role_weights() -> dict[str, Floats]:
-    return _arrays(_folder)
-
-
 @cache
 def _load(folder: Path, name: str, _purpose: str = "") -> CellModel:
     return CellModel((folder / f"{name}.tflite").read_bytes())
 
 
-@cache
-def _arrays(folder: Path) -> dict[str, Floats]:
-    with np.load(folder / "roles.npz") as arrays:
-        return {name: array.astype(np.float32) for name, array in arrays.items()}
+def sigmoid(log_odds: Floats) -> Floats:
+    chances: Floats = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return chances
 
 
 def softmax(logits: Floats) -> Floats:

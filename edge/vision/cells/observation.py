@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from edge.vision.cells.labels import Trait
 from edge.vision.cells.model import softmax
 from edge.vision.types import Floats, Image
 
@@ -20,13 +21,18 @@ class CellReading:
     paper: Floats  # (places, 3): each cell's background in `flat`, as blue, green and red.
     ink_logits: Floats  # (places, len(Ink)).
     glyph_logits: Floats  # (places, len(GLYPHS)), supposing that the cell holds a symbol.
-    setter_odds: Floats  # (places,): log odds that a symbol there is a given and not an entry.
+    traits: Floats  # (places, len(Trait)): log odds.
     mended: Floats  # (places,): the chance that its symbol stands beside one that is struck out.
 
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and columns."""
         return self.crossings.shape[0] - 1, self.crossings.shape[1] - 1
+
+    @property
+    def setter_odds(self) -> Floats:
+        """For each place, the log odds that a symbol there is a given and not an entry."""
+        return self.traits[:, Trait.GIVEN]
 
     @cached_property
     def inks(self) -> Floats:

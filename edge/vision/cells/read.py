@@ -3,16 +3,16 @@
 import numpy as np
 
 from edge.vision.cells import model, roles
-from edge.vision.cells.given_shade import unshaded_odds
-from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, CutGrid, cut_grid
-from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNITS, USUAL_STYLE, Ink, Style
-from edge.vision.cells.looks import describe
+from edge.vision.cells.evidence import describe
+from edge.vision.cells.grid import SMALL_SYMBOL_CELLS, CutGrid, cut_grid, in_blocks
+from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNITS, USUAL_STYLE, Ink, Style, Trait
 from edge.vision.cells.mends import read_replacements
 from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.tiles import PITCH
 from edge.vision.types import Floats, Image
 
+LEAST_INKED_ODDS = -3  # With lower log odds of ink, a tile is not worth reading.
 BARE_ODDS = 14  # The log odds that a tile with no mark is blank.
 POSE_PRIOR = np.array([0, -5, -5, -5, -8, -12, -12, -12])  # Log odds. It takes several symbols to turn a grid.
 STRAY_VOTE = 0.01  # The chance that a symbol's pose is misjudged, however sure the model is.
@@ -32,17 +32,15 @@ def read_cells(
 ) -> CellReading:
     """`crossings` is (rows + 1, columns + 1, 2), and `gaps` are the places in it that hold no cell."""
     grid = cut_grid(image, crossings, light_lines, gaps)
-    outputs = _first_look(grid)
-    mirrored, turns = divmod(_pose(outputs[grid.marked]), 4)
+    voices, inked, outputs = _first_look(grid)
+    mirrored, turns = divmod(_pose(outputs[inked]), 4)
     if turns or mirrored:
         grid = grid.upright(turns, bool(mirrored))
-        outputs = _first_look(grid)
+        voices, inked, outputs = _first_look(grid)
     _look_again(grid, outputs)
-    odds = np.zeros(len(outputs), np.float32)
-    if looks := describe(outputs, grid.tiles, grid.colours, grid.exists, grid.dark):
-        odds[looks.places], more_filled = roles.judge(looks).T
-        outputs[looks.places[:, None], _SYMBOL_INKS] += more_filled[:, None]
-        odds += unshaded_odds(grid.colours[:, 0], odds, _filled(outputs) > 1 / 2)
+    told = describe(outputs, grid.tiles, grid.colours(inked), grid.dark)
+    traits = roles.judge(voices, told, model.shipped("roles"))
+    outputs[inked[:, None], _SYMBOL_INKS] += traits[inked, Trait.SYMBOL, None]
     mended = read_replacements(grid, outputs)
     return CellReading(
         turns=turns,
@@ -51,10 +49,10 @@ def read_cells(
         dark=grid.dark,
         flat=grid.grey,
         tiles=grid.tiles,
-        paper=grid.colours[:, 0] + 1,
+        paper=grid.paper + 1,
         ink_logits=outputs[:, INK],
         glyph_logits=outputs[:, GLYPH],
-        setter_odds=odds,
+        traits=traits,
         mended=mended,
     )
 
@@ -65,10 +63,13 @@ def bare_outputs(places: int) -> Floats:
     return outputs
 
 
-def _first_look(grid: CutGrid) -> Floats:
-    outputs = bare_outputs(len(grid.tiles))
-    outputs[grid.marked] = model.shipped().logits(grid.tiles[grid.marked])
-    return outputs
+def _first_look(grid: CutGrid) -> tuple[Floats, Floats, Floats]:
+    """The page network's voices, the places in which it sees ink, and the tile network's outputs."""
+    voices = model.shipped("page").logits(in_blocks(grid.page_view()[None]))[0]
+    inked = np.flatnonzero((roles.ODDS_GAIN * voices[..., Trait.INKED] > LEAST_INKED_ODDS) & grid.exists)
+    outputs = bare_outputs(grid.exists.size)
+    outputs[inked] = model.shipped().logits(grid.tiles[inked])
+    return voices, inked, outputs
 
 
 def _filled(outputs: Floats) -> Floats:

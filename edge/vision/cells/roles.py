@@ -1,102 +1,112 @@
-"""Tells the setter's symbols from the player's, with a small network that looks at a whole page at once.
+"""Judges each cell beside all the others: whose its digit is, whether it is hidden, and what its lines and shade mean.
 
-In each round, every symbol hears from those that look like it and from those that it is related to. The same code runs
-in numpy for a scan and in PyTorch for training, which passes its own `ops`.
+The page network gives each cell a *voice*: a state, a message for each sort of link, and keys. Then, in each round, a
+cell hears the mean of the messages over each of its links, and the role network turns that into its next voice. So a
+blue 5 hears from the other blue digits, from the other 5s, and from the cells of its row, which may be highlighted.
+
+The same code runs in numpy for a scan and in PyTorch for training, which passes its own `ops`.
 """
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+import cv2
 import numpy as np
 
-from edge.vision.cells.looks import Looks
-from edge.vision.cells.model import role_weights
+from edge.vision.cells import evidence, model
+from edge.vision.cells.labels import Trait
 from edge.vision.types import Floats
 
-ROUNDS = 3
-RELATIONS = 8
-_QUIET = 0.2  # Added to the weight of what a symbol hears, so that one faint voice counts for little.
+ROUNDS = 4
+STATE = 48  # It begins with each `Trait`'s log odds over `ODDS_GAIN`, which are added up and never heard.
+ODDS_GAIN = 2
+# Who is heard over each link.
+_BY_PLACE = ("symbols", "blanks", *9 * ["all"])  # The page, twice; 3 houses; the diagonals; the opposite; 4 neighbours.
+_BY_LIKENESS = ("all", *4 * ["symbols"])  # The same paper, ink, hand and glyph; and a clash.
+_BY_KEYS = ("all", "symbols")  # Likeness by what the networks choose.
+_SPEAKERS = (*_BY_PLACE, *_BY_LIKENESS, *_BY_KEYS)
+PLACE_LINKS = len(_BY_PLACE)
+LEARNT_LINKS = len(_BY_KEYS)
+LINKS = len(_SPEAKERS)
+MESSAGE = 6
+KEY = 4
+VOICE = STATE + LINKS * MESSAGE + LEARNT_LINKS * KEY
+SHOWN = evidence.SHOWN.stop - evidence.SHOWN.start
+INPUTS = SHOWN + STATE - len(Trait) + LINKS * (MESSAGE + 1)
+INPUT_STEP = 1 / 20
+
+_QUIET = 0.2  # Added to the weight of what a cell hears, so that one faint voice counts for little.
+_LIKENESSES = ((evidence.PAPER, 12), (evidence.INK_COLOUR, 3), (evidence.HAND, 0.6), (evidence.LIKELIEST_GLYPH, 200))
+"""Which columns of the evidence are compared. A distance of one over the number makes a link a quarter as strong."""
 
 
-def relations(looks: Looks) -> Floats:
-    """(symbols, RELATIONS, symbols): opposite; adjacent; in line; in one box; one glyph; twins; clash; one writer."""
-    placed = _relations_of_places(*looks.shape).take(looks.places, axis=0).take(looks.places, axis=2)
-    same = looks.glyphs[:, None] == looks.glyphs
-    np.fill_diagonal(same, False)
-    unlike = 1 - looks.twins @ looks.twins.T
-    table = np.empty((len(same), RELATIONS, len(same)), np.float32)
-    table[:, :4] = placed
-    table[:, 4] = same
-    table[:, 5] = same / (1 + np.square(unlike * 150))
-    table[:, 6] = same & (placed[:, 2] | placed[:, 3])
-    table[:, 7] = looks.same_writer
-    return table
-
-
-@lru_cache(maxsize=8)
-def _relations_of_places(rows: int, columns: int) -> Floats:
-    """Boxes are taken to be the usual ones for the size."""
+@lru_cache(maxsize=3)
+def place_links(rows: int, columns: int) -> Floats:
+    """(PLACE_LINKS, places, places). Boxes are taken to be the usual ones for the size."""
     places = np.arange(rows * columns)
     row, column = np.divmod(places, columns)
-    height = max(side for side in range(1, int(rows**0.5) + 1) if rows % side == 0)
-    width = columns // height if rows <= 16 else height
+    height = max(side for side in range(1, math.isqrt(rows) + 1) if rows % side == 0)
+    width = max(columns // height, 1) if rows <= 16 else height
     box = row // height * columns + column // width
-    down = abs(row[:, None] - row)
-    across = abs(column[:, None] - column)
-    are_two = places[:, None] != places
-    others = [np.maximum(down, across) == 1, down * across == 0, box[:, None] == box]
-    return np.stack([places[:, None] == places[::-1], *(related & are_two for related in others)], axis=1)
+    down, across = row[:, None] - row, column[:, None] - column
+    on_diagonal = (row == column) | (row + column == columns - 1)
+    others = places != places[:, None]
+    houses = [(down == 0) & others, (across == 0) & others, (box == box[:, None]) & others]
+    neighbours = [(down == y) & (across == x) for y, x in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+    opposite = places[::-1] == places[:, None]
+    return np.array([others, others, *houses, on_diagonal & on_diagonal[:, None], opposite, *neighbours], np.float32)
 
 
-def _likenesses(keys: Any, scales: Any, ops: Any) -> Any:
-    """(pages, symbols, ways, symbols): from 1 for equal keys down towards 0. Each way scales the keys differently."""
-    pages, symbols, width = keys.shape
-    squares = keys * keys
-    own = (squares @ scales.T + 1)[..., None]
-    ones = ops.ones_like(own)
-    mine = ops.concatenate([keys[:, :, None] * (-2 * scales), ones * scales, own], axis=-1)
-    yours = ops.concatenate([keys, squares, ones[:, :, 0]], axis=-1)
-    apart = ops.reshape(mine, (pages, -1, 2 * width + 1)) @ ops.swapaxes(yours, 1, 2)  # One plus the squared distance.
-    return ops.reshape(ops.square(ops.reciprocal(apart)), (pages, symbols, -1, symbols))
+def _likeness(keys: Any, ops: Any) -> Any:
+    """From (..., numbers, places) to (..., places, places): the square of 1 / (1 + squared distance)."""
+    squares = ops.sum(keys * keys, axis=-2, keepdims=True)
+    ones = ops.ones_like(squares)
+    mine = ops.concatenate([-2 * keys, squares + 1, ones], axis=-2)
+    yours = ops.concatenate([keys, ones, squares], axis=-2)
+    return ops.square(ops.reciprocal(ops.swapaxes(mine, -1, -2) @ yours))
 
 
-def forward(weights: Mapping[str, Any], features: Any, filled: Any, related: Any, ops: Any = np) -> Any:
-    """(pages, symbols, 2), as `judge` gives for one page."""
-    pages, symbols = filled.shape
-    say = filled[..., None]
-    total = ops.sum(say, axis=1, keepdims=True) + 0.1
-
-    def layer(name: str, *inputs: Any) -> Any:
-        rows = ops.reshape(ops.concatenate(inputs, axis=-1), (pages * symbols, -1))
-        return ops.reshape(rows @ weights[name] + weights[f"{name} bias"], (pages, symbols, -1))
-
-    def heard(links: Any, messages: Any) -> Any:
-        """(pages, symbols, ways, width): the sum of what comes over each way's links."""
-        sums = ops.reshape(links, (pages, -1, symbols)) @ messages
-        return ops.reshape(sums, (pages, symbols, -1, messages.shape[-1]))
-
-    def flat(values: Any) -> Any:
-        return ops.reshape(values, (pages, symbols, -1))
-
-    relatives = heard(related, say) + _QUIET
-    per_relative = ops.reciprocal(relatives)
-    state = layer("state", layer("input", features, flat(ops.log(relatives))).clip(0))
-    for number in range(ROUNDS):
-        alike = _likenesses(layer(f"keys {number}", state, features), weights[f"scales {number}"] ** 2, ops)
-        from_alike = heard(alike, ops.concatenate([layer(f"to alike {number}", state) * say, say], axis=-1))
-        crowd = from_alike[..., -1:] + _QUIET
-        from_related = heard(related, layer(f"to related {number}", state) * say) * per_relative
-        news = flat(from_related), flat(from_alike * ops.reciprocal(crowd)), flat(ops.log(crowd)) / 2
-        page = (filled[:, None] @ state) / total @ weights[f"page {number}"]
-        state = state + layer(f"change {number}", (layer(f"hidden {number}", state, *news) + page).clip(0))
-    return layer("odds", state)
+def confer(voices: Any, told: Any, by_place: Any, network: Callable[[Any], Any], ops: Any = np) -> Any:
+    """(pages, places, len(Trait)) log odds, from the page network's voices and the evidence, as `told`."""
+    pages, places, _ = told.shape
+    columns = ops.swapaxes(told, 1, 2)  # Places come last in what follows, which is quicker.
+    alike = [_likeness(columns[:, some] * scale, ops) for some, scale in _LIKENESSES]
+    clashes = alike[-1] * ops.sum(by_place[2:5], axis=0).clip(0, 1)
+    by_likeness = ops.stack([*alike, clashes], axis=1)
+    filled = columns[:, evidence.FILLED]
+    speakers = {"all": ops.ones_like(filled), "symbols": filled, "blanks": 1 - filled}
+    weights = ops.stack([speakers[each] for each in _SPEAKERS], axis=1)
+    state = voices[..., :STATE]
+    for _ in range(ROUNDS):
+        spoken = ops.swapaxes(voices[..., STATE:], 1, 2)
+        messages = spoken[:, : LINKS * MESSAGE].reshape(pages, LINKS, MESSAGE, places)
+        by_keys = _likeness(spoken[:, LINKS * MESSAGE :].reshape(pages, LEARNT_LINKS, KEY, places), ops)
+        heard = _sums(ops.concatenate([messages * weights, weights], axis=2), by_place, by_likeness, by_keys, ops)
+        crowds = heard[:, :, MESSAGE:] + _QUIET
+        means = (heard[:, :, :MESSAGE] * ops.reciprocal(crowds)).reshape(pages, -1, places)
+        news = ops.swapaxes(means, 1, 2), ops.swapaxes(ops.log(crowds[:, :, 0]) / 2, 1, 2)
+        voices = network(ops.concatenate([told[..., evidence.SHOWN], state[..., len(Trait) :], *news], axis=2))
+        state = state + voices[..., :STATE]
+    return ODDS_GAIN * state[..., : len(Trait)]
 
 
-def judge(looks: Looks, weights: Mapping[str, Floats] | None = None) -> Floats:
-    """For each of `looks.places`: the log odds that its symbol is a given, and what the page adds to the log odds that
-    there is a symbol at all. A mark that is unlike all the others may be a speck, a note or print from the back.
-    """
-    weights = weights or role_weights()
-    odds: Floats = forward(weights, looks.features[None], looks.filled[None], relations(looks)[None])[0]
-    return odds
+def _sums(messages: Any, by_place: Any, by_likeness: Any, by_keys: Any, ops: Any) -> Any:
+    """Of what reaches each place over each link. Both are (pages, LINKS, numbers, places)."""
+    pages, _, _, places = messages.shape
+    of_all_pages = ops.swapaxes(messages[:, :PLACE_LINKS], 0, 1).reshape(PLACE_LINKS, -1, places)
+    placed = ops.swapaxes((of_all_pages @ by_place).reshape(PLACE_LINKS, pages, -1, places), 0, 1)
+    alike = messages[:, PLACE_LINKS:-LEARNT_LINKS] @ by_likeness
+    return ops.concatenate([placed, alike, messages[:, -LEARNT_LINKS:] @ by_keys], axis=1)
+
+
+def judge(voices: Floats, told: Floats, network: model.CellModel) -> Floats:
+    """(places, len(Trait)) log odds for one page, from voices of (rows, columns, VOICE)."""
+
+    def run(inputs: Floats) -> Floats:
+        steps = cv2.addWeighted(inputs[0], 1 / INPUT_STEP, inputs[0], 0, 0, dtype=cv2.CV_8S)  # Rounds and saturates.
+        return network.logits(steps[None, None]).reshape(1, -1, VOICE)
+
+    traits: Floats = confer(voices.reshape(1, -1, VOICE), told[None], place_links(*voices.shape[:2]), run)[0]
+    return traits

@@ -5,8 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from edge.vision.flatten import halved
-from edge.vision.types import Floats, Image
+from edge.vision.types import Image
 
 PITCH = 28  # Pixels to a cell.
 TILE = 32  # Pixels: a cell and a rim, for strokes that cross a line and cuts that are a little off.
@@ -18,13 +17,7 @@ FAINTEST_SHARE = 0.12  # Ink that is fainter than this, beside the page's, is no
 LEAST_SHARE_OF_LINES = 0.25  # With LEAST_CONTRAST, this keeps an empty grid's noise from becoming ink.
 LEAST_CONTRAST = 0.03
 CELLS_TO_A_SYMBOL = 9  # The page's contrast is that which at least one cell in so many has.
-BARE_STEPS = 24  # A tile whose middle varies less, shading apart, is blank and not worth the model's time.
 WHITE_LEVEL = 240  # No digit is lighter than such paper.
-CROWDED_SHARE = 0.76  # Among so many marked tiles, dark pen can make faint print look bare, so all are read.
-
-_Y, _X = np.mgrid[-4:5, -4:5].reshape(2, -1)
-_SHADING = np.column_stack([np.ones_like(_X), _X, _Y, _X**4, _Y**4])  # A slope of light, and blurred lines' skirts.
-_LESS_SHADING = (np.eye(len(_X)) - _SHADING @ np.linalg.pinv(_SHADING)).astype(np.float32)
 
 
 def cut(flat: Image) -> Image:
@@ -102,11 +95,3 @@ class Shades:
 
 def normalise(tiles: Image) -> Image:
     return Shades(tiles).normalised()
-
-
-def marked(normal: Image) -> Floats:
-    """Which tiles may hold something."""
-    middles = normal[:, INNER, INNER]
-    coarse = halved(middles.reshape(-1, middles.shape[2]).astype(np.float32)).reshape(len(normal), -1)
-    uneven: Floats = np.ptp(coarse @ _LESS_SHADING, axis=1) > BARE_STEPS
-    return np.ones_like(uneven) if np.count_nonzero(uneven) >= CROWDED_SHARE * len(uneven) else uneven

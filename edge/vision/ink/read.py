@@ -68,11 +68,11 @@ class InkReader:
         """The middle of a small digit that is new, and stands beside one that is struck out."""
         alone = without(ink, old)
         ruled = cv2.max(alone, cv2.subtract(ink, inside(ink)))
-        logits = model.shipped("mends").logits(mends.views(_tiles([ink, ruled], self._page_contrast))).mean(axis=0)
+        sites = _mends([ink, ruled])[0].mean(axis=0)
         new = strokes(alone, faintest, FRESH_SHARE)
         across, down = _pixels(mends.SITES).round().astype(int).T
         new_px = cv2.boxFilter(new // 255, -1, SMALL_DIGIT_PX, normalize=False)[down, across]
-        odds, where, _ = mends.locate(np.where(new_px >= LEAST_PX, logits.ravel(), logits.min())[None])
+        odds, where = mends.locate(np.where(new_px >= LEAST_PX, sites, sites.min())[None])
         return _pixels(where[0]) if odds[0] > REPLACEMENT_ODDS else None
 
     def replacement(self, ink: Image, old: Image, middle: Floats) -> InkReading:
@@ -90,10 +90,17 @@ class InkReader:
         return chances
 
 
+def _greys(views: Sequence[Image], side_px: int) -> Image:
+    small = np.array([cv2.resize(view, (side_px, side_px), interpolation=cv2.INTER_AREA) for view in views])
+    return (PAPER_LEVEL - small * np.float32(PAPER_LEVEL / 255)).astype(np.uint8)
+
+
 def _tiles(views: Sequence[Image], page_contrast: float | None = None) -> Image:
-    small = np.array([cv2.resize(view, (tiles.TILE, tiles.TILE), interpolation=cv2.INTER_AREA) for view in views])
-    grey = (PAPER_LEVEL - small * np.float32(PAPER_LEVEL / 255)).astype(np.uint8)
-    return tiles.Shades(grey).normalised(page_contrast)
+    return tiles.Shades(_greys(views, tiles.TILE)).normalised(page_contrast)
+
+
+def _mends(views: Sequence[Image]) -> tuple[Floats, Floats]:
+    return mends.by_site(model.shipped("mends").logits(mends.views(_greys(views, mends.TILE))))
 
 
 def _with_old_ink(whole: Image, alone: Image, share: float) -> Image:

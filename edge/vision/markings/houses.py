@@ -3,12 +3,13 @@
 import math
 from typing import TypeVar
 
-from edge.puzzle.rules import Box
+import numpy as np
+
+from edge.puzzle.rules import Box, Rules
 from edge.puzzle.variants import VARIANTS, Plan, rules_for
 from edge.puzzle.variants.base import Announcement, box_shapes
 from edge.vision.markings.page import Markings
 from edge.vision.markings.regions import box_likeness
-from edge.vision.markings.shading import houses_shown
 
 LEAST_CHANCE = 0.005  # Less likely choices are not offered.
 BOX_EVIDENCE = 14.0  # The log odds that perfectly drawn borders give to their box shape.
@@ -45,10 +46,18 @@ def kind_chances(markings: Markings, plan: Plan) -> dict[str, float]:
     """Among the plain kind, and those whose extra houses are marked."""
     odds = dict.fromkeys(kinds_announced_by("nothing", plan.size), 0.0)
     for kind in kinds_announced_by("shading", plan.size):
-        houses = tuple(house.cells for house in rules_for(kind, plan).houses_of_role("extra"))
-        if (share := houses_shown(markings, houses)) >= FAINT_SHARE:
+        if (share := _houses_shown(markings, rules_for(kind, plan))) >= FAINT_SHARE:
             odds[kind] = min(SHARE_EVIDENCE * (share - EVEN_SHARE), MOST_SHADING_ODDS)
     return _chances(odds)
+
+
+def _houses_shown(markings: Markings, rules: Rules) -> float:
+    """Up to 1: how much of the least shaded extra house is shaded, less what is shaded elsewhere."""
+    if markings.shaded.max() < FAINT_SHARE:
+        return 0
+    houses = [list(house.cells) for house in rules.houses_of_role("extra")]
+    elsewhere = np.delete(markings.shaded, np.concatenate(houses))
+    return float(min(markings.shaded[house].mean() for house in houses) - elsewhere.mean())
 
 
 def _chances(log_odds: dict[Choice, float]) -> dict[Choice, float]:

@@ -1,4 +1,4 @@
-"""All that a page shows about its rules. The cheap measures are taken at once, and the dear ones when asked for."""
+"""What a page shows of its rules: what the role network saw, and a close look when that is asked for."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
-from edge.vision.cells.labels import GLYPHS, Ink
+from edge.vision.cells.labels import GLYPHS, Ink, Trait
+from edge.vision.cells.model import sigmoid
 from edge.vision.cells.observation import CellReading
 from edge.vision.flatten import grey_of
-from edge.vision.locate.lattice import Lattice
 from edge.vision.markings.close_look import (
     CONVINCING_SUMS_SHARE,
     CloseLook,
@@ -20,7 +20,6 @@ from edge.vision.markings.close_look import (
     read_sites,
     turns_of_sums,
 )
-from edge.vision.markings.glance import may_have_marks, may_have_sums
 from edge.vision.markings.labels import Mark
 from edge.vision.markings.segments import Segments, segments_of
 from edge.vision.markings.walls import wall_inks
@@ -28,6 +27,7 @@ from edge.vision.types import Floats, Image
 
 FEW_DIGITS_SHARE = 0.1  # Of the cells. Fewer digits make no puzzle by themselves, nor say which way is up.
 CLASSIC_DIGITS_SHARE = 0.2  # Of the cells. No classic has fewer than 17 givens.
+FEWEST_MARKED_CELLS = 2
 CLEAR_CHANCE = 0.99
 NO_SYMBOL_ODDS = -3  # The log odds below which the marks model is believed that a cell has no digit.
 _ROUND_GLYPHS = (GLYPHS.index("0"), GLYPHS.index("O"))
@@ -40,10 +40,6 @@ class Markings:
     image: Image
     cells: CellReading
     gaps: frozenset[int]
-    walls: Floats  # (segments,): the weight of each, as a width of black in cells.
-    faintest: Floats  # The same by its lightest part alone, for digits that fill their cells.
-    filled: Floats  # (cells,): whether each holds a digit.
-    is_busy: bool  # Whether a glance shows anything that may be a cage or another mark.
 
     @property
     def size(self) -> int:
@@ -53,6 +49,57 @@ class Markings:
     @property
     def segments(self) -> Segments:
         return segments_of(*self.cells.shape)
+
+    @cached_property
+    def filled(self) -> Floats:
+        """Whether each cell holds a digit."""
+        ink = self.cells.ink_logits.argmax(axis=1)
+        return np.asarray((ink == Ink.PRINT) | (ink == Ink.HAND))
+
+    @cached_property
+    def walls(self) -> Floats:
+        """The weight of each segment, as a width of black in cells. Hardly a digit reaches its lightest parts."""
+        walls: Floats = self._wall_inks[:, :3].mean(axis=1)
+        return walls
+
+    @property
+    def faintest(self) -> Floats:
+        """The same by its lightest part alone, for digits that fill their cells."""
+        return self._wall_inks[:, 0]
+
+    @cached_property
+    def _wall_inks(self) -> Floats:
+        return np.sort(wall_inks(self.cells.flat, grey_of(self.cells.paper.reshape(*self.cells.shape, 3))))
+
+    @property
+    def borders(self) -> Floats:
+        """For each segment, the role network's log odds that it is drawn as the border of a box or a region."""
+        return self._on_segments(Trait.BORDER_BELOW, Trait.BORDER_RIGHT)
+
+    @property
+    def cage_borders(self) -> Floats:
+        """The same, that it divides two cages."""
+        return self._on_segments(Trait.CAGE_BELOW, Trait.CAGE_RIGHT)
+
+    @cached_property
+    def shaded(self) -> Floats:
+        """For each cell, the chance that it is shaded, outlined or ruled through for some rule."""
+        return sigmoid(self.cells.traits[:, Trait.SHADED])
+
+    @cached_property
+    def marked(self) -> Floats:
+        """For each cell, the chance that it has a cage or touches another mark."""
+        return sigmoid(self.cells.traits[:, Trait.MARKED])
+
+    @cached_property
+    def is_busy(self) -> bool:
+        """Whether the page is worth a close look."""
+        is_bare = _clear_digits_share(self.cells) < FEW_DIGITS_SHARE
+        return not self.gaps and (is_bare or bool(self.marked.sum() >= FEWEST_MARKED_CELLS))
+
+    def _on_segments(self, below: Trait, right: Trait) -> Floats:
+        traits = self.cells.traits.reshape(*self.cells.shape, -1)
+        return np.concatenate([traits[:-1, :, below].ravel(), traits[:, :-1, right].T.ravel()])
 
     @property
     def turns(self) -> int:
@@ -84,19 +131,6 @@ class Markings:
     @cached_property
     def _grey(self) -> Image:
         return grey_of(self.image)
-
-
-def read_markings(image: Image, cells: CellReading, lattice: Lattice) -> Markings:
-    level = grey_of(cells.paper.reshape(*cells.shape, 3))
-    inks = wall_inks(cells.flat, level)
-    ordered = np.sort(inks)
-    walls = ordered[:, :3].mean(axis=1)  # Hardly a digit reaches the lightest parts.
-    ink = cells.ink_logits.argmax(axis=1)
-    filled = (ink == Ink.PRINT) | (ink == Ink.HAND)
-    written = ((ink == Ink.HAND) | (ink == Ink.NOTES)).reshape(cells.shape)
-    is_bare = _clear_digits_share(cells) < FEW_DIGITS_SHARE
-    is_busy = is_bare or may_have_sums(cells.flat, level) or may_have_marks(inks, written)
-    return Markings(image, cells, lattice.gaps, walls, ordered[:, 0], filled, is_busy and not lattice.gaps)
 
 
 def _clear_digits_share(cells: CellReading) -> float:

@@ -16,6 +16,7 @@ LEAST_GAP_CELLS = 0.0043  # The same, as a width of black.
 LEAST_BORDER_CELLS = 0.018  # Lighter segments are no sign of regions, unless they form some.
 LEAST_BORDER_RATIO = 1.5  # The same, beside the other segments. A screen rounds even lines to uneven widths.
 LEAST_TINT = 0.05  # The difference of log colour that marks a border between unlined regions.
+CLEAR_ODDS = 4  # The role network's log odds at which a segment has a whole vote.
 ATTEMPTS = 12  # Shaken attempts at settling doubtful borders.
 LEAD_SEGMENTS = 1.0  # The best regions must beat any others by this many clear segments.
 MOST_CONTRARY_SHARE = 0.056  # Of the segments: regions may overrule no more.
@@ -82,10 +83,11 @@ def irregular_regions(markings: Markings, box: Box | None) -> Regions | None:
 
 
 def faint_regions(markings: Markings, box: Box | None) -> Regions | None:
-    """Tries lines, colours and both together, even if faint. Regions of the right size prove themselves."""
+    """Tries lines, colours, both, and the role network's borders. Regions of the right size prove themselves."""
     ways = [two_sorts(markings.walls, LEAST_GAP_CELLS, 0), two_sorts(tint_steps(markings), LEAST_TINT / 2, 0)]
     votes = [each for each in ways if each is not None]
     votes += [np.mean(votes, axis=0)] if len(votes) > 1 else []
+    votes.append((markings.borders / CLEAR_ODDS).clip(-1.5, 1.5))
     found = (_plain_regions(each, markings.segments, markings.size, box) for each in votes)
     return next(filter(None, found), None)
 

@@ -18,7 +18,6 @@ FEWEST_MARKS = 2  # One alone is more likely a blot.
 CONVINCING_MARKS = 2.6  # The chance that they state a rule grows with the square of their count over this.
 MAYBE_DECORATION = 0.5  # The most that is given to marks that apps and players make too.
 RULED_SHARE = 0.6
-LEAST_BAR_CELLS = 0.015  # A bar adds this width of black to a segment.
 FEWEST_CLUES = 5
 OPERATIONS_SHARE = 0.3  # Of the corner numbers, for a KenKen.
 RULED_CELLS = 0.7  # The share of the cells that a line of the paper must cross. No thermometers fill so many.
@@ -81,8 +80,8 @@ def _off_ruled_diagonals(odds: Floats) -> Floats:
 
 
 def count_bars(markings: Markings, look: CloseLook) -> int:
-    """A blurred line looks like a bar too, but has no more ink than the other lines."""
-    heavy = markings.walls > median(markings.walls) + LEAST_BAR_CELLS
+    """A blurred line looks like a bar too, but not beside the page's other lines."""
+    heavy = np.minimum(markings.marked[markings.segments.first], markings.marked[markings.segments.second]) > 1 / 2
     for box in box_shapes(markings.size):
         heavy &= ~box_borders(box)
     return _count(look.on_segments(Mark.BAR)[heavy])

@@ -22,6 +22,7 @@ CELLS = Design((TILE, TILE), 1 / GAIN, _LAYERS)
 
 POSED_SHARE = 0.11  # Of the tiles, shown turned or mirrored. A grid has many symbols to vote on its pose.
 FROM_A_PAGE = 4  # A batch takes so many tiles from each of its pages, so that their writers can be compared.
+COMPARED = 128  # So many tiles of a batch are compared with each other. A batch is a multiple of this, or less.
 HARD_LOSS = 0.3  # Tiles are drawn by the root of their page's loss, up to this.
 LEAST_WEIGHT = 0.17
 PHOTO_WEIGHT = 0.6  # A real photo is drawn at least so often, however easy it has become.
@@ -40,6 +41,8 @@ class Cells(Lesson):
         super().__init__()
         self.chain = chain
         self._data = data
+        self._tiles = torch.from_numpy(data.tiles)
+        self._moves = torch.from_numpy(_moves())
         self._pages = np.repeat(np.arange(len(data.counts)), data.counts)
         self._groups = 2 * self._pages + (data.inks == Ink.HAND)
         is_photo = np.isnan(data.styles[:, Style.CAGED]) & (data.places != NONE)
@@ -47,15 +50,25 @@ class Cells(Lesson):
         self.register_buffer("group_losses", torch.tensor([HARD_LOSS / 4, HARD_LOSS]).repeat(len(data.counts)))
 
     def losses(self, rng: Random, steps: int, batch: int) -> Iterator[Tensor]:
-        recent = self.group_losses.numpy()
-        for chosen in self._draw(rng, steps * batch).reshape(steps, batch):
-            tiles, poses, styles = _varied(rng, self._data, chosen)
-            outputs = self.chain(torch.from_numpy(tiles))
-            reading = _reading_loss(outputs, self._data, chosen, poses)
-            groups = self._groups[chosen]
-            recent[groups] += 0.12 * (reading.detach().numpy().clip(max=2) - recent[groups])
-            writers = np.where(poses == 0, self._data.writers[chosen], NONE)
-            yield reading.mean() + _looks_loss(outputs, styles) + _writer_loss(outputs, self._pages[chosen], writers)
+        """Tiles are posed, moved by up to a pixel, and given another contrast."""
+        data = self._data
+        chosen = self._draw(rng, steps * batch).reshape(steps, batch)
+        poses = np.where(rng.random(chosen.shape) < POSED_SHARE, rng.integers(1, POSES, chosen.shape), 0)
+        shifts = rng.choice([-1, 0, 0, 1], (*chosen.shape, 2))
+        styles = data.styles[chosen]
+        styles[..., [Style.ACROSS, Style.DOWN]] += shifts / PITCH
+        styles[poses > 0] = np.nan
+        styles = (styles - labels.USUAL_STYLE) / (labels.STYLE_UNITS * STYLE_GAIN)
+        writers = np.where(poses == 0, data.writers[chosen], NONE)
+        truths = np.stack([data.glyphs[chosen], data.inks[chosen], data.mended[chosen], poses], axis=1)
+        arrays = chosen, shifts + 1, styles, writers, truths, self._pages[chosen], self._groups[chosen]
+        for some, shift, style, writer, truth, pages, groups in zip(*map(torch.from_numpy, arrays), strict=True):
+            tiles = self._tiles[some].flatten(1).gather(1, self._moves[truth[3], shift[:, 1], shift[:, 0]])
+            gains = (0.12 * torch.randn(batch, 1, 1)).exp()
+            outputs = self.chain(tiles.view(batch, TILE, TILE) * gains)
+            reading = _reading_loss(outputs, *truth)
+            self.group_losses[groups] += 0.12 * (reading.detach().clamp(max=2) - self.group_losses[groups])
+            yield reading.mean() + _looks_loss(outputs, style) + _writer_loss(outputs, pages, writer)
 
     def _draw(self, rng: Random, count: int) -> Floats:
         """Tiles by their weights, in runs that are of one page."""
@@ -66,60 +79,45 @@ class Cells(Lesson):
         return np.asarray(np.searchsorted(ends, rng.uniform(bounds[pages - 1], bounds[pages])))
 
 
-def _varied(rng: Random, data: Examples, chosen: Floats) -> tuple[Floats, Floats, Floats]:
-    """The tiles, some of them posed, moved by up to a pixel and with their contrast varied; their poses and styles."""
-    tiles = data.tiles[chosen]
-    poses = np.where(rng.random(len(chosen)) < POSED_SHARE, rng.integers(1, POSES, len(chosen)), 0)
-    for pose in range(1, POSES):
-        mirrored, turns = divmod(pose, 4)
-        tiles[poses == pose] = np.rot90(tiles[poses == pose][:, :, :: -1 if mirrored else 1], turns, axes=(1, 2))
-    styles = data.styles[chosen]
-    padded = np.pad(tiles, ((0, 0), (1, 1), (1, 1)), "edge")
-    for part in np.array_split(rng.permutation(len(chosen)), 8):
-        left, top = rng.choice([0, 1, 1, 2], 2)
-        tiles[part] = padded[part, top : top + TILE, left : left + TILE]
-        styles[part, Style.ACROSS] += (1 - left) / PITCH
-        styles[part, Style.DOWN] += (1 - top) / PITCH
-    styles[poses > 0] = np.nan
-    return tiles * np.exp(rng.normal(0, 0.12, (len(chosen), 1, 1))).astype(np.float32), poses, styles
+def _moves() -> Floats:
+    """For each pose, and each shift down and across by -1, 0 or 1 pixel: where each pixel of a tile comes from."""
+    pixels = np.arange(TILE * TILE).reshape(TILE, TILE)
+    posed = [np.rot90(pixels[:, ::step], turns) for step in (1, -1) for turns in range(4)]
+    padded = np.pad(posed, ((0, 0), (1, 1), (1, 1)), "edge")
+    moved = [[padded[:, top : top + TILE, left : left + TILE] for left in (2, 1, 0)] for top in (2, 1, 0)]
+    return np.moveaxis(np.array(moved), 2, 0).reshape(POSES, 3, 3, -1)
 
 
-def _entropy(logits: Tensor, truth: Floats) -> Tensor:
-    return cross_entropy(logits, torch.from_numpy(truth).long(), ignore_index=NONE, reduction="none")
+def _entropy(logits: Tensor, truth: Tensor) -> Tensor:
+    return cross_entropy(logits, truth, ignore_index=NONE, reduction="none")
 
 
-def _reading_loss(outputs: Tensor, data: Examples, chosen: Floats, poses: Floats) -> Tensor:
+def _reading_loss(outputs: Tensor, glyphs: Tensor, inks: Tensor, mended: Tensor, poses: Tensor) -> Tensor:
     """For each tile. A posed one teaches no glyph."""
-    glyphs = data.glyphs[chosen]
-    mended = torch.from_numpy(data.mended[chosen]).float()
-    upright = torch.from_numpy(poses == 0)
-    mending = binary_cross_entropy_with_logits(outputs[:, MENDED], mended.relu(), reduction="none") * (mended != NONE)
-    loss = (_entropy(outputs[:, GLYPH], glyphs) + 0.5 * mending) * upright
-    loss += _entropy(outputs[:, INK], data.inks[chosen]) * (0.2 + 0.5 * upright)
-    return loss + 0.2 * _entropy(outputs[:, POSE], np.where(glyphs == NONE, NONE, poses))
+    upright = poses == 0
+    mending = binary_cross_entropy_with_logits(outputs[:, MENDED], (mended == 1).float(), reduction="none")
+    loss = (_entropy(outputs[:, GLYPH], glyphs) + 0.5 * mending * (mended != NONE)) * upright
+    loss += _entropy(outputs[:, INK], inks) * (0.2 + 0.5 * upright)
+    return loss + 0.2 * _entropy(outputs[:, POSE], poses.where(glyphs != NONE, NONE))
 
 
-def _looks_loss(outputs: Tensor, styles: Floats) -> Tensor:
-    wanted = torch.from_numpy((styles - labels.USUAL_STYLE) / (labels.STYLE_UNITS * STYLE_GAIN))
+def _looks_loss(outputs: Tensor, wanted: Tensor) -> Tensor:
     errors = (outputs[:, STYLE] - wanted.nan_to_num()) * ~wanted.isnan()
     return (((errors.square() + 0.01).sqrt() * STYLE_WEIGHTS).sum(dim=1) + BOUND * outputs.square().sum(dim=1)).mean()
 
 
-def _writer_loss(outputs: Tensor, pages: Floats, writers: Floats) -> Tensor:
+def _writer_loss(outputs: Tensor, pages: Tensor, writers: Tensor) -> Tensor:
     """Two symbols of one writer are to lie within `SAME_WRITER` of each other, and all other pairs beyond it."""
-    known = writers != NONE
-    pages, writers = pages[known], writers[known]
-    vectors = outputs[known, WRITER]
-    squares = vectors.square().sum(dim=1)
-    odds = labels.SAME_WRITER**2 - (squares[:, None] + squares - 2 * vectors @ vectors.T)
-    together = pages[:, None] == pages
-    same = together & (writers[:, None] == writers)
-    weights = np.where(same, 1, np.where(together, 3, 2 * FROM_A_PAGE / max(len(pages), 1))).astype(np.float32)
-    np.fill_diagonal(weights, 0)
-    truth = torch.from_numpy(same).float()
-    return (
-        0.06 * binary_cross_entropy_with_logits(odds, truth, torch.from_numpy(weights), reduction="sum") / len(outputs)
-    )
+    count = min(COMPARED, len(outputs))
+    vectors = outputs[:, WRITER].reshape(len(outputs) // count, count, -1)
+    pages, writers = pages.view(-1, count, 1), writers.view(-1, count, 1)
+    squares = vectors.square().sum(dim=2, keepdim=True)
+    odds = labels.SAME_WRITER**2 - (squares + squares.mT - 2 * vectors @ vectors.mT)
+    together = pages == pages.mT
+    same = together & (writers == writers.mT)
+    known = (writers != NONE) & (writers.mT != NONE)
+    weights = torch.where(same, 1, torch.where(together, 3, 3 * FROM_A_PAGE / count)) * known
+    return 0.06 * binary_cross_entropy_with_logits(odds, same.float(), weights, reduction="sum") / len(outputs)
 
 
 def temperature(logits: Floats, truth: Floats) -> float:

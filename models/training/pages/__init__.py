@@ -38,6 +38,7 @@ class Page:
     styles: Floats  # (places, len(Style)), in cells, and NaN where it does not apply.
     writers: Floats  # For each place, as `Canvas` has them.
     mended: Floats
+    traits: Floats  # (places, len(Trait)), as `Canvas` has them.
 
 
 def draw(
@@ -68,7 +69,7 @@ def draw(
     stretch = np.array([image.shape[1] / canvas.image.shape[1], 1])
     crossings = (flat_crossings(canvas.layout.rows, canvas.layout.columns) + 1) * pitch_px * stretch - 0.5
     dark = isinstance(artist, Screen) and artist.theme.dark
-    labels = canvas.inks, canvas.styles, canvas.writers, canvas.mended
+    labels = canvas.inks, canvas.styles, canvas.writers, canvas.mended, canvas.traits
     return Page(image, crossings, medium, dark, artist.type_size, *labels)
 
 
@@ -95,8 +96,9 @@ def _obscure(rng: Random, canvas: Canvas, face: Type, digit_size: float) -> None
 
 def _cover(rng: Random, canvas: Canvas, cell: int, digit_size: float) -> None:
     pitch = canvas.pitch_px
-    mask = dirt.cover(rng, canvas.image, canvas.corner_px(cell) + rng.random(2) * pitch, pitch)
-    by_cell = mask[pitch:-pitch, pitch:-pitch].reshape(canvas.layout.rows, pitch, -1, pitch)
+    centre = canvas.corner_px(cell) + rng.random(2) * pitch
+    mask = dirt.cover(rng, canvas.image, centre, pitch * canvas.content.cover_scale)
+    by_cell = canvas.by_cell(mask)
     reach = int(max(digit_size, 0.5) * pitch / 2)
     rows, columns = (slice(pitch // 2 - half, pitch // 2 + half) for half in (reach, reach * 3 // 4))
     canvas.inks[by_cell[:, rows, :, columns].mean(axis=(1, 3)).ravel() > 0.25 * 255] = Ink.OTHER

@@ -1,11 +1,11 @@
 """The sheet that a page is drawn on, and the record of what each cell was given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
-from edge.vision.cells.labels import Ink, Style
+from edge.vision.cells.labels import Ink, Style, Trait
 from edge.vision.types import Floats, Image
 from models.training.contents import Content
 
@@ -33,6 +33,7 @@ class Canvas:
         self.styles = np.full((self.layout.places, len(Style)), np.nan)
         self.writers = np.full(self.layout.places, NOBODY)  # Equal for symbols in one typeface or by one pen.
         self.mended = np.zeros(self.layout.places, bool)  # Whether a symbol stands beside one that is struck out.
+        self.traits = np.zeros((self.layout.places, len(Trait)), np.int8)  # Those of the rules' marks.
         self._known_writers: list[object] = []
         self.backs = np.tile(paper, (self.layout.places, 1))
 
@@ -40,6 +41,21 @@ class Canvas:
         if writer not in self._known_writers:
             self._known_writers.append(writer)
         self.writers[cell] = self._known_writers.index(writer)
+
+    def note_borders(self, labels: Sequence[int], below: Trait, right: Trait) -> None:
+        """Records that the page shows where cells with different labels meet."""
+        grid = np.reshape(labels, (self.layout.rows, self.layout.columns))
+        traits = self.traits.reshape(*grid.shape, -1)
+        traits[:-1, :, below] = grid[:-1] != grid[1:]
+        traits[:, :-1, right] = grid[:, :-1] != grid[:, 1:]
+
+    def note_regions(self) -> None:
+        self.note_borders(self.content.rules.regions, Trait.BORDER_BELOW, Trait.BORDER_RIGHT)
+
+    def by_cell(self, picture: Image) -> Image:
+        """(rows, pixels, columns, pixels): the cells of a mask that is as large as the image."""
+        pitch = self.pitch_px
+        return picture[pitch:-pitch, pitch:-pitch].reshape(self.layout.rows, pitch, -1, pitch)
 
     def corner_px(self, cell: int) -> tuple[int, int]:
         """The x and y of a cell's top left."""

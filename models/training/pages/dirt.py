@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from edge.vision.types import Floats, Image
+from models.training.chance import one_of, smooth_noise
 
 
 def blemish(rng: np.random.Generator, image: Image, pitch: int) -> None:
@@ -25,16 +26,31 @@ def blemish(rng: np.random.Generator, image: Image, pitch: int) -> None:
 
 
 def cover(rng: np.random.Generator, image: Image, centre: Floats, pitch: float) -> Image:
-    """Lays a thumb, a pen, a scrap of paper or an app's banner over the picture, and returns where."""
+    """Lays a thumb, a hand, a pen, a scrap of paper, glare or an app's banner over the picture, and returns where."""
     mask = np.zeros(image.shape[:2], np.uint8)
-    size = (np.array([rng.uniform(0.4, 2), rng.uniform(1.5, 6)]) * pitch).tolist()
-    if rng.random() < 0.65:
-        cv2.ellipse(mask, (centre.tolist(), size, rng.uniform(0, 180)), (255,), -1)
+    size = np.array([rng.uniform(0.4, 2), rng.uniform(1.5, 6)]) * pitch * one_of(rng, (1, 1, 1, 1, 1.8))
+    if is_round := rng.random() < 0.65:
+        cv2.ellipse(mask, (centre.tolist(), size.tolist(), rng.uniform(0, 180)), (255,), -1)
     else:
-        box = cv2.boxPoints((centre.tolist(), size, rng.choice([90, rng.uniform(0, 180)])))
+        box = cv2.boxPoints((centre.tolist(), size.tolist(), rng.choice([90, rng.uniform(0, 180)])))
         cv2.fillConvexPoly(mask, box.astype(np.int32), (255,))
-    colour = np.array([0.65, 0.8, 1] if rng.random() < 0.5 else [1, 1, 1]) * rng.uniform(40, 240)
-    cv2.copyTo(cv2.rectangle(np.empty_like(image), (0, 0), image.shape[1::-1], colour.tolist(), -1), mask, image)
+    skin = np.array([rng.uniform(0.45, 0.85), rng.uniform(0.65, 0.88), 1])
+    colour = one_of(rng, (skin, skin, np.ones(3), np.ones(3), rng.uniform(0.1, 1, 3))) * rng.uniform(30, 245)
+    softness = one_of(rng, (0.02, 0.05, 0.12))
+    if is_glare := is_round and rng.random() < 0.2:
+        colour, softness = np.full(3, 255), rng.uniform(0.1, 0.5)
+    thing = cv2.rectangle(np.empty_like(image), (0, 0), image.shape[1::-1], colour.tolist(), -1)
+    if not is_glare and rng.random() < 0.6:  # It is rounded, and casts a shadow.
+        bulk = cv2.blur(mask, (int(pitch * rng.uniform(0.3, 1)),) * 2) * np.float32(1 / 255)
+        light = 0.6 + 0.4 * bulk + 0.05 * smooth_noise(rng, 24, image.shape)
+        shadow = 1 - rng.uniform(0, 0.5) * np.roll(bulk, rng.normal(0, pitch / 4, 2).astype(int), (0, 1))
+        for picture, gain in ((thing, light), (image, shadow)):
+            cv2.multiply(picture, cv2.merge([gain] * 3), picture, dtype=cv2.CV_8U)
+    elif not is_round and rng.random() < 0.5:
+        start = (centre - (size[1] / 2, 0)).astype(int).tolist()
+        cv2.putText(thing, "Tap a cell, then a number", start, 0, pitch / rng.uniform(60, 120), (255 - colour).tolist())
+    share = cv2.blur(mask, (int(2 * softness * pitch) | 1,) * 2) * np.float32(1 / 255)
+    image[:] = cv2.blendLinear(thing, image, share, 1 - share)
     return mask
 
 

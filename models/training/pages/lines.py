@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from edge.puzzle.layout import Digits, Layout
+from edge.vision.cells.labels import Trait
 from edge.vision.types import Floats
 from models.training.chance import Random, one_of
 from models.training.pages.canvas import Canvas
@@ -55,7 +56,14 @@ def rule_grid(rng: Random, canvas: Canvas, thin: Floats, heavy: Floats, style: s
     """`style` is that of the lines between cells: solid, dotted, trimmed or missing."""
     rules = canvas.content.rules
     thin_px = one_of(rng, (1, 1, 1, 2))
-    heavy_px = thin_px + int(rng.integers(2, 5) if rules.box is None else rng.integers(5))
+    heavy_px = thin_px + int(rng.integers(1, 5) if rules.box is None else rng.integers(5))
+    if rules.box is None and canvas.traits[:, Trait.BORDER_BELOW].any() and rng.random() < 0.25:
+        heavy, heavy_px = thin, thin_px  # The regions' tints alone show them.
+    elif canvas.content.unboxed:
+        heavy, heavy_px = thin, thin_px * (style != "missing")
+    thin_ink, heavy_ink = (abs(colour - canvas.paper).sum() for colour in (thin, heavy))
+    if heavy_px * heavy_ink > 1.2 * thin_px * thin_ink * (style != "missing"):
+        canvas.note_regions()
     if style != "missing":
         dash_px = int(rng.integers(2, 6)) if style == "dotted" else 0
         trim_px = int(rng.integers(3, 10)) if style == "trimmed" else 0
@@ -72,6 +80,8 @@ def draw_by_hand(rng: Random, canvas: Canvas, colour: Floats, on_squares: bool) 
     boxes = borders(canvas.layout, canvas.content.rules.regions)
     runs = boxes if on_squares and rng.random() < 0.5 else cell_lines(canvas.layout)
     heavy_px = one_of(rng, (1, 2, 3)) if canvas.content.rules.box else 3
+    if heavy_px > 1 or runs is boxes:
+        canvas.note_regions()
     for some, width_px in ((runs, 1), (boxes, heavy_px)):
         for run in some:
             start, end = (np.reshape(run, (2, 2)) + 1) * canvas.pitch_px - 0.5

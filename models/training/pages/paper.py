@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge.vision.cells.labels import Ink, Style
+from edge.vision.cells.labels import Ink, Style, Trait
 from edge.vision.types import Floats
 from models.training import fonts
 from models.training.chance import Random, one_of, some_of, weighted
@@ -53,12 +53,12 @@ class Paper:
         colour = self._pen_colour(but=("pencil", "black"))[1] if rng.random() < 0.12 else self._ink
         line = colour if rng.random() < 0.4 else self._ink
         shaded = self._shade()
-        variants.shade_rules(rng, canvas, self._ink)
+        has_distinct_cages = variants.shade_rules(rng, canvas, self._ink)
         self._show_through()
         thin = mixed(canvas.paper, line, rng.uniform(0.15, 1) ** 0.6)
         style = weighted(rng, {"solid": 19, "dotted": 1})
         lines.rule_grid(rng, canvas, canvas.paper if shaded else thin, line, style)
-        variants.draw_cages(rng, canvas, self._ink, self.type.face.path)
+        variants.draw_over_lines(rng, canvas, self._ink, self.type.face.path, has_distinct_cages)
         for cell, digit in enumerate(canvas.content.givens):
             if digit:
                 self.type.set_digit(canvas, digit, cell, colour)
@@ -83,7 +83,7 @@ class Paper:
             lines.draw_by_hand(rng, canvas, mixed(canvas.paper, one_of(rng, (colour, self._ink)), 0.8), on_squares)
         else:
             lines.rule_grid(rng, canvas, mixed(canvas.paper, self._ink, rng.uniform(0.4, 1)), self._ink)
-        variants.draw_cages(rng, canvas, colour, self.type.face.path)
+        variants.draw_over_lines(rng, canvas, colour, self.type.face.path, False)
         for cell, digit in enumerate(canvas.content.givens):
             if digit:
                 setter.write_digit(canvas, digit, cell)
@@ -104,19 +104,23 @@ class Paper:
         """A publisher's decoration. Says whether it covers every cell, so that white lines show on it."""
         rng, canvas = self._rng, self.canvas
         rules = canvas.content.rules
-        if rules.box is None or rules.houses_of_role("extra"):
+        if rules.box is None or rules.houses_of_role("extra") or canvas.content.unboxed:
             return False
         cells = canvas.layout.cells
         pattern = weighted(rng, {"none": 72, "boxes": 14, "givens": 7, "some": 3, "all": 4})
         shaded = {
             "none": [],
-            "boxes": [cell for cell in cells if rules.regions[cell] % 2],
+            "boxes": variants.every_other_box(rules),
             "givens": [cell for cell in cells if canvas.content.givens[cell]],
             "some": some_of(rng, cells, 0.2),
             "all": list(cells),
         }
         tint = variants.random_hue(rng, one_of(rng, (0, rng.uniform(0.1, 0.45))), rng.uniform(170, 245))
         canvas.fill(shaded[pattern], canvas.paper * tint / 255)
+        if pattern == "boxes":
+            canvas.note_regions()
+        elif pattern == "some":
+            canvas.traits[shaded[pattern], Trait.SHADED] = 1
         return pattern == "all"
 
     def _show_through(self) -> None:
@@ -143,7 +147,7 @@ class Paper:
                 rubbed_out = str(rng.integers(1, 10))
                 pens[0].put(canvas, rubbed_out, cell, pens[0].size, rng.normal(0, 0.1, 2), rng.uniform(0.04, 0.17))
         is_mender = any(content.entries) and rng.random() < MENDING_SHARE
-        struck = some_of(rng, free, rng.uniform(0.03, 0.3) if is_mender else 0)
+        struck = some_of(rng, free, content.struck_share or (rng.uniform(0.03, 0.3) if is_mender else 0))
         for cell in free:
             pen = one_of(rng, pens)
             if cell in struck and (content.entries[cell] or rng.random() < 0.2):

@@ -51,7 +51,7 @@ class Screen:
 
     def draw(self) -> None:
         rng, canvas = self._rng, self.canvas
-        self._shade()
+        has_distinct_cages = self._shade()
         selected = self._selected() if rng.random() < 0.7 else None
         is_alike = rng.random() < 0.2  # Whether the selected digit's copies get the tint of its houses.
         if selected is not None:
@@ -66,7 +66,7 @@ class Screen:
         self._rule()
         for cell, colour in self._frames:
             canvas.outline(cell, colour, int(rng.integers(1, 4)), int(rng.integers(4)))
-        variants.draw_cages(rng, canvas, self.theme.plain, self.type.face.path)
+        variants.draw_over_lines(rng, canvas, self.theme.plain, self.type.face.path, has_distinct_cages)
         self._set_digits()
         self._fill_blanks()
 
@@ -81,20 +81,25 @@ class Screen:
             under = self.theme.paper if covers else canvas.backs[cell]
             canvas.fill([cell], mixed(under, colour, share), inset, rounding)
 
-    def _shade(self) -> None:
+    def _shade(self) -> bool:
+        """Says whether tints tell every cage from its neighbours."""
         rng, canvas, theme = self._rng, self.canvas, self.theme
         rules = self._content.rules
         cells = canvas.layout.cells
         if self._tiled:
             canvas.rectangle((0, 0), canvas.image.shape[1::-1], mixed(theme.paper, theme.plain, rng.uniform(0.06, 0.4)))
             canvas.fill(cells, theme.paper, self._inset, self._rounding)
-        if rules.box and not rules.houses_of_role("extra") and rng.random() < 0.17:
-            boxes = [cell for cell in cells if rules.regions[cell] % 2]
-            self._fill(boxes, one_of(rng, (theme.plain, theme.accent)), rng.uniform(0.05, 0.22))
-        elif rules.box and not rules.houses_of_role("extra") and rng.random() < 0.04:
+        may_tint_boxes = rules.box and not (rules.houses_of_role("extra") or self._content.unboxed)
+        if may_tint_boxes and rng.random() < 0.17:
+            self._fill(
+                variants.every_other_box(rules), one_of(rng, (theme.plain, theme.accent)), rng.uniform(0.05, 0.22)
+            )
+            canvas.note_regions()
+        elif may_tint_boxes and rng.random() < 0.04:
             for house in rules.houses_of_role("region"):
                 self._fill(house.cells, coloured(rng, theme.dark), 0.2)
-        variants.shade_rules(rng, canvas, theme.plain)
+            canvas.note_regions()
+        has_distinct_cages = variants.shade_rules(rng, canvas, theme.plain)
         if "colour" not in theme.cues and rng.random() < 0.08:
             inks = [coloured(rng, theme.dark) for _ in range(canvas.layout.size + 1)]
             self._colours = {cell: inks[self._digits[cell]] for cell in self._filled}
@@ -108,6 +113,7 @@ class Screen:
                 canvas.fill(shaded, mixed(theme.paper, colour, share), rng.uniform(0.04, 0.1), one_of(rng, (0.3, 1)))
             else:
                 self._fill(shaded, colour, share)
+        return has_distinct_cages
 
     def _selected(self) -> int:
         """Most often the cell that was last played, or one that is marked as wrong."""
@@ -131,8 +137,8 @@ class Screen:
             centres = {selected} | (copies if rng.random() < 0.15 else set())
             houses = [each for each in self._content.rules.houses if centres & set(each.cells) and each.role in roles]
             cells = sorted(copies.union(*(house.cells for house in houses)))
-            if rng.random() < 0.08:
-                cells = [cell for cell in cells if self._digits[cell]]
+            if (draw := rng.random()) < 0.14:  # Only the filled cells are lit, or only the empty ones.
+                cells = [cell for cell in cells if bool(self._digits[cell]) == (draw < 0.08)]
             share = rng.triangular(0.04, 0.1, 0.4) if rng.random() < 0.8 else rng.uniform(0.35, 0.7)
             self._fill(cells, one_of(rng, (theme.accent, coloured(rng, theme.dark), theme.plain)), share)
             if share > 0.4 and rng.random() < 0.5:

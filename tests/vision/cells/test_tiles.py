@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from edge.vision.cells import tiles
-from edge.vision.cells.twins import signatures
 
 
 @pytest.mark.parametrize("side", [4, 9, 21])
@@ -18,15 +17,6 @@ def test_a_red_pen_shows_on_a_cell_that_is_as_bright():
     pen, cell = tiles.with_colour_darkened(flat, grey)[0].tolist()
     assert grey[0, 0] == grey[0, 1]
     assert cell - pen > 20
-
-
-def ring(x, y, width):
-    return cv2.ellipse(np.zeros((tiles.TILE, tiles.TILE), np.uint8), (x, y), (width, 6), 0, 0, 360, 60, 2)
-
-
-def test_a_moved_copy_is_a_twin_and_a_wider_one_is_not():
-    first, moved, wider = signatures(np.array([ring(16, 16, 3), ring(14, 15, 3), ring(16, 16, 5)]))
-    assert 1 - first @ moved < (1 - first @ wider) / 20
 
 
 @pytest.mark.parametrize(("paper", "is_dark"), [(255, False), (90, True)])

@@ -1,6 +1,7 @@
 """The ways in which a page may show where its cages end: by lines of their own, by heavy borders, or by colour.
 
-Each way gives the log odds that each segment divides two cages. The sums then show which way the page uses.
+Each way gives the log odds that each segment divides two cages, and so does the role network. The sums then show which
+of them fits the page.
 """
 
 import cv2
@@ -25,7 +26,7 @@ def border_odds(markings: Markings) -> list[Floats]:
     heavy = _by_weight(markings)
     colours = _by_colour(markings)
     together = [(other + colours).clip(-MOST_ODDS, MOST_ODDS) for other in (lines, *heavy)]
-    return [lines, *heavy, colours, *together]
+    return [lines, *heavy, colours, *together, markings.cage_borders.clip(-MOST_ODDS, MOST_ODDS)]
 
 
 def _by_weight(markings: Markings) -> list[Floats]:

@@ -1,0 +1,1 @@
+"""Screenshots of Sudoku programs in known states, with their labels."""
