@@ -167,19 +167,21 @@ def _calibrated(chance: float, observation: GridObservation) -> float:
 def _chance_of_no_misprint(reading: Reading, observation: GridObservation) -> float:
     """An app paints both digits of a clash red, so a misprint looks just like a first, wrong entry.
 
-    On a page that nobody has surely played, an answer therefore may not rest on telling two such twins apart.
+    Unless some other cell is surely played, an answer therefore may not rest on telling two such twins apart.
     """
-    played = float(observation.chances.entries.sum(axis=1).max())
-    if not 1 / 2 < played < SURE:
+    played = observation.chances.entries.sum(axis=1)
+    if played.max() <= 1 / 2 or np.count_nonzero(played >= SURE) > 1:
         return 1
     seen = observation.chances.digits.argmax(axis=1)
     shades = tiles.cut(observation.cells.flat)[:, tiles.MIDDLE, tiles.MIDDLE].mean(axis=(1, 2))
-    has_twin = any(
-        reading.givens[peer] == seen[cell] and abs(shades[peer] - shades[cell]) < SAME_SHADE_LEVELS
+    twins = [
+        cell
         for cell in np.flatnonzero((np.array(reading.givens) == 0) & (seen > 0)).tolist()
         for peer in reading.candidate.rules.peers[cell]
-    )
-    return played if has_twin else 1
+        if reading.givens[peer] == seen[cell] and abs(shades[peer] - shades[cell]) < SAME_SHADE_LEVELS
+    ]
+    others_played = float(np.delete(played, twins).max())
+    return others_played if twins and others_played < SURE else 1
 
 
 def _without_additions(reading: Reading, likeliest: Digits) -> Reading:

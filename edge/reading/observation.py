@@ -11,11 +11,11 @@ from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet
 from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
+from edge.vision.cells.evening import evened
 from edge.vision.cells.labels import Ink, Trait
 from edge.vision.cells.model import sigmoid
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
-from edge.vision.locate.evening import evened
 from edge.vision.locate.lattice import Lattice, outside
 from edge.vision.locate.parameters import LEAST_SUPPORT
 from edge.vision.markings.houses import shows_boxes

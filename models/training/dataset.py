@@ -133,8 +133,9 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
             yield f"train-{name}-{number:03}", partial(_drawn, draw, seeds, amounts.fonts)
     for number, seeds in enumerate(_split(range(FIRST_MENDING_SEED, FIRST_MENDING_SEED + amounts.mendings))):
         yield f"train-mendings-{number:03}", partial(mending.rendered, seeds, mnist, amounts.fonts)
-    for number in range(PHOTO_SHARDS if data else 0):
-        yield f"train-mendings-photos-{number:03}", partial(mending.on_photos, data, number, mnist, amounts.fonts)
+    if data:
+        for number in range(PHOTO_SHARDS):
+            yield f"train-mendings-photos-{number:03}", partial(mending.on_photos, data, number, mnist, amounts.fonts)
     yield "test-mendings", partial(mending.rendered, range(amounts.held_out // 4 + 1), mnist, held_fonts)
     for number, seeds in enumerate(_split(range(amounts.markings), MARKINGS_IN_SHARD), 1):
         yield f"train-markings-{number:03}", partial(markings.rendered, number, len(seeds), amounts.fonts)

@@ -9,7 +9,7 @@ import pytest
 from edge.reading.pipeline import scan_image
 from edge.render.page import draw_page
 from edge.tools.labelled import save_cells
-from edge.vision.cells.labels import GLYPHS, Trait, Ink
+from edge.vision.cells.labels import GLYPHS, Ink, Trait
 from edge.vision.loading import load
 from models.training import camera, pages, photos
 from models.training.contents import Content, played

@@ -18,12 +18,12 @@ from edge.vision.cells.model import CellModel
 from edge.vision.flatten import cell_size, grey_of
 from edge.vision.loading import load
 from edge.vision.locate.finder import find_grids
-from models.training import make, teach, trainer
+from models.training import make, mending, teach, trainer
 from models.training.chain import Chain
 from models.training.examples import joined, rendered
 from models.training.export import to_int8
 from models.training.markings import examples
-from models.training.networks import cells, finder, markings, page
+from models.training.networks import cells, finder, markings, mends, page
 from models.training.recipe import ROOT, Recipe, read_weights
 from models.training.scenes import examples as scenes
 from models.training.trainer import Schedule
@@ -32,7 +32,7 @@ from tests.support.puzzles import EVERY_SHAPE, generated
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
 seed = 1
-data = { pages = 6, screens = 3, variants = 3, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
+data = { pages = 6, screens = 3, variants = 3, mendings = 2, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
 finder = { steps = 2, batch = 2, rate = 1e-3 }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
 page = { steps = 2, batch = 300, rate = 1e-3 }
@@ -56,6 +56,7 @@ def pages():
 def views(pages):
     drawn = examples.rendered(0, 12, "builtin")
     views = {"cells": pages.tiles, "marks": markings.marks_views(drawn), "sums": markings.sums_views(drawn)}
+    views["mends"] = mending.rendered(range(2), None, "builtin")["views"]
     return views | {"finder": scenes.rendered(0, 24, None, "builtin")["views"]}
 
 
@@ -75,14 +76,20 @@ def test_the_manifest_describes_the_files_that_ship():
 
 @pytest.mark.parametrize(
     ("name", "design"),
-    [("cells", cells.CELLS), ("marks", markings.MARKS), ("sums", markings.SUMS), ("finder", finder.FINDER)],
+    [
+        ("cells", cells.CELLS),
+        ("marks", markings.MARKS),
+        ("sums", markings.SUMS),
+        ("finder", finder.FINDER),
+        ("mends", mends.MENDS),
+    ],
 )
 def test_a_shipped_network_follows_its_float_weights(name, design, views):
     floats = Chain.of(design, read_weights(ROOT / f"models/weights/{name}.npz")).outputs(views[name])
     assert abs(model.shipped(name).logits(views[name]) - floats).mean() < 0.06 * floats.std()
 
 
-@pytest.mark.parametrize("name", ["cells", "marks", "sums"])
+@pytest.mark.parametrize("name", ["cells", "marks", "mends", "sums"])
 def test_both_runtimes_give_the_same_outputs(name, views, monkeypatch):
     older = pytest.importorskip("tflite_runtime.interpreter")
     newer = model.shipped(name).logits(views[name])

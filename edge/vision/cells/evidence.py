@@ -55,7 +55,8 @@ def _strokes(tiles: Image) -> Floats:
     steps = np.hstack([np.diff(rows), rows[:, ink.shape[2] :] - rows[:, : -ink.shape[2]]])
     energy = np.einsum("ij,ij->i", rows, rows)
     area = np.square(rows.sum(axis=1)) / energy / _USUAL_AREA_PX
-    return np.log(np.column_stack([area, 2 * np.einsum("ij,ij->i", steps, steps) / energy + 0.01]))
+    fineness = 2 * np.einsum("ij,ij->i", steps, steps) / energy + 0.01
+    return np.column_stack([np.log(area), np.log(fineness)])
 
 
 def describe(outputs: Floats, tiles: Image, colours: Floats, dark: bool) -> Floats:

@@ -8,13 +8,13 @@ import numpy as np
 from edge.contract.grid import USUAL_SIZE
 from edge.vision.flatten import cell_size, corners_of, flat_crossings
 from edge.vision.locate import parameters
-from edge.vision.locate.evening import typed_middles
 from edge.vision.locate.extent import extent_of
 from edge.vision.locate.lattice import Lattice, grid_within, outside
 from edge.vision.locate.levels import Pyramid, has_light_marks, is_noiseless
 from edge.vision.locate.numbering import numbered
 from edge.vision.locate.patches import Patch, patch_of
 from edge.vision.locate.snapping import snapped
+from edge.vision.locate.typed import typed_middles
 from edge.vision.locate.views import STRIDE_PX, View, close_view
 from edge.vision.types import Floats, Image
 

@@ -88,7 +88,7 @@ def _transposed(views: Tensor, told: Tensor, traits: Tensor) -> tuple[Tensor, Te
     side = math.isqrt(told.shape[1])
     places = torch.arange(side**2).view(side, side).T.flatten()
     swapped = [*range(Trait.BORDER_BELOW), Trait.BORDER_RIGHT, Trait.BORDER_BELOW, Trait.CAGE_RIGHT, Trait.CAGE_BELOW]
-    blocks = views.unflatten(3, (BLOCK_PX, BLOCK_PX, 3)).permute(0, 2, 1, 4, 3, 5)
+    blocks = views.view(*views.shape[:3], BLOCK_PX, BLOCK_PX, 3).permute(0, 2, 1, 4, 3, 5)
     return blocks.flatten(3), told[:, places], traits[:, places][..., swapped]
 
 

@@ -104,9 +104,9 @@ def test_a_puzzle_that_is_all_in_one_hand_is_all_givens():
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])
-def test_a_bare_grey_picture_is_blank(level):
+def test_a_bare_grey_picture_holds_no_symbol(level):
     reading = read_cells(np.full((528, 528), level, np.uint8), APP_CROSSINGS)
-    assert (reading.ink_logits.argmax(axis=1) == Ink.BLANK).all()
+    assert reading.inks[:, [Ink.PRINT, Ink.HAND]].max() < 0.01
     assert np.isfinite(reading.setter_odds).all()
 
 

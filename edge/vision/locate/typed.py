@@ -1,11 +1,11 @@
-"""Gives even cells to digits that stand unevenly. In a terminal, the rule between two boxes takes a character."""
+"""Finds the cells of a typed puzzle. In a terminal, the rule between two boxes takes a character."""
 
 import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
 from edge.vision.locate.parameters import BOX_GAPS
 from edge.vision.locate.views import Output, View
-from edge.vision.types import Floats, Image
+from edge.vision.types import Floats
 
 _SLACK = np.arange(-3, 3.1, 0.3)  # In sites: how far a grid may end from where the network has it.
 
@@ -32,14 +32,3 @@ def _comb(arrows: Floats, counts: Floats, gap: float) -> tuple[Floats, float]:
     best = scores.argmax()
     middles = np.arange(USUAL_SIZE) + 0.5 + np.arange(USUAL_SIZE) // 3 * gap
     return starts[best] + pitches[best] * middles, float(scores[best] / (abs(arrows).sum() + 1e-6))
-
-
-def evened(image: Image, crossings: Floats, centres: Floats) -> Image:
-    """A copy in which each glyph is moved to the middle of its upright cell, without what lies between the boxes."""
-    for axis, line in enumerate((np.s_[:, 0, 1], np.s_[0, :, 0])):
-        lines, middles, pixels = crossings[line], centres[line], np.arange(image.shape[axis])
-        cells = np.searchsorted(lines[1:-1], pixels)
-        room = np.diff(middles).min() / 2
-        sources = middles[cells] + (pixels - (lines[cells] + lines[cells + 1]) / 2).clip(-room, room)
-        image = image.take(np.floor(sources + 0.5).astype(int), axis, mode="clip")
-    return image
