@@ -10,6 +10,7 @@ from edge.vision.types import Floats
 MOST_PAGE_ODDS = 20.0  # The other cells' being filled, or empty, multiplies a cell's odds by no more than this.
 LEAST_OWN_CHANCE = 0.01  # A mark is never taken for a digit that its own ink gives a smaller chance.
 MANY_VAGUE_MARKS = 4  # That may or may not be digits.
+SLIP_CHANCE = 0.85  # From this chance, with slips as rare as they are, a wrong entry is called a mistake.
 SURE_MENDED_SLIP = 0.95  # From this chance, a replacement that is wrong is called a mistake.
 
 
@@ -40,7 +41,7 @@ def read_entries(
         digits = np.where(may_help, favoured, digits)
         is_wrong = digits + 1 != np.array(solution)
         is_no_note = _chance_of_note(chances.blank, free, written & is_wrong) < (1 - SURE) * expected.sum(axis=1)
-        is_plain_slip = is_no_note & (informed[places, digits] > 1 / 2)
+        is_plain_slip = is_no_note & (informed[places, digits] > SLIP_CHANCE)
         is_plain_slip = np.where(mended > 1 / 2, shapes[places, digits] >= SURE_MENDED_SLIP, is_plain_slip)
         sure = np.where(is_wrong, is_plain_slip, shapes[places, digits] >= SURE)
     sure = np.where(written, sure & (filled >= SURE), filled < 1 - SURE)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
-from edge.puzzle.layout import Symbols
+from edge.puzzle.layout import Symbols, alphabets
 from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet, role_tables, symbol_chances
 from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
-from edge.vision.cells.evening import evened
+from edge.vision.cells.evening import evened, rule_boxes
 from edge.vision.cells.labels import Ink, Trait
 from edge.vision.cells.model import sigmoid
 from edge.vision.cells.observation import CellReading
@@ -131,6 +131,8 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
         return None
     if lattice.glyphs is not None:
         image = evened(image, lattice.crossings, lattice.glyphs)
+        if lattice.support < LEAST_SUPPORT:
+            rule_boxes(image, lattice.crossings)
     cells = read_cells(image, lattice.crossings, lattice.light_lines, lattice.gaps)
     if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells, image):
         return None
@@ -161,7 +163,8 @@ def _is_puzzle(observation: GridObservation) -> bool:
         return observation.has_marks_of_rules
     if observation.lattice.rows == USUAL_SIZE:
         box = observation.rules.shown.box
-        is_word_puzzle = observation.alphabet[0][0].isalpha() and box and not shows_boxes(observation.markings, box)
+        is_lettered = observation.alphabet[0] != alphabets(USUAL_SIZE)[0]  # O, I and S pass for 0, 1 and 5.
+        is_word_puzzle = is_lettered and box and not shows_boxes(observation.markings, box)
         return not is_word_puzzle
     may_be_sudoku = bool(observation.rules.candidates) or observation.lattice.is_part
     is_sudoku = may_be_sudoku and _has_symbols(observation.cells, observation.markings.image)

@@ -63,7 +63,7 @@ def verdict_on_mending(seed, is_right):
 
 def test_the_digit_beside_a_crossing_out_counts_and_is_never_accused():
     verdicts = Counter(verdict_on_mending(seed, is_right=True) for seed in range(20))
-    assert verdicts["right"] >= 10
+    assert verdicts["right"] >= 12
     assert not verdicts["mistake"]
 
 

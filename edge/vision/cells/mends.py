@@ -19,7 +19,11 @@ SITES = (np.indices((7, 7)).T.reshape(-1, 2) - 3) * 4 / PITCH
 """Row by row: across and down from the cell's middle, in cells."""
 
 LEAST_ODDS = -4.0  # With lower log odds from the tile network, a cell is taken to be whole.
-USUAL_ODDS = -3.0  # Half of the cells that the network learnt from are mended, and few on a real page.
+# The log odds that a cell is mended, from those of the tile network and of the mends network: a logistic fit on the
+# tuning pages.
+TILE_WEIGHT = 0.67
+MENDS_WEIGHT = 0.76
+USUAL_ODDS = -1.4
 SAME_PLACE_CELLS = 0.22
 FAINTEST_LEVELS = 12  # Of grey. Fainter ink is not amplified further.
 _INNER = slice(7, -7)  # No grid line reaches it.
@@ -64,7 +68,7 @@ def read_replacements(grid: CutGrid, outputs: Floats) -> Floats:
     if not len(places):
         return chances
     sites, glyphs = by_site(model.shipped("mends").logits(views(grid.finer(places, TILE))))
-    odds = locate(sites)[0] + USUAL_ODDS
+    odds = TILE_WEIGHT * outputs[places, MENDED] + MENDS_WEIGHT * locate(sites)[0] + USUAL_ODDS
     chances[places] = mended = sigmoid(odds)
     outputs[places, INK.start + Ink.HAND] += np.maximum(odds, 0)  # A replacement is a digit, and no note.
     mixed = mended[:, None] * replacements(sites, glyphs) + (1 - mended[:, None]) * softmax(outputs[places, GLYPH])

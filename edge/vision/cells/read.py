@@ -12,7 +12,7 @@ from edge.vision.cells.observation import CellReading
 from edge.vision.cells.tiles import PITCH
 from edge.vision.types import Floats, Image
 
-LEAST_INKED_ODDS = -3  # With lower log odds of ink, a tile is not worth reading.
+LEAST_INKED_ODDS = -4.5  # With lower log odds of ink, a tile is not worth reading.
 BARE_ODDS = 14  # The log odds that a tile with no mark is blank.
 POSE_PRIOR = np.array([0, -5, -5, -5, -8, -12, -12, -12])  # Log odds. It takes several symbols to turn a grid.
 STRAY_VOTE = 0.01  # The chance that a symbol's pose is misjudged, however sure the model is.
@@ -66,9 +66,13 @@ def bare_outputs(places: int) -> Floats:
 def _first_look(grid: CutGrid) -> tuple[Floats, Floats, Floats]:
     """The page network's voices, the places in which it sees ink, and the tile network's outputs."""
     voices = model.shipped("page").logits(in_blocks(grid.page_view()[None]))[0]
-    inked = np.flatnonzero((roles.ODDS_GAIN * voices[..., Trait.INKED] > LEAST_INKED_ODDS) & grid.exists)
+    odds = roles.ODDS_GAIN * voices[..., Trait.INKED].ravel()
+    inked = np.flatnonzero((odds > LEAST_INKED_ODDS) & grid.exists.ravel())
     outputs = bare_outputs(grid.exists.size)
     outputs[inked] = model.shipped().logits(grid.tiles[inked])
+    # A tile with neither ink nor lines looks covered. Only the whole page shows whether its lines are missing.
+    unruled = (outputs[:, INK].argmax(axis=1) == Ink.OTHER) & (odds < 0)
+    outputs[unruled] = bare_outputs(1)
     return voices, inked, outputs
 
 

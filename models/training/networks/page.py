@@ -43,6 +43,7 @@ LEAST_CHANCE = 0.35
 COLOURED_GIVENS_KEPT = 0.33  # Of the pages that have them: the generator colours givens more often than apps do.
 _LOOKS = np.r_[evidence.PAPER, evidence.INK_COLOUR, evidence.OTHER_LOOKS] - evidence.SHOWN.start
 SURE_ODDS = np.log(99)
+TELLING_ODDS = 4  # The temperature is fitted beyond these log odds, since answers rest on such roles.
 
 
 def _pages(data: Examples, tile_network: CellModel) -> Iterator[Arrays]:
@@ -157,7 +158,11 @@ class Pages(Lesson):
             is_symbol = stack["traits"][..., Trait.GIVEN] != NONE
             odds.append(traits.numpy()[is_symbol, Trait.GIVEN])
             truth.append(stack["traits"][is_symbol, Trait.GIVEN])
-        temperature = cells.temperature(np.outer(np.concatenate(odds), (0, 1)), np.concatenate(truth))
+        is_telling = abs(np.concatenate(odds)) > TELLING_ODDS
+        logits = np.outer(np.concatenate(odds), (0, 1))
+        temperature = (
+            cells.temperature(logits[is_telling], np.concatenate(truth)[is_telling]) if is_telling.any() else 1
+        )
         print(f"The roles' temperature is {temperature:.2f}")
         both = self.page.weights(), self.roles.weights()
         for weights, layers in zip(both, (_PAGE_LAYERS, _ROLE_LAYERS), strict=True):

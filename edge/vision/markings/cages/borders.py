@@ -1,7 +1,7 @@
 """The ways in which a page may show where its cages end: by lines of their own, by heavy borders, or by colour.
 
-Each way gives the log odds that each segment divides two cages, and so does the role network. The sums then show which
-of them fits the page.
+Each way gives the log odds that each segment divides two cages. On a page without cage lines, so does the role
+network. The sums then show which way fits the page.
 """
 
 import cv2
@@ -14,6 +14,7 @@ from edge.vision.markings.regions import LEAST_GAP_CELLS, box_borders, two_sorts
 from edge.vision.types import Floats
 
 MOST_ODDS = 9.0  # No segment is surer than this, since anything may lie on a page.
+FEWEST_LINES_SHARE = 0.2  # Of the segments. Fewer lines make no killer whose cages fill the grid.
 HEAVY_ODDS = 5.0  # For a segment of the usual weight of the heavy ones.
 COLOUR_ODDS = 4.5  # For each factor of e by which a step of colour exceeds the threshold.
 MOST_COLOUR_ODDS = 6.0
@@ -26,7 +27,8 @@ def border_odds(markings: Markings) -> list[Floats]:
     heavy = _by_weight(markings)
     colours = _by_colour(markings)
     together = [(other + colours).clip(-MOST_ODDS, MOST_ODDS) for other in (lines, *heavy)]
-    return [lines, *heavy, colours, *together, markings.cage_borders.clip(-MOST_ODDS, MOST_ODDS)]
+    learnt = [markings.cage_borders.clip(-MOST_ODDS, MOST_ODDS)] if (lines > 0).mean() < FEWEST_LINES_SHARE else []
+    return [lines, *heavy, colours, *together, *learnt]
 
 
 def _by_weight(markings: Markings) -> list[Floats]:
