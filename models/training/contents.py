@@ -48,6 +48,7 @@ class Content:
     shaded: bool = False  # Whether some cells are shaded for a rule that is not among `rules`.
     unboxed: bool = False  # Whether the lines between its boxes are like the others.
     mark_density: float = 1  # How thickly its dots and signs lie, beside the usual.
+    is_patterned: bool = False  # Whether its shaded cells lie symmetrically.
     struck_share: float = 0  # Of the cells that a pen may write in. With 0, it is left to chance.
     cover_scale: float = 1  # The same for the size of its covers.
 
@@ -159,6 +160,16 @@ def with_slight_signs(rng: Random, content: Content) -> Content:
         covered = frozenset(some_of(rng, content.rules.layout.cells, 0.03))
         content = replace(content, foreign=covered, cover_scale=rng.uniform(0.55, 1))
     return content
+
+
+def as_met_with(rng: Random, content: Content) -> Content:
+    """Real puzzles are often nearly symmetric, in their givens or their shading, and many are not yet played."""
+    if rng.random() < 0.03:
+        content = replace(content, shaded=True, is_patterned=True)
+    if rng.random() < 0.5:
+        left_out = some_of(rng, content.rules.layout.cells, rng.uniform(0.02, 0.15))
+        content = replace(content, givens=with_digits(content.givens, [(cell, 0) for cell in left_out]))
+    return replace(content, entries=(), mistakes=frozenset()) if rng.random() < 0.3 else content
 
 
 def _trade(rng: Random, layout: Layout, regions: list[int]) -> None:

@@ -34,6 +34,7 @@ PHOTO_SHARDS = 8
 FIRST_SCREEN_SEED = 5 * 10**6
 FIRST_VARIANT_SEED = 7 * 10**6
 FIRST_MENDING_SEED = 8 * 10**6
+FIRST_FRESH_SEED = 9 * 10**6
 HELD_OUT_SEEDS = {"tune": 10**7, "test": 2 * 10**7}
 
 
@@ -43,6 +44,7 @@ class Amounts(Struct, frozen=True, forbid_unknown_fields=True):
     pages: int
     screens: int
     variants: int
+    fresh: int
     mendings: int
     markings: int
     scenes: int
@@ -131,6 +133,8 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
     ):
         for number, seeds in enumerate(_split(range(first, first + count))):
             yield f"train-{name}-{number:03}", partial(_drawn, draw, seeds, amounts.fonts)
+    for number, seeds in enumerate(_split(range(FIRST_FRESH_SEED, FIRST_FRESH_SEED + amounts.fresh))):
+        yield f"train-fresh-{number:03}", partial(_drawn, examples.rendered_afresh, seeds, mnist, amounts.fonts)
     for number, seeds in enumerate(_split(range(FIRST_MENDING_SEED, FIRST_MENDING_SEED + amounts.mendings))):
         yield f"train-mendings-{number:03}", partial(mending.rendered, seeds, mnist, amounts.fonts)
     if data:

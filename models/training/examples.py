@@ -12,7 +12,7 @@ from edge.vision.flatten import cell_size, centres_of
 from edge.vision.types import Floats, Image
 from models.training import camera, pages
 from models.training.chance import Random, one_of
-from models.training.contents import SHARES, Content, random_content, with_new_layout, with_slight_signs
+from models.training.contents import SHARES, Content, as_met_with, random_content, with_new_layout, with_slight_signs
 from models.training.fonts import FontSet
 
 NONE = -1
@@ -150,6 +150,16 @@ def rendered_variant(seed: int, fonts: FontSet = "seen") -> Examples:
     rng = np.random.default_rng(seed)
     content = with_slight_signs(rng, with_new_layout(rng, random_content(rng, VARIANT_SHAPES)))
     return _seen(rng, content, pages.draw(rng, content, fonts))
+
+
+def rendered_afresh(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples:
+    """For the page network's polish: a screen, any page or a variant."""
+    rng = np.random.default_rng(seed)
+    if (draw := rng.random()) < 0.15:
+        return rendered_variant(seed, fonts)
+    is_screen = draw > 0.55
+    content = as_met_with(rng, random_content(rng, SCREEN_SHAPES if is_screen else SHARES))
+    return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "screen" if is_screen else None))
 
 
 def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:

@@ -96,6 +96,10 @@ def _shade_some(rng: Random, canvas: Canvas, shade: Floats, ink: Floats) -> None
             some_of(rng, canvas.content.blanks, rng.uniform(0.2, 0.6)),
             mixed(shade, ink, rng.uniform(0.6, 1)),
         )
+    if canvas.content.is_patterned:
+        quarter = np.isin(np.arange(layout.places), cells).reshape(layout.rows, -1)
+        inwards = np.minimum(np.arange(layout.rows), np.arange(layout.rows)[::-1])
+        cells = [cell for cell in layout.cells if quarter[np.ix_(inwards, inwards)].flat[cell]]
     canvas.fill(cells, shade)
     canvas.traits[cells, Trait.SHADED] = 1
 
