@@ -26,6 +26,8 @@ VOUCHING_SHARE = 0.1  # Symbols in this share of its cells show that a grid is a
 MOST_FOREIGN_SHARE = 0.3  # A grid with a larger share of cells that no Sudoku has is something else.
 BURNT_LEVEL = 250  # Paper this bright has lost its detail.
 GREY_LEVEL = 230
+BLOT_SHARE = 0.75  # Of the depth of the page's ink.
+_CENTRE = slice(13, tiles.TILE - 13)
 _MIDDLE = slice(11, tiles.TILE - 11)
 
 
@@ -52,8 +54,13 @@ class GridObservation:
 
     @cached_property
     def foreign(self) -> Floats:
-        """For each place, the chance that it shows something that no Sudoku has, such as a finger."""
-        foreign = sigmoid(self.cells.traits[:, Trait.HIDDEN])
+        """For each place, the chance that it shows something that no Sudoku has, such as a finger.
+
+        A blot that is as dark as the print, and is no mark of a rule, would hide a digit too.
+        """
+        is_blotted = self.cells.tiles[:, _CENTRE, _CENTRE].min(axis=(1, 2)) > BLOT_SHARE * tiles.GAIN
+        blots = is_blotted * self.cells.inks[:, Ink.BLANK] * (1 - self.markings.marked)
+        foreign: Floats = np.maximum(sigmoid(self.cells.traits[:, Trait.HIDDEN]), blots)
         foreign[list(self.lattice.gaps)] = 0
         return foreign
 

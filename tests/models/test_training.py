@@ -32,7 +32,6 @@ from tests.support.puzzles import EVERY_SHAPE, generated
 MANIFEST = json.loads((ROOT / "models/manifest.json").read_text())
 SMOKE = """
 seed = 1
-data = { pages = 6, screens = 3, variants = 3, fresh = 3, mendings = 2, markings = 6, scenes = 6, held_out = 8, fonts = "builtin" }
 finder = { steps = 2, batch = 2, rate = 1e-3 }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
 page = { steps = 2, batch = 300, rate = 1e-3 }
@@ -40,6 +39,17 @@ polish = { steps = 2, batch = 300, rate = 1e-3 }
 mends = { steps = 2, batch = 8, rate = 1e-3 }
 marks = { steps = 2, batch = 2, rate = 1e-3 }
 sums = { steps = 2, batch = 8, rate = 1e-3 }
+
+[data]
+pages = 6
+screens = 3
+variants = 3
+fresh = 3
+mendings = 2
+markings = 6
+scenes = 6
+held_out = 8
+fonts = "builtin"
 """
 
 

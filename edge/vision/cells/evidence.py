@@ -28,6 +28,7 @@ SHOWN = slice(HAND.stop, COLUMNS)
 _BLACK_LEVEL = np.float32(16)  # Added before a logarithm, to tame black cells.
 _NOISE_STEPS = 4  # Of a tile's int8 steps.
 _USUAL_AREA_PX = 90
+_HARDLY_FILLED = 1e-3  # The chance of a symbol below which a tile's strokes are not measured.
 _OPPONENTS = np.array([[1 / 3, -1, -2 / 3], [1 / 3, 0, 4 / 3], [1 / 3, 1, -2 / 3]], np.float32)
 """From blue, green and red to lightness, red against blue, and green against purple."""
 _OF_A_NEGATIVE = _OPPONENTS * np.array([1, -1, -1], np.float32)  # So that red is red in a dark theme too.
@@ -69,7 +70,9 @@ def describe(outputs: Floats, tiles: Image, colours: Floats, dark: bool) -> Floa
     paper = np.log(back / 256) @ opponents
     taken = (1 - ink / back) @ opponents
     depth = abs(taken) @ np.array([[1], [0.5], [0.5]], np.float32) + np.float32(0.02)
-    area, fineness = _strokes(tiles).T[..., None]
+    area, fineness = np.zeros((2, len(outputs), 1), np.float32)
+    if len(some := np.flatnonzero(filled > _HARDLY_FILLED)):
+        area[some, 0], fineness[some, 0] = _strokes(tiles[some]).T
     strokes = [taken[:, 1:] / depth, np.log(2 * depth), area, area + np.log(2 * depth), fineness]
     looks = np.hstack([paper, (ink - 96) @ opponents, *strokes, outputs[:, STYLE]])
     odd_looks = np.arcsinh((looks - median(looks[symbols])) / _SLIGHT) / 2

@@ -12,7 +12,7 @@ from edge.vision.cells.observation import CellReading
 from edge.vision.cells.tiles import PITCH
 from edge.vision.types import Floats, Image
 
-LEAST_INKED_ODDS = -4.5  # With lower log odds of ink, a tile is not worth reading.
+LEAST_INKED_ODDS = -6  # With lower log odds of ink, a tile is not worth reading.
 BARE_ODDS = 14  # The log odds that a tile with no mark is blank.
 POSE_PRIOR = np.array([0, -5, -5, -5, -8, -12, -12, -12])  # Log odds. It takes several symbols to turn a grid.
 STRAY_VOTE = 0.01  # The chance that a symbol's pose is misjudged, however sure the model is.
