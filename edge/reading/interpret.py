@@ -18,6 +18,8 @@ from edge.vision.cells.labels import Ink
 from edge.vision.flatten import corners_of
 from edge.vision.types import Floats
 
+PLAYED_CHANCE = 0.75  # That one digit is an entry. From there, the page has a sign of a player.
+
 
 def interpret(observation: GridObservation) -> Grid:
     decision = decide(observation, observation.chances)
@@ -72,7 +74,7 @@ def _with_strays(chances: Chances, givens: Digits, solution: Digits) -> Digits:
 
     The solution was proved without it.
     """
-    if chances.entries.max() > SURE or chances.entries.sum() > 3 / 2:
+    if chances.entries.max() > PLAYED_CHANCE or chances.entries.sum() > 3 / 2:
         return givens
     is_plain = chances.digits[np.arange(len(givens)), solution] > SURE
     return tuple(np.where(is_plain, solution, givens).tolist())

@@ -26,7 +26,8 @@ VOUCHING_SHARE = 0.1  # Symbols in this share of its cells show that a grid is a
 MOST_FOREIGN_SHARE = 0.3  # A grid with a larger share of cells that no Sudoku has is something else.
 BURNT_LEVEL = 250  # Paper this bright has lost its detail.
 GREY_LEVEL = 230
-BLOT_SHARE = 0.75  # Of the depth of the page's ink.
+BLOT_SHARE = 0.5  # Of the light of its cell's paper.
+LEAST_FOREIGN = 0.03  # A smaller chance counts as none, or every plain digit would be in some doubt.
 _CENTRE = slice(13, tiles.TILE - 13)
 _MIDDLE = slice(11, tiles.TILE - 11)
 
@@ -56,11 +57,13 @@ class GridObservation:
     def foreign(self) -> Floats:
         """For each place, the chance that it shows something that no Sudoku has, such as a finger.
 
-        A blot that is as dark as the print, and is no mark of a rule, would hide a digit too.
+        A dark blot that is no mark of a rule would hide a digit too.
         """
-        is_blotted = self.cells.tiles[:, _CENTRE, _CENTRE].min(axis=(1, 2)) > BLOT_SHARE * tiles.GAIN
+        centres = tiles.cut(self.cells.flat)[:, _CENTRE, _CENTRE].max(axis=(1, 2))
+        is_blotted = centres < BLOT_SHARE * self.cells.paper.mean(axis=1)
         blots = is_blotted * self.cells.inks[:, Ink.BLANK] * (1 - self.markings.marked)
         foreign: Floats = np.maximum(sigmoid(self.cells.traits[:, Trait.HIDDEN]), blots)
+        foreign[foreign < LEAST_FOREIGN] = 0
         foreign[list(self.lattice.gaps)] = 0
         return foreign
 

@@ -9,10 +9,11 @@ from edge.vision.cells.labels import GLYPH, INK, OUTPUTS, POSE, STYLE, STYLE_UNI
 from edge.vision.cells.mends import read_replacements
 from edge.vision.cells.model import softmax
 from edge.vision.cells.observation import CellReading
-from edge.vision.cells.tiles import PITCH
+from edge.vision.cells.tiles import GAIN, MIDDLE, PITCH
 from edge.vision.types import Floats, Image
 
-LEAST_INKED_ODDS = -6  # With lower log odds of ink, a tile is not worth reading.
+LEAST_INKED_ODDS = -4.5  # With lower log odds of ink, a tile is not worth reading.
+DEEP_INK = 0.9 * GAIN  # Unless it has such ink: a digit that strays onto a line may seem to be its neighbour's.
 BARE_ODDS = 14  # The log odds that a tile with no mark is blank.
 POSE_PRIOR = np.array([0, -5, -5, -5, -8, -12, -12, -12])  # Log odds. It takes several symbols to turn a grid.
 STRAY_VOTE = 0.01  # The chance that a symbol's pose is misjudged, however sure the model is.
@@ -67,7 +68,8 @@ def _first_look(grid: CutGrid) -> tuple[Floats, Floats, Floats]:
     """The page network's voices, the places in which it sees ink, and the tile network's outputs."""
     voices = model.shipped("page").logits(in_blocks(grid.page_view()[None]))[0]
     odds = roles.ODDS_GAIN * voices[..., Trait.INKED].ravel()
-    inked = np.flatnonzero((odds > LEAST_INKED_ODDS) & grid.exists.ravel())
+    has_deep_ink = grid.tiles[:, MIDDLE, MIDDLE].max(axis=(1, 2)) > DEEP_INK
+    inked = np.flatnonzero(((odds > LEAST_INKED_ODDS) | has_deep_ink) & grid.exists.ravel())
     outputs = bare_outputs(grid.exists.size)
     outputs[inked] = model.shipped().logits(grid.tiles[inked])
     # A tile with neither ink nor lines looks covered. Only the whole page shows whether its lines are missing.
