@@ -55,7 +55,9 @@ def decide(observation: GridObservation, chances: Chances) -> Decision:
         retry = _under(decision.marks, observation, with_print_as_givens(chances, observation.cells))
         decision = retry if retry.is_solved else decision
     decision = replace(decision, refusal=_likeliest_cause(decision, observation))
-    may_have_marks = not decision.is_solved and decision.marks.unknown_chance > 1 - SURE
+    if decision.is_solved:
+        return decision
+    may_have_marks = decision.marks.unknown_chance > 1 - SURE or observation.markings.is_busy
     return _with_marks_read(decision, observation, chances) if may_have_marks else decision
 
 
