@@ -22,8 +22,9 @@ from edge.vision.markings.page import FEW_DIGITS_SHARE
 
 THRESHOLD = 0.98  # The chance from which a grid is called solved.
 FAULT_CHANCE = 2 / 3  # Failing that, the chance from which the puzzle is blamed, and not the picture.
-JIGSAW_COVER_CHANCE = 0.25  # That any one cell is hidden. From there a jigsaw is refused.
+JIGSAW_COVER_CHANCE = 0.25  # That some cell is hidden. From there a jigsaw is refused.
 SAME_SHADE_LEVELS = 3  # Of grey, between two cells that are drawn alike.
+SAME_INK_LEVELS = 30  # The same for each colour of their strokes.
 SPARSE_SHARE = 0.13  # Of the cells. With fewer givens and several solutions, no other reading is searched for.
 
 
@@ -129,7 +130,7 @@ def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
         return "part_only"  # A printed 6 shows that four rows are not a 4 x 4.
     if observation.outside.sum() > MOST_OUTSIDE:
         return "cut_off"
-    if marks.shown.box is None and marks.candidates and observation.hidden.max() > JIGSAW_COVER_CHANCE:
+    if marks.shown.box is None and marks.candidates and 1 - np.prod(1 - observation.hidden) > JIGSAW_COVER_CHANCE:
         return "covered"  # Whatever hides a cell may hide a region's border.
     if not marks.candidates:
         return marks.obstacle
@@ -176,11 +177,17 @@ def _chance_of_no_misprint(reading: Reading, observation: GridObservation) -> fl
         return 1
     seen = observation.chances.digits.argmax(axis=1)
     shades = tiles.cut(observation.cells.flat)[:, tiles.MIDDLE, tiles.MIDDLE].mean(axis=(1, 2))
+    strokes = observation.cells.strokes
+
+    def look_alike(one: int, other: int) -> bool:
+        has_same_ink = abs(strokes[one] - strokes[other]).max() < SAME_INK_LEVELS
+        return bool(has_same_ink and abs(shades[one] - shades[other]) < SAME_SHADE_LEVELS)
+
     twins = [
         cell
         for cell in np.flatnonzero((np.array(reading.givens) == 0) & (seen > 0)).tolist()
         for peer in reading.candidate.rules.peers[cell]
-        if reading.givens[peer] == seen[cell] and abs(shades[peer] - shades[cell]) < SAME_SHADE_LEVELS
+        if reading.givens[peer] == seen[cell] and look_alike(cell, peer)
     ]
     others_played = float(np.delete(played, twins).max())
     return others_played if twins and others_played < SURE else 1

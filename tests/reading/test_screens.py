@@ -62,10 +62,11 @@ def clashes():
                 yield entry, given
 
 
-def test_a_red_given_beside_a_blue_mistake_stays_a_given():
+@pytest.mark.parametrize("blue", [(255, 170, 110), (255, 125, 70)], ids=["lighter", "as light"])
+def test_a_red_given_beside_a_blue_mistake_stays_a_given(blue):
     entry, given = next(clashes())
     digits = with_digits(PUZZLE.givens, [(entry, PUZZLE.givens[given])])
-    (grid,) = scan_image(screenshot(digits, {entry: (255, 170, 110), given: RED}, **DARK)).grids
+    (grid,) = scan_image(screenshot(digits, {entry: blue, given: RED}, **DARK)).grids
     assert (grid.solution, grid.mistakes) == (rows(PUZZLE.solution), [Cell.at(entry)])
 
 

@@ -19,6 +19,7 @@ class CellReading:
     flat: Image  # The grid straight on, grey, at `tiles.PITCH` and `tiles.MARGIN`.
     tiles: Image  # (places, TILE, TILE) int8, as the network saw them.
     paper: Floats  # (places, 3): each cell's background in `flat`, as blue, green and red.
+    strokes: Floats  # The same for the ink of its symbol.
     ink_logits: Floats  # (places, len(Ink)).
     glyph_logits: Floats  # (places, len(GLYPHS)), supposing that the cell holds a symbol.
     traits: Floats  # (places, len(Trait)): log odds.

@@ -39,7 +39,8 @@ def read_cells(
         grid = grid.upright(turns, bool(mirrored))
         voices, inked, outputs = _first_look(grid)
     _look_again(grid, outputs)
-    told = describe(outputs, grid.tiles, grid.colours(inked), grid.dark)
+    colours = grid.colours(inked)
+    told = describe(outputs, grid.tiles, colours, grid.dark)
     traits = roles.judge(voices, told, model.shipped("roles"))
     outputs[inked[:, None], _SYMBOL_INKS] += traits[inked, Trait.SYMBOL, None]
     mended = read_replacements(grid, outputs)
@@ -51,6 +52,7 @@ def read_cells(
         flat=grid.grey,
         tiles=grid.tiles,
         paper=grid.paper + 1,
+        strokes=colours[:, 1],
         ink_logits=outputs[:, INK],
         glyph_logits=outputs[:, GLYPH],
         traits=traits,
