@@ -114,7 +114,7 @@ class Referee:
             if place is None or not rig.game or rig.game.finished:
                 break
             self._fault("questions", last, place)
-            answer(rig, str(last.digits[place]))
+            answer(rig, str(last.digits.get(place) or self._puzzle.solution[place]))  # Or a given that a hand hid.
         self.tally["finished"] += bool(rig.game and rig.game.finished and rig.game.grid.solution == self._solution)
         self.tally["results"] += len(rig.results)
         self.tally["games"] += 1

@@ -107,3 +107,10 @@ def with_print_as_givens(chances: Chances, cells: CellReading) -> Chances:
     """For a killer or a variant with no one solution otherwise. Its few givens look like an app's first entries."""
     moved = chances.entries * cells.inks[:, [Ink.PRINT]] * SURE
     return Chances(chances.blank, chances.givens + moved, chances.entries - moved)
+
+
+def with_only_sure_givens(chances: Chances) -> Chances:
+    """For a killer with no one solution otherwise. With no print beside them, neat entries look like its givens."""
+    is_unsure = chances.givens.sum(axis=1, keepdims=True) < SURE
+    moved = chances.givens * is_unsure * SURE
+    return Chances(chances.blank, chances.givens - moved, chances.entries + moved)

@@ -10,7 +10,7 @@ from edge.puzzle.rules import Rules
 from edge.puzzle.solver import Outcome, solve
 from edge.puzzle.variants import VARIANTS, Plan, rules_for
 from edge.reading.advice import fails_by_unseen_boxes, why_unreadable
-from edge.reading.chances import SURE, Chances, with_print_as_givens
+from edge.reading.chances import SURE, Chances, with_only_sure_givens, with_print_as_givens
 from edge.reading.findings import Findings, Reading
 from edge.reading.marked_rules import has_rival_caption, read_marked_rules
 from edge.reading.observation import GridObservation
@@ -54,6 +54,8 @@ def decide(observation: GridObservation, chances: Chances) -> Decision:
         decision = _under(observation.thorough_rules, observation, chances)
     if decision.marks.shown.cages and not decision.is_solved:
         retry = _under(decision.marks, observation, with_print_as_givens(chances, observation.cells))
+        if not retry.is_solved and observation.markings.filled.any():
+            retry = _under(decision.marks, observation, with_only_sure_givens(chances))
         decision = retry if retry.is_solved else decision
     decision = replace(decision, refusal=_likeliest_cause(decision, observation))
     if decision.is_solved:

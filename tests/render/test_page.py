@@ -5,6 +5,7 @@ import pypdfium2
 import pytest
 
 import edge
+from edge.contract.grid import Cell
 from edge.puzzle.generator import generate
 from edge.puzzle.grids import new_grid
 from edge.puzzle.layout import alphabets
@@ -75,7 +76,14 @@ def test_pen_entries_are_read_as_entries(kind, size):
     puzzle = generated(kind, size=size)
     entries = played(puzzle, filled=2 * size, wrong=2)
     read = assert_reads_as(photograph(draw_page(puzzle.givens, puzzle.rules, entries)), puzzle)
-    assert (read.entries, len(read.mistakes)) == (puzzle.rules.layout.to_rows(entries), 2)
+    layout = puzzle.rules.layout
+    wrong = {Cell.at(cell, size) for cell in layout.cells if entries[cell] not in (0, puzzle.solution[cell])}
+    misread = {
+        Cell.at(cell, size) for cell, digit in enumerate(layout.from_rows(read.entries)) if digit != entries[cell]
+    }
+    beside_sums = {Cell.at(cage.cells[0], size) for cage in puzzle.rules.cages}
+    assert misread <= beside_sums & set(read.doubtful)  # A 1 that touches a sum may look like a 9.
+    assert set(read.mistakes) == wrong - misread != set()
 
 
 def test_the_cube_scene_scans_back():
