@@ -79,7 +79,7 @@ class Run:
     def page(self) -> None:
         """And the role network. They learn together, from what the tile network says.
 
-        A long run learns hard pages by heart, which makes the odds too sure. So a short one on fresh pages follows.
+        The polish is a short run on fresh pages, which are more often unplayed or only nearly symmetric.
         """
         tile_network = CellModel((self._out / "edge/models/cells.tflite").read_bytes())
         chains = self._chain(page.PAGE), self._chain(page.ROLES)
