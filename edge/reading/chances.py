@@ -1,14 +1,15 @@
 """What each cell may hold, going by the picture alone: nothing, a given or an entry, and which digit."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
-from edge.puzzle.layout import Symbols, alphabets
+from edge.puzzle.layout import Digits, Symbols, alphabets
 from edge.vision.cells.labels import GLYPHS, RARITY, Ink
-from edge.vision.cells.model import softmax
+from edge.vision.cells.model import sigmoid, softmax
 from edge.vision.cells.observation import CellReading
 from edge.vision.types import Floats
 
@@ -30,6 +31,7 @@ class Chances:
     blank: Floats
     givens: Floats
     entries: Floats
+    weight: float = 1  # The chance of the casting in which these hold.
 
     @cached_property
     def digits(self) -> Floats:
@@ -40,6 +42,11 @@ class Chances:
     def printed(self) -> Floats:
         """The chance of each digit as a given, with column 0 for no given."""
         return np.column_stack([self.blank + self.entries.sum(axis=1), self.givens])
+
+    @cached_property
+    def likeliest(self) -> Digits:
+        """The givens by the picture alone."""
+        return tuple(self.printed.argmax(axis=1).tolist())
 
 
 def symbol_chances(cells: CellReading) -> Floats:
@@ -64,19 +71,30 @@ def _membership(size: int) -> Floats:
     return np.array([[glyph in symbols for symbols in alphabets(size)] for glyph in GLYPHS], np.float32)
 
 
-def cell_chances(cells: CellReading, symbols: Symbols, hidden: Floats) -> Chances:
-    """`hidden` is each place's chance of being out of sight, where it says nothing for or against any digit.
+def cell_chances(cells: CellReading, symbols: Symbols, hidden: Floats) -> list[Chances]:
+    """In each casting. `hidden` is each place's chance of being out of sight, where it says nothing of any digit.
 
     A glyph outside the alphabet says as little: it is shared evenly among the digits, and never rounded to the nearest.
     """
     inks = cells.inks.astype(np.float64)
     filled = (inks[:, Ink.PRINT] + inks[:, Ink.HAND]) / (1 - inks[:, Ink.OTHER] + LEAST_CHANCE)
     filled = filled.clip(LEAST_CHANCE, 1 - LEAST_CHANCE) * (1 - hidden)
-    givens, entries = (_spread(table) * filled[:, None] for table in role_tables(cells, symbols))
-    return Chances(1 - filled - hidden * GIVEN_SHARE, givens + hidden[:, None] * (GIVEN_SHARE / len(symbols)), entries)
+    blank, unseen = 1 - filled - hidden * GIVEN_SHARE, hidden[:, None] * (GIVEN_SHARE / len(symbols))
+    castings = []
+    for weight, setter_odds in zip(cells.casting_chances.tolist(), cells.setter_odds, strict=True):
+        givens, entries = (_spread(table) * filled[:, None] for table in role_tables(cells, symbols, setter_odds))
+        castings.append(Chances(blank, givens + unseen, entries, weight))
+    return castings
 
 
-def role_tables(cells: CellReading, symbols: Symbols) -> tuple[Floats, Floats]:
+def in_any_casting(castings: Sequence[Chances]) -> Chances:
+    first, *others = castings
+    givens = sum((each.weight * each.givens for each in others), first.weight * first.givens)
+    entries = sum((each.weight * each.entries for each in others), first.weight * first.entries)
+    return Chances(first.blank, givens, entries) if others else first
+
+
+def role_tables(cells: CellReading, symbols: Symbols, setter_odds: Floats) -> tuple[Floats, Floats]:
     """Supposing that a place holds a symbol: the chance of each as a given, and of each as an entry.
 
     Each table has a last column for all the glyphs outside the alphabet.
@@ -85,7 +103,7 @@ def role_tables(cells: CellReading, symbols: Symbols) -> tuple[Floats, Floats]:
     within = cells.glyphs[:, own].astype(np.float64)
     outside = cells.glyphs @ _outside_weights(symbols)
     within = (within + LEAST_CHANCE) * np.exp(RARITY[own])
-    setter = (0.5 + 0.5 * np.tanh(cells.setter_odds / 2, dtype=np.float64)).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+    setter = sigmoid(setter_odds.astype(np.float64)).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
     givens = np.column_stack([within, MISFIT_GIVEN_WEIGHT * outside]) * setter[:, None]
     entries = np.column_stack([within, MISFIT_ENTRY_WEIGHT * outside]) * (1 - setter[:, None])
     total = (givens + entries).sum(axis=1, keepdims=True)
@@ -106,11 +124,11 @@ def _spread(table: Floats) -> Floats:
 def with_print_as_givens(chances: Chances, cells: CellReading) -> Chances:
     """For a killer or a variant with no one solution otherwise. Its few givens look like an app's first entries."""
     moved = chances.entries * cells.inks[:, [Ink.PRINT]] * SURE
-    return Chances(chances.blank, chances.givens + moved, chances.entries - moved)
+    return replace(chances, givens=chances.givens + moved, entries=chances.entries - moved)
 
 
 def with_only_sure_givens(chances: Chances) -> Chances:
     """For a killer with no one solution otherwise. With no print beside them, neat entries look like its givens."""
     is_unsure = chances.givens.sum(axis=1, keepdims=True) < SURE
     moved = chances.givens * is_unsure * SURE
-    return Chances(chances.blank, chances.givens - moved, chances.entries + moved)
+    return replace(chances, givens=chances.givens - moved, entries=chances.entries + moved)

@@ -1,5 +1,6 @@
 """Decides what a grid is: solved if the chance that the answer is the page's passes one threshold, or else why not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,28 +44,29 @@ class Decision:
         return self.refusal is None and self.reading.outcome.status == "solved"
 
 
-def decide(observation: GridObservation, chances: Chances) -> Decision:
+def decide(observation: GridObservation) -> Decision:
     """The page's markings get a closer look only if the digits give no answer without one."""
-    glance = None if observation.has_few_symbols else _under(observation.rules, observation, chances)
+    castings = observation.castings
+    glance = None if observation.has_few_symbols else _under(observation.rules, observation, castings)
     if glance and glance.is_solved:
         decision = glance
     elif glance and observation.rules.has_same_choices(observation.thorough_rules):
         decision = replace(glance, marks=observation.thorough_rules)
     else:
-        decision = _under(observation.thorough_rules, observation, chances)
+        decision = _under(observation.thorough_rules, observation, castings)
     if decision.marks.shown.cages and not decision.is_solved:
-        retry = _under(decision.marks, observation, with_print_as_givens(chances, observation.cells))
+        retry = _under(decision.marks, observation, [with_print_as_givens(observation.chances, observation.cells)])
         if not retry.is_solved and observation.markings.filled.any():
-            retry = _under(decision.marks, observation, with_only_sure_givens(chances))
+            retry = _under(decision.marks, observation, [with_only_sure_givens(observation.chances)])
         decision = retry if retry.is_solved else decision
     decision = replace(decision, refusal=_likeliest_cause(decision, observation))
     if decision.is_solved:
         return decision
     may_have_marks = decision.marks.unknown_chance > 1 - SURE or observation.markings.is_busy
-    return _with_marks_read(decision, observation, chances) if may_have_marks else decision
+    return _with_marks_read(decision, observation) if may_have_marks else decision
 
 
-def _with_marks_read(plain: Decision, observation: GridObservation, chances: Chances) -> Decision:
+def _with_marks_read(plain: Decision, observation: GridObservation) -> Decision:
     """Only an answer changes the verdict. A mark may mean something else here, so the puzzle is never blamed.
 
     A grid that stays refused for its marks shows them as they were read, for a person to mend.
@@ -72,9 +74,9 @@ def _with_marks_read(plain: Decision, observation: GridObservation, chances: Cha
     marks = read_marked_rules(observation.markings, plain.marks)
     if marks is None:
         return plain
-    decision = _under(marks, observation, chances)
+    decision = _under(marks, observation, observation.castings)
     if not decision.is_solved and observation.markings.filled.mean() < FEW_DIGITS_SHARE:
-        decision = _under(marks, observation, with_print_as_givens(chances, observation.cells))
+        decision = _under(marks, observation, [with_print_as_givens(observation.chances, observation.cells)])
     if decision.is_solved and not has_rival_caption(decision.reading.givens, decision.reading.candidate.rules):
         return decision
     if plain.refusal != "unknown_rules":
@@ -107,15 +109,15 @@ def _likeliest_cause(decision: Decision, observation: GridObservation) -> str | 
     return fault if is_vague else decision.refusal
 
 
-def _under(marks: RulesReading, observation: GridObservation, chances: Chances) -> Decision:
+def _under(marks: RulesReading, observation: GridObservation, castings: Sequence[Chances]) -> Decision:
     if obstacle := _obstacle(marks, observation):
-        givens = tuple(chances.printed.argmax(axis=1).tolist())
-        return Decision(Reading(0, Candidate(marks.shown, 0), givens, Outcome("gave_up")), marks, refusal=obstacle)
-    search = Search(chances, marks.candidates, float(observation.hidden.max()))
-    likeliest = Decision(Reading(0, marks.candidates[0], search.likeliest, search.first), marks)
-    if search.first.status == "gave_up":
+        unsolved = Reading(0, Candidate(marks.shown, 0), castings[0], castings[0].likeliest, Outcome("gave_up"))
+        return Decision(unsolved, marks, refusal=obstacle)
+    search = Search(castings, marks.candidates, float(observation.hidden.max()))
+    likeliest = Decision(search.first, marks)
+    if search.first.outcome.status == "gave_up":
         return replace(likeliest, refusal="out_of_time")
-    is_hopeless = search.first.status == "ambiguous" and _is_sparse(likeliest.reading)
+    is_hopeless = search.first.outcome.status == "ambiguous" and _is_sparse(search.first)
     findings = Findings([replace(likeliest.reading, weight=1)]) if is_hopeless else search.run()
     return _from_findings(findings, likeliest, observation)
 
@@ -149,7 +151,7 @@ def _from_findings(findings: Findings, likeliest: Decision, observation: GridObs
         probability *= _chance_of_no_misprint(best, observation)
     decision = replace(likeliest, answer=answer, probability=probability)
     if best and probability >= THRESHOLD:
-        return replace(decision, reading=_without_additions(best, likeliest.reading.givens))
+        return replace(decision, reading=_without_additions(best))
     if decision.marks.obstacle:
         return replace(decision, refusal=decision.marks.obstacle)
     shown = likeliest.reading
@@ -195,9 +197,9 @@ def _chance_of_no_misprint(reading: Reading, observation: GridObservation) -> fl
     return others_played if twins and others_played < SURE else 1
 
 
-def _without_additions(reading: Reading, likeliest: Digits) -> Reading:
+def _without_additions(reading: Reading) -> Reading:
     """A speck that looks like the solution's digit does not become a given, unless the puzzle needs one there."""
-    fewer = tuple(digit if seen else 0 for digit, seen in zip(reading.givens, likeliest, strict=True))
+    fewer = tuple(digit if seen else 0 for digit, seen in zip(reading.givens, reading.casting.likeliest, strict=True))
     if fewer != reading.givens and solve(fewer, reading.candidate.rules, MOST_EFFORT).solution:
         return replace(reading, givens=fewer)
     return reading

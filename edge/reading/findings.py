@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from edge.puzzle.layout import Digits
 from edge.puzzle.solver import Outcome
+from edge.reading.chances import Chances
 from edge.reading.rules_reading import Candidate
 
 
@@ -13,6 +14,7 @@ class Reading:
 
     weight: float
     candidate: Candidate
+    casting: Chances
     givens: Digits
     outcome: Outcome
 

@@ -22,7 +22,7 @@ PLAYED_CHANCE = 0.75  # That one digit is an entry. From there, the page has a s
 
 
 def interpret(observation: GridObservation) -> Grid:
-    decision = decide(observation, observation.chances)
+    decision = decide(observation)
     grid = _read(observation, decision)
     if decision.refusal in ILLEGIBLE and doubts_only_roles(observation.chances):
         return refused(grid, "unclear", ROLES_UNCLEAR)
@@ -39,7 +39,7 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
     reading = decision.reading
     rules = reading.candidate.rules
     solution = reading.outcome.solution if decision.is_solved else None
-    givens = _with_strays(chances, reading.givens, solution) if solution else reading.givens
+    givens = _with_strays(reading.casting, reading.givens, solution) if solution else reading.givens
     entries, unsure = read_entries(chances, givens, solution, observation.cells.mended)
     misfits = observation.misfits & (np.array(givens) == 0)
     entries = tuple(np.where(misfits, 0, entries).tolist())
@@ -59,7 +59,7 @@ def _read(observation: GridObservation, decision: Decision) -> Grid:
         unseen=wire_cells(np.flatnonzero(unseen).tolist(), rules.layout),
         misfits=wire_cells(np.flatnonzero(misfits).tolist(), rules.layout),
         typeset_entries=_are_typeset(observation, entries),
-        repairs=_repairs(chances, reading.givens, rules.layout.columns),
+        repairs=_repairs(reading.casting, reading.givens, rules.layout.columns),
         sum_repairs=list(reading.candidate.sum_repairs),
         conflicts=wire_cells(reading.outcome.conflicts, rules.layout),
         offered_kind=decision.offer.kind if decision.offer else None,

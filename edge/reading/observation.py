@@ -7,7 +7,15 @@ import numpy as np
 
 from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
 from edge.puzzle.layout import Symbols, alphabets
-from edge.reading.chances import SURE, Chances, cell_chances, likeliest_alphabet, role_tables, symbol_chances
+from edge.reading.chances import (
+    SURE,
+    Chances,
+    cell_chances,
+    in_any_casting,
+    likeliest_alphabet,
+    role_tables,
+    symbol_chances,
+)
 from edge.reading.rules_reading import RulesReading, read_rules
 from edge.vision.arrays import median
 from edge.vision.cells import tiles
@@ -90,13 +98,18 @@ class GridObservation:
         return np.maximum(self.foreign, self.outside)
 
     @cached_property
-    def chances(self) -> Chances:
+    def castings(self) -> list[Chances]:
+        """Likeliest first."""
         return cell_chances(self.cells, self.alphabet[0], self.hidden)
+
+    @cached_property
+    def chances(self) -> Chances:
+        return in_any_casting(self.castings)
 
     @cached_property
     def _misfits(self) -> tuple[Floats, Floats]:
         """For each place, the chances that it holds a given, and an entry, that is not in the alphabet."""
-        givens, entries = role_tables(self.cells, self.alphabet[0])
+        givens, entries = role_tables(self.cells, self.alphabet[0], self.cells.setter_odds[0])
         filled = symbol_chances(self.cells) * (1 - self.hidden)
         return filled * givens[:, -1], filled * entries[:, -1]
 

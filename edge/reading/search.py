@@ -9,7 +9,8 @@ once, and the rest of the set is split up and put back. A clear page so takes on
 import heapq
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import count
+from dataclasses import replace
+from itertools import count, product
 
 import numpy as np
 
@@ -39,23 +40,22 @@ STEP_EFFORT = 25
 class Search:
     """One grid's search. Sets of readings whose solution is not known are weighed by the best solution so far."""
 
-    def __init__(self, chances: Chances, candidates: Sequence[Candidate], covered: float = 0) -> None:
+    def __init__(self, castings: Sequence[Chances], candidates: Sequence[Candidate], covered: float = 0) -> None:
         """`covered` is the chance that part of the grid is hidden, and with it givens that a reading may lack."""
-        self._chances = chances
-        self._candidates = candidates
+        self._premises = list(product(candidates, castings))
+        self._unlisted = max(1 - sum(each.chance for each in candidates), 0)
         self._outcomes: dict[tuple[Digits, Rules], Outcome] = {}
-        self._tables: dict[Digits | None, Floats] = {}
+        self._tables: dict[tuple[Chances, Digits | None], Floats] = {}
         self._effort = 0
-        self._misprint_weight = MISPRINT_WEIGHT / max(chances.givens.size, USUAL_SIZE**3)
+        self._misprint_weight = MISPRINT_WEIGHT / max(castings[0].givens.size, USUAL_SIZE**3)
         self._covered = covered
         self._ambiguous_weight = max(AMBIGUOUS_WEIGHT, covered * GIVEN_SHARE)
-        self.likeliest: Digits = tuple(chances.printed.argmax(axis=1).tolist())
-        """The givens by the picture alone."""
-        self.first = self._solve(self.likeliest, candidates[0].rules)
-        """Their outcome under the likeliest rules."""
+        givens = castings[0].likeliest
+        self.first = Reading(0, candidates[0], castings[0], givens, self._solve(givens, candidates[0].rules))
+        """The likeliest by the picture alone."""
 
     def run(self) -> Findings:
-        guide = Reading(0, self._candidates[0], self.likeliest, self.first)
+        guide = self.first
         findings = self._explore(guide)
         while findings.best and _supersedes(findings.best, guide):
             guide = findings.best
@@ -66,7 +66,7 @@ class Search:
         if best := findings.best:
             sound = findings.weight_of("solved", best.outcome.solution)
             weight = sound * self._ambiguous_weight * self._odds_of_resting_on_entries(best)
-            findings.readings.append(Reading(weight, best.candidate, best.givens, Outcome("ambiguous")))
+            findings.readings.append(replace(best, weight=weight, outcome=Outcome("ambiguous")))
         return findings
 
     def _odds_of_resting_on_entries(self, reading: Reading) -> float:
@@ -76,8 +76,8 @@ class Search:
         the least sure given that is needed, when the givens are taken from the surest down. Beside a cover,
         where a neat slip could stand in for a hidden given, they are trusted less: 1 in 100 counts as 1 in 10.
         """
-        givens = reading.givens
-        odds = (self._chances.entries.sum(axis=1) / self._chances.givens.sum(axis=1)) ** (1 - self._covered / 2)
+        givens, played = reading.givens, reading.casting.entries.sum(axis=1)
+        odds = (played / reading.casting.givens.sum(axis=1)) ** (1 - self._covered / 2)
         unsure = (np.array(givens) > 0) & (odds < 1) & (self._ambiguous_weight * odds > NEGLIGIBLE_SHARE)
         cells = sorted(np.flatnonzero(unsure).tolist(), key=odds.__getitem__)
 
@@ -88,44 +88,48 @@ class Search:
         needed = bisect_left(range(len(cells)), True, key=is_enough)
         if not needed:
             return 0
-        is_played = self._chances.entries.sum(axis=1).max() > 1 / 2
-        return float(odds[cells[needed - 1]]) * (1 if is_played else LONE_ENTRY_SETTLES)
+        return float(odds[cells[needed - 1]]) * (1 if played.max() > 1 / 2 else LONE_ENTRY_SETTLES)
 
     def _explore(self, guide: Reading) -> Findings:
         """Stops early if the best solution is a new one, by which everything must be weighed again."""
-        plain = self._weights(guide.outcome.solution)
-        everything = np.ones(plain.shape, bool)
-        whole = total_weight(plain, everything)
-        prospects = self._prospects(guide)
+        answer = guide.outcome.solution
+        everything = np.ones(guide.casting.printed.shape, bool)
+        prospects = {casting: self._prospects(casting, guide) for _, casting in self._premises}
+        wholes = {casting: total_weight(self._weights(casting, answer), everything) for casting in prospects}
         numbers = count()
-        heap = [(-whole * each.chance, next(numbers), each, everything) for each in self._candidates]
-        unlisted = whole * max(1 - sum(each.chance for each in self._candidates), 0)
-        findings = Findings(untried=UNTRIED_WEIGHT * unlisted)
-        left = whole - unlisted
+        heap = [
+            (-candidate.chance * casting.weight * wholes[casting], next(numbers), candidate, casting, everything)
+            for candidate, casting in self._premises
+        ]
+        heapq.heapify(heap)
+        left = -sum(entry[0] for entry in heap)
+        findings = Findings(untried=UNTRIED_WEIGHT * self._unlisted * wholes[guide.casting])
         rivals: list[bool] = []  # Whether each set that was tried had another solution than the guide's.
         while heap and self._is_worth_more(findings, left):
-            lightness, _, candidate, readings = heapq.heappop(heap)
+            lightness, _, candidate, casting, readings = heapq.heappop(heap)
             left += lightness
-            weights = prospects if candidate is guide.candidate else plain
+            prior = candidate.chance * casting.weight
+            weights = prospects[casting] if candidate is guide.candidate else self._weights(casting, answer)
             givens = tuple((weights * readings).argmax(axis=1).tolist())
             outcome = self._solve(givens, candidate.rules)
-            settled = self._settled(readings, givens, outcome, candidate.rules)
-            self._weigh(findings, settled, Reading(candidate.chance, candidate, givens, outcome), guide)
-            if guide.outcome.solution:
-                rivals.append(outcome.solution not in (None, guide.outcome.solution))
+            reading = Reading(prior, candidate, casting, givens, outcome)
+            settled = self._settled(readings, reading)
+            self._weigh(findings, settled, reading, guide)
+            if answer:
+                rivals.append(outcome.solution not in (None, answer))
             if outcome.solution and findings.best and _supersedes(findings.best, guide):
                 break
-            least = NEGLIGIBLE_SHARE**2 * findings.known / candidate.chance
+            least = NEGLIGIBLE_SHARE**2 * findings.known / prior
             for weight, part in split(weights, readings, settled, least):
-                heapq.heappush(heap, (-weight * candidate.chance, next(numbers), candidate, part))
-                left += weight * candidate.chance
+                heapq.heappush(heap, (-weight * prior, next(numbers), candidate, casting, part))
+                left += weight * prior
         rival_rate = (1 + sum(rivals)) / (1 / UNTRIED_WEIGHT + len(rivals))
         findings.untried -= rival_rate * sum(entry[0] for entry in heap)
         return findings
 
-    def _prospects(self, guide: Reading) -> Floats:
+    def _prospects(self, casting: Chances, guide: Reading) -> Floats:
         """The weights by which untried readings count. One that repeats a sure given can be only a misprint."""
-        weights = self._weights(guide.outcome.solution)
+        weights = self._weights(casting, guide.outcome.solution)
         if not guide.outcome.solution:
             return weights
         no_clash = chances_of_no_clash(weights, guide.givens, guide.candidate.rules)
@@ -138,37 +142,38 @@ class Search:
         negligible = max(NEGLIGIBLE_SHARE * findings.known, NEGLIGIBLE_FAULT_SHARE * faults)
         return self._effort < MOST_EFFORT and UNTRIED_WEIGHT * left > negligible
 
-    def _weights(self, solution: Digits | None) -> Floats:
-        if solution not in self._tables:
-            self._tables[solution] = state_weights(self._chances, solution)
-        return self._tables[solution]
+    def _weights(self, casting: Chances, solution: Digits | None) -> Floats:
+        if (casting, solution) not in self._tables:
+            self._tables[casting, solution] = state_weights(casting, solution)
+        return self._tables[casting, solution]
 
     def _solve(self, givens: Digits, rules: Rules) -> Outcome:
         """The first solve has the solver's own limit, and is not counted. All others share `MOST_EFFORT`."""
         if not self._outcomes:
             self._outcomes[givens, rules] = solve(givens, rules, DEFAULT_GUESSES)
         elif (givens, rules) not in self._outcomes:
-            outcome = solve(givens, rules, max(MOST_EFFORT - self._effort, len(givens)) + self.first.work)
+            outcome = solve(givens, rules, max(MOST_EFFORT - self._effort, len(givens)) + self.first.outcome.work)
             self._outcomes[givens, rules] = outcome
             self._effort += STEP_EFFORT + outcome.work + 2 * len(rules.cages)
         return self._outcomes[givens, rules]
 
-    def _settled(self, readings: Floats, givens: Digits, outcome: Outcome, rules: Rules) -> Floats:
+    def _settled(self, readings: Floats, likeliest: Reading) -> Floats:
         """Those of the readings for which the outcome of their likeliest one holds."""
-        size = rules.layout.size
+        givens, outcome, size = likeliest.givens, likeliest.outcome, likeliest.candidate.rules.layout.size
         settled: Floats = readings.copy()
         if outcome.status == "ambiguous":
             one, other = outcome.examples
             settled &= agreeing_states(one, size) & agreeing_states(other, size)
         elif outcome.status != "gave_up":
-            needed = self._needed(givens, outcome, rules)
+            needed = self._needed(likeliest)
             settled[needed] = False
             settled[needed, [givens[cell] for cell in needed]] = True
         return settled
 
-    def _needed(self, givens: Digits, outcome: Outcome, rules: Rules) -> list[int]:
+    def _needed(self, reading: Reading) -> list[int]:
         """Cells whose givens are enough for the outcome, and as sure as can be found in a few solves."""
-        weights = self._weights(outcome.solution)
+        givens, outcome, rules = reading.givens, reading.outcome, reading.candidate.rules
+        weights = self._weights(reading.casting, outcome.solution)
         doubts = (1 - weights[np.arange(len(givens)), givens] / weights.sum(axis=1)).tolist()
         surest_first = sorted((cell for cell, digit in enumerate(givens) if digit), key=doubts.__getitem__)
         clashing = sorted(outcome.conflicts, key=doubts.__getitem__)
@@ -185,17 +190,17 @@ class Search:
         return surest_first
 
     def _weigh(self, findings: Findings, settled: Floats, reading: Reading, guide: Reading) -> None:
-        """Adds a settled set to the findings. `reading` comes with the weight of its rules alone."""
+        """Adds a settled set to the findings. `reading` comes with the weight of its rules and casting alone."""
         outcome = reading.outcome
         answer = guide.outcome.solution
-        weights = self._weights(answer)
+        weights = self._weights(reading.casting, answer)
         by_chance = COINCIDENCE if answer and reading.candidate is not guide.candidate else 1
 
         def add(weight: float, givens: Digits, verdict: Outcome) -> None:
-            findings.readings.append(Reading(reading.weight * weight, reading.candidate, givens, verdict))
+            findings.readings.append(replace(reading, weight=reading.weight * weight, givens=givens, outcome=verdict))
 
         if outcome.solution:
-            own = self._weights(outcome.solution)
+            own = self._weights(reading.casting, outcome.solution)
             sound = settled & agreeing_states(outcome.solution, weights.shape[1] - 1)
             add(total_weight(own, sound), tuple((own * sound).argmax(axis=1).tolist()), outcome)
             # In the rest of the set, a cell that the solution did not need holds a given that contradicts it.

@@ -18,6 +18,8 @@ Weights = dict[str, Floats]
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Training in it is a third quicker on such a processor, and forty times slower on another."""
 
+TRAINING_FLOAT = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
+
 SMALL_VIEW_PX = 128
 """Up to this size, a first layer is quicker as a product of matrices than as PyTorch's convolution."""
 
@@ -83,12 +85,15 @@ class Chain(nn.Module):
 
     def activations(self, views: Tensor) -> Iterator[Tensor]:
         """Each layer's output, for views of (count, height, width) in int8 steps, and perhaps channels."""
-        x = views.reshape(*views.shape[:3], -1) * self.design.input_step
+        x = views.reshape(*views.shape[:3], -1)
         earlier: list[Tensor] = []
         for at, (layer, linear) in enumerate(zip(self.design.layers, self.linears, strict=True)):
             norm = self.norms[str(at)] if str(at) in self.norms else None  # noqa: SIM401 (a ModuleDict has no `get`)
             weight, bias = linear.get_parameter("weight"), None if norm else linear.get_parameter("bias")
-            if at == 0 and max(self.design.view) <= SMALL_VIEW_PX:
+            weight = weight * self.design.input_step if at == 0 else weight
+            if layer.kernel == 1 and not norm:
+                x = functional.linear(x, weight, bias)
+            elif at == 0 and max(self.design.view) <= SMALL_VIEW_PX:
                 patches = x.unfold(1, layer.kernel, layer.stride).unfold(2, layer.kernel, layer.stride)
                 x = functional.linear(patches.flatten(3), weight, bias)
             elif layer.kernel:

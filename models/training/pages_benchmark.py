@@ -112,7 +112,7 @@ def judge(truth: Truth, result: Result) -> list[str]:
 def likeliest_answers(truth: Truth, observations: list[GridObservation], result: Result) -> list[tuple[float, bool]]:
     """For each grid, the probability of its likeliest answer, given or not, and whether that is wrong."""
     pairs = zip(observations, result.grids, strict=False)
-    decisions = [decide(seen, seen.chances) for seen, grid in pairs if (grid.probability or 0) >= THRESHOLDS[0]]
+    decisions = [decide(seen) for seen, grid in pairs if (grid.probability or 0) >= THRESHOLDS[0]]
     return [(each.probability, each.answer != truth.solution) for each in decisions if each.answer]
 
 

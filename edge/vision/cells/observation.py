@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from edge.vision.cells.labels import Trait
 from edge.vision.cells.model import softmax
 from edge.vision.types import Floats, Image
 
@@ -22,18 +21,15 @@ class CellReading:
     strokes: Floats  # The same for the ink of its symbol.
     ink_logits: Floats  # (places, len(Ink)).
     glyph_logits: Floats  # (places, len(GLYPHS)), supposing that the cell holds a symbol.
-    traits: Floats  # (places, len(Trait)): log odds.
+    traits: Floats  # (places, len(Trait)): log odds. Those of the roles are in the castings.
+    casting_chances: Floats  # Of each way in which the page may share its symbols between setter and player.
+    setter_odds: Floats  # (castings, places): the log odds that a symbol is a given and not an entry.
     mended: Floats  # (places,): the chance that its symbol stands beside one that is struck out.
 
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and columns."""
         return self.crossings.shape[0] - 1, self.crossings.shape[1] - 1
-
-    @property
-    def setter_odds(self) -> Floats:
-        """For each place, the log odds that a symbol there is a given and not an entry."""
-        return self.traits[:, Trait.GIVEN]
 
     @cached_property
     def inks(self) -> Floats:

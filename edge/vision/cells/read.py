@@ -42,6 +42,7 @@ def read_cells(
     colours = grid.colours(inked)
     told = describe(outputs, grid.tiles, colours, grid.dark)
     traits = roles.judge(voices, told, model.shipped("roles"))
+    casting_chances, setter_odds = roles.likely_castings(traits, told)
     outputs[inked[:, None], _SYMBOL_INKS] += traits[inked, Trait.SYMBOL, None]
     mended = read_replacements(grid, outputs)
     return CellReading(
@@ -55,7 +56,9 @@ def read_cells(
         strokes=colours[:, 1],
         ink_logits=outputs[:, INK],
         glyph_logits=outputs[:, GLYPH],
-        traits=traits,
+        traits=traits[:, : len(Trait)],
+        casting_chances=casting_chances,
+        setter_odds=setter_odds,
         mended=mended,
     )
 

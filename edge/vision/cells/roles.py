@@ -4,6 +4,9 @@ The page network gives each cell a *voice*: a state, a message for each sort of 
 cell hears the mean of the messages over each of its links, and the role network turns that into its next voice. So a
 blue 5 hears from the other blue digits, from the other 5s, and from the cells of its row, which may be highlighted.
 
+Whose the digits are is doubted by the page, and not cell by cell: the grey ones are the givens, or the black ones, or
+all. So the network gives a few *castings*, each of which has odds for every cell, and the symbols vote among them.
+
 The same code runs in numpy for a scan and in PyTorch for training, which passes its own `ops`.
 """
 
@@ -20,7 +23,13 @@ from edge.vision.cells.labels import Trait
 from edge.vision.types import Floats
 
 ROUNDS = 4
-STATE = 48  # It begins with each `Trait`'s log odds over `ODDS_GAIN`, which are added up and never heard.
+CASTINGS = 3
+LEAST_CASTING_CHANCE = 0.003
+# A state begins with log odds over `ODDS_GAIN`, which are added up and never heard: each `Trait`'s, and then these.
+CAST = slice(len(Trait), len(Trait) + CASTINGS)
+VOTES = slice(CAST.stop, CAST.stop + CASTINGS)
+ODDS = VOTES.stop
+STATE = ODDS + 38
 ODDS_GAIN = 2
 # Who is heard over each link.
 _BY_PLACE = ("symbols", "blanks", *9 * ["all"])  # The page, twice; 3 houses; the diagonals; the opposite; 4 neighbours.
@@ -34,7 +43,7 @@ MESSAGE = 6
 KEY = 4
 VOICE = STATE + LINKS * MESSAGE + LEARNT_LINKS * KEY
 SHOWN = evidence.SHOWN.stop - evidence.SHOWN.start
-INPUTS = SHOWN + STATE - len(Trait) + LINKS * (MESSAGE + 1)
+INPUTS = SHOWN + STATE - ODDS + LINKS * (MESSAGE + 1)
 INPUT_STEP = 1 / 20
 
 _QUIET = 0.2  # Added to the weight of what a cell hears, so that one faint voice counts for little.
@@ -69,7 +78,7 @@ def _likeness(keys: Any, ops: Any) -> Any:
 
 
 def confer(voices: Any, told: Any, by_place: Any, network: Callable[[Any], Any], ops: Any = np) -> Any:
-    """(pages, places, len(Trait)) log odds, from the page network's voices and the evidence, as `told`."""
+    """(pages, places, ODDS) log odds, from the page network's voices and the evidence, as `told`."""
     pages, places, _ = told.shape
     columns = ops.swapaxes(told, 1, 2)  # Places come last in what follows, which is quicker.
     alike = [_likeness(columns[:, some] * scale, ops) for some, scale in _LIKENESSES]
@@ -87,9 +96,26 @@ def confer(voices: Any, told: Any, by_place: Any, network: Callable[[Any], Any],
         crowds = heard[:, :, MESSAGE:] + _QUIET
         means = (heard[:, :, :MESSAGE] * ops.reciprocal(crowds)).reshape(pages, -1, places)
         news = ops.swapaxes(means, 1, 2), ops.swapaxes(ops.log(crowds[:, :, 0]) / 2, 1, 2)
-        voices = network(ops.concatenate([told[..., evidence.SHOWN], state[..., len(Trait) :], *news], axis=2))
+        voices = network(ops.concatenate([told[..., evidence.SHOWN], state[..., ODDS:], *news], axis=2))
         state = state + voices[..., :STATE]
-    return ODDS_GAIN * state[..., : len(Trait)]
+    return ODDS_GAIN * state[..., :ODDS]
+
+
+def castings(odds: Any, told: Any, ops: Any = np) -> tuple[Any, Any]:
+    """From `confer`: (..., CASTINGS) logits, and (..., CASTINGS, places) log odds that a symbol is a given in each."""
+    filled = told[..., evidence.FILLED]
+    votes = ops.sum(odds[..., VOTES] * filled, axis=-2) / (ops.sum(filled, axis=-2) + _QUIET)
+    usual = odds[..., Trait.GIVEN]
+    leanings = ops.stack([usual, -usual, ops.zeros_like(usual)], axis=-2)  # The second is about the first's opposite.
+    return votes, leanings + ops.swapaxes(odds[..., CAST], -1, -2)
+
+
+def likely_castings(odds: Floats, told: Floats) -> tuple[Floats, Floats]:
+    """Those of one page, likeliest first: their chances, and their odds for each place."""
+    votes, cast = castings(odds, told)
+    chances = model.softmax(votes[None])[0]
+    kept = [casting for casting in np.argsort(-chances) if chances[casting] > LEAST_CASTING_CHANCE]
+    return chances[kept] / chances[kept].sum(), cast[kept]
 
 
 def _sums(messages: Any, by_place: Any, by_likeness: Any, by_keys: Any, ops: Any) -> Any:
@@ -102,7 +128,7 @@ def _sums(messages: Any, by_place: Any, by_likeness: Any, by_keys: Any, ops: Any
 
 
 def judge(voices: Floats, told: Floats, network: model.CellModel) -> Floats:
-    """(places, len(Trait)) log odds for one page, from voices of (rows, columns, VOICE)."""
+    """(places, ODDS) log odds for one page, from voices of (rows, columns, VOICE)."""
 
     def run(inputs: Floats) -> Floats:
         steps = cv2.addWeighted(inputs[0], 1 / INPUT_STEP, inputs[0], 0, 0, dtype=cv2.CV_8S)  # Rounds and saturates.

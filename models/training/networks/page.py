@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, hardtanh
+from torch.nn.functional import binary_cross_entropy_with_logits, hardtanh, logsigmoid
 
 from edge.vision.cells import evidence, roles
 from edge.vision.cells.grid import BLOCK_PX, PAGE_PITCH, in_blocks
@@ -17,7 +17,7 @@ from edge.vision.cells.model import CellModel
 from edge.vision.cells.read import LEAST_INKED_ODDS, bare_outputs
 from edge.vision.cells.tiles import TILE
 from edge.vision.types import Image
-from models.training.chain import Chain, Design, Layer, Weights
+from models.training.chain import TRAINING_FLOAT, Chain, Design, Layer, Weights
 from models.training.chance import Random
 from models.training.dataset import Arrays, end_to_end
 from models.training.examples import NONE, Examples
@@ -32,7 +32,8 @@ _ROLE_LAYERS = [Layer(128, 1), Layer(96, 1), Layer(roles.VOICE, 1)]
 PAGE = Design((37, 37), 1 / 48, _PAGE_LAYERS, channels=3 * BLOCK_PX**2, output_limit=VOICE_LIMIT)
 ROLES = Design((1, 81), roles.INPUT_STEP, _ROLE_LAYERS, channels=roles.INPUTS, output_limit=VOICE_LIMIT)
 
-WEIGHTS = dict.fromkeys(Trait, 0.5) | {Trait.GIVEN: 5, Trait.SYMBOL: 1, Trait.HIDDEN: 1, Trait.MARKED: 0.15}
+WEIGHTS = dict.fromkeys(Trait, 0.5) | {Trait.GIVEN: 1.5, Trait.SYMBOL: 1, Trait.HIDDEN: 1, Trait.MARKED: 0.15}
+CASTING_WEIGHT = 8
 # Without these three, pages are learnt by heart, and the odds are too sure.
 NOISE = 0.16  # The most that is added to each of the role network's inputs. It is more than int8 adds.
 PAGE_NOISE = 0.2  # Added to the looks of all of a page's cells alike, which leaves their differences as they are.
@@ -43,7 +44,7 @@ LEAST_CHANCE = 0.35
 COLOURED_GIVENS_KEPT = 0.33  # Of the pages that have them: the generator colours givens more often than apps do.
 _LOOKS = np.r_[evidence.PAPER, evidence.INK_COLOUR, evidence.OTHER_LOOKS] - evidence.SHOWN.start
 SURE_ODDS = np.log(99)
-TELLING_ODDS = 4  # The temperature is fitted beyond these log odds, since answers rest on such roles.
+TEMPERATURES = np.arange(0.8, 2, 0.05).tolist()
 
 
 def _pages(data: Examples, tile_network: CellModel) -> Iterator[Arrays]:
@@ -93,6 +94,19 @@ def _transposed(views: Tensor, told: Tensor, traits: Tensor) -> tuple[Tensor, Te
     return blocks.flatten(3), told[:, places], traits[:, places][..., swapped]
 
 
+def _role_chances(votes: Tensor, cast: Tensor) -> tuple[Tensor, Tensor]:
+    """Each symbol's log chances of being a given and an entry, whatever the casting."""
+    given, entry = ((votes.log_softmax(1)[..., None] + logsigmoid(sign * cast)).logsumexp(1) for sign in (1, -1))
+    return given, entry
+
+
+def _casting_losses(votes: Tensor, cast: Tensor, is_given: Tensor) -> Tensor:
+    """For each page, minus the log chance of all its roles together. It is small if one likely casting has them all."""
+    is_given = is_given[:, None]
+    fits = (logsigmoid(torch.where(is_given == 1, cast, -cast)) * (is_given != NONE)).sum(dim=2)
+    return -(votes.log_softmax(1) + fits).logsumexp(1)
+
+
 class Pages(Lesson):
     """A batch is counted in cells, and its pages are of one size.
 
@@ -124,13 +138,24 @@ class Pages(Lesson):
             if rng.random() < 1 / 2:
                 views, told, truth = _transposed(views, told, truth)
             tints = (1 + TINT * torch.randn(len(views), 1, 1, 3)).repeat(1, 1, 1, BLOCK_PX**2)
-            voices, odds = self._confer(views * tints, told.float(), self._links[size], [])
-            odds[..., Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED]
-            odds[..., Trait.SYMBOL] += told[..., evidence.FILLED.start].float().logit(3e-4)
-            entropy = binary_cross_entropy_with_logits(odds, (truth == 1).float(), reduction="none")
-            losses = ((entropy * (truth != NONE) + BOUND * odds.square()) @ self._weights).mean(dim=1)
+            views = views.to(TRAINING_FLOAT).mul_(tints.to(TRAINING_FLOAT))
+            losses = self._page_losses(views, told.float(), truth, self._links[size])
             recent[chosen] += 0.7 * (losses.detach() - recent[chosen])
             yield (losses * chances.mean() / chances[chosen]).mean()
+
+    def _page_losses(self, views: Tensor, told: Tensor, truth: Tensor, links: Tensor) -> Tensor:
+        voices, odds = self._confer(views, told, links, [])
+        votes, cast = roles.castings(odds, told, torch)
+        given, entry = _role_chances(votes, cast)
+        traits = odds[..., : len(Trait)].clone()
+        traits[..., Trait.GIVEN] = given - entry
+        traits[..., Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED]
+        traits[..., Trait.SYMBOL] += told[..., evidence.FILLED.start].logit(3e-4)
+        entropy = binary_cross_entropy_with_logits(traits, (truth == 1).float(), reduction="none")
+        of_cells = (entropy * (truth != NONE) + BOUND * traits.square()) @ self._weights
+        of_cells += BOUND * odds[..., len(Trait) :].square().sum(dim=2)
+        together = _casting_losses(votes, cast, truth[..., Trait.GIVEN])
+        return of_cells.mean(dim=1) + CASTING_WEIGHT * together / told.shape[1]
 
     def _confer(
         self, views: Tensor, told: Tensor, links: Tensor, taken: list[Tensor], is_noisy: bool = True
@@ -138,10 +163,10 @@ class Pages(Lesson):
         """The page network's voices and the traits' log odds. `taken` gets the role network's inputs."""
         noise = NOISE * (2 * torch.rand(*told.shape[:2], roles.INPUTS) - 1)
         noise[..., _LOOKS] += PAGE_NOISE * torch.randn(len(told), 1, len(_LOOKS))
-        noise *= is_noisy / roles.INPUT_STEP
+        noise = (noise * (is_noisy / roles.INPUT_STEP)).to(views.dtype)
 
         def network(inputs: Tensor) -> Tensor:
-            taken.append(hardtanh(noise.add(inputs, alpha=1 / roles.INPUT_STEP), -127, 127))
+            taken.append(hardtanh(noise.add(inputs.to(noise.dtype), alpha=1 / roles.INPUT_STEP), -127, 127))
             return hardtanh(self.roles(taken[-1][:, None])[:, 0], -VOICE_LIMIT, VOICE_LIMIT)
 
         voices = hardtanh(self.page(views).flatten(1, 2), -VOICE_LIMIT, VOICE_LIMIT)
@@ -149,26 +174,29 @@ class Pages(Lesson):
 
     def finished(self, tuning: list[Arrays]) -> tuple[Weights, Weights]:
         """Of the two networks, with the temperature of the roles that fits the tuning pages folded into them."""
-        odds, truth = [], []
-        for stack in tuning:
-            views, told = (torch.from_numpy(stack[name]).float() for name in ("views", "told"))
-            side = math.isqrt(told.shape[1])
-            with torch.no_grad():
-                traits = self.eval()._confer(views, told, torch.from_numpy(roles.place_links(side, side)), [], False)[1]
-            is_symbol = stack["traits"][..., Trait.GIVEN] != NONE
-            odds.append(traits.numpy()[is_symbol, Trait.GIVEN])
-            truth.append(stack["traits"][is_symbol, Trait.GIVEN])
-        is_telling = abs(np.concatenate(odds)) > TELLING_ODDS
-        logits = np.outer(np.concatenate(odds), (0, 1))
-        temperature = (
-            cells.temperature(logits[is_telling], np.concatenate(truth)[is_telling]) if is_telling.any() else 1
-        )
-        print(f"The roles' temperature is {temperature:.2f}")
+        judged = [self._judged(stack) for stack in tuning]
+
+        def loss(temperatures: tuple[float, float]) -> float:
+            of_votes, of_cast = temperatures
+            return sum(float(_casting_losses(v / of_votes, c / of_cast, truth).sum()) for v, c, truth in judged)
+
+        of_votes, of_cast = min(product(TEMPERATURES, repeat=2), key=loss)
+        print(f"The votes' temperature is {of_votes:.2f}, and the castings' {of_cast:.2f}")
         both = self.page.weights(), self.roles.weights()
         for weights, layers in zip(both, (_PAGE_LAYERS, _ROLE_LAYERS), strict=True):
             for part in ("weight", "bias"):
-                weights[f"{len(layers) - 1}.{part}"][Trait.GIVEN] /= temperature
+                last = weights[f"{len(layers) - 1}.{part}"]
+                last[np.r_[Trait.GIVEN, roles.CAST]] /= of_cast
+                last[roles.VOTES] /= of_votes
         return both
+
+    def _judged(self, stack: Arrays) -> tuple[Tensor, Tensor, Tensor]:
+        """The votes, the castings and the true roles."""
+        views, told, truth = (torch.from_numpy(stack[name]).float() for name in ("views", "told", "traits"))
+        side = math.isqrt(told.shape[1])
+        with torch.no_grad():
+            odds = self.eval()._confer(views, told, torch.from_numpy(roles.place_links(side, side)), [], False)[1]
+        return *roles.castings(odds, told, torch), truth[..., Trait.GIVEN]
 
     def sample_inputs(self) -> tuple[Image, Image]:
         """For each of the two networks, which show the exporter the range of its layers."""
@@ -186,7 +214,11 @@ def scores(data: Examples, tiles: CellModel, page: CellModel, role_network: Cell
     judged = []
     for each in _pages(data, tiles):
         voices = page.logits(each["views"])[0]
-        odds = roles.judge(voices, each["told"][0].astype(np.float32), role_network)
+        told = each["told"].astype(np.float32)
+        odds = roles.judge(voices, told[0], role_network)
+        given, entry = _role_chances(*map(torch.from_numpy, roles.castings(odds[None], told)))
+        odds = odds[:, : len(Trait)]
+        odds[:, Trait.GIVEN] = (given - entry).numpy()
         odds[:, Trait.INKED] = roles.ODDS_GAIN * voices[..., Trait.INKED].ravel() - LEAST_INKED_ODDS
         judged.append(np.where(each["traits"][0] == NONE, np.nan, np.where(each["traits"][0], odds, -odds)))
     margins = np.concatenate(judged)
