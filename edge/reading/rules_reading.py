@@ -11,10 +11,9 @@ from edge.vision.markings.cages.read import CageFindings, read_cages
 from edge.vision.markings.houses import box_chances, kind_chances, kinds_announced_by
 from edge.vision.markings.odd_shading import odd_shading
 from edge.vision.markings.page import Markings
-from edge.vision.markings.regions import UnclearRegionsError, faint_regions, irregular_regions
+from edge.vision.markings.regions import UnclearRegionsError, irregular_regions
 from edge.vision.markings.unknown import ARITHMETIC_CAGES, drawn_marks
 
-FAINT_REGIONS_CHANCE = 0.95
 UNCLEAR_BOXES_CHANCE = 0.93  # Where borders are unclear. A jigsaw's digits seldom have one solution in boxes.
 
 
@@ -46,8 +45,6 @@ def read_rules(markings: Markings, symbols: Symbols, thorough: bool = False) -> 
     reading = _read_houses(markings, plan)
     if not (thorough or markings.is_busy):
         return reading
-    if thorough and reading.shown.box and (regions := faint_regions(markings, reading.shown.box)):
-        reading = _reading([Candidate(_rules("borders", replace(plan, regions=regions)), FAINT_REGIONS_CHANCE)])
     marks = drawn_marks(markings, markings.close_look)
     is_other_puzzle = ARITHMETIC_CAGES in marks or (plan.size > Plan().size and not box_chances(markings))
     cages = None if is_other_puzzle else read_cages(markings)

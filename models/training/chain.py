@@ -89,8 +89,8 @@ class Chain(nn.Module):
         earlier: list[Tensor] = []
         for at, (layer, linear) in enumerate(zip(self.design.layers, self.linears, strict=True)):
             norm = self.norms[str(at)] if str(at) in self.norms else None  # noqa: SIM401 (a ModuleDict has no `get`)
-            weight, bias = linear.get_parameter("weight"), None if norm else linear.get_parameter("bias")
-            weight = weight * self.design.input_step if at == 0 else weight
+            weight = linear.get_parameter("weight") * (self.design.input_step if at == 0 else 1)
+            bias = None if norm else linear.get_parameter("bias")
             if layer.kernel == 1 and not norm:
                 x = functional.linear(x, weight, bias)
             elif at == 0 and max(self.design.view) <= SMALL_VIEW_PX:

@@ -1,7 +1,7 @@
 """What stands on a page: a puzzle of any kind, and what a player has done to it."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -9,10 +9,12 @@ import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
 from edge.puzzle.generator import complete
+from edge.puzzle.houses import long_diagonal
 from edge.puzzle.layout import Digits, Layout, alphabets, with_digits
-from edge.puzzle.rules import Cage, Rules
+from edge.puzzle.rules import Cage, House, Rules
 from edge.puzzle.variants import Plan, rules_for, variant_for
 from edge.puzzle.variants.base import box_shapes
+from edge.vision.types import Floats
 from models.training.chance import Random, one_of, some_of, weighted
 
 SHARES = {
@@ -44,10 +46,12 @@ class Content:
     notes: frozenset[int] = frozenset()  # Cells with candidate notes.
     foreign: frozenset[int] = frozenset()  # Cells that are covered, or hold no Sudoku mark.
     mistakes: frozenset[int] = frozenset()  # Wrong entries, which some apps mark even if they clash with nothing.
-    decorated: bool = False  # Whether it has the marks of `pages/decorations.py`.
+    decorated: bool = False  # Whether it has the marks of `pages/marks/`.
     shaded: bool = False  # Whether some cells are shaded for a rule that is not among `rules`.
     unboxed: bool = False  # Whether the lines between its boxes are like the others.
     mark_density: float = 1  # How thickly its dots and signs lie, beside the usual.
+    stray_sums: float = 0  # Of the cells that start no cage: these have sums too, so that lines do not betray them.
+    surrounded: bool = False  # Whether there is text or the like in its margin.
     is_patterned: bool = False  # Whether its shaded cells lie symmetrically.
     struck_share: float = 0  # Of the cells that a pen may write in. With 0, it is left to chance.
     cover_scale: float = 1  # The same for the size of its covers.
@@ -132,6 +136,7 @@ def random_content(rng: Random, shares: Mapping[tuple[str, int], float] = SHARES
     if decorated and rng.random() < 0.4:
         givens = with_digits(givens, [(cell, 0) for cell in some_of(rng, cells, rng.uniform(0.5, 1.1))])
     content = Content(rules, givens, foreign=frozenset(foreign), decorated=decorated, shaded=shaded, unboxed=unboxed)
+    content = replace(content, mark_density=rng.uniform(0.25, 0.8))
     played_share = 0.66 if size < 10 and not rules.cages else 0.45
     return played(rng, content, solution) if rng.random() < played_share else content
 
@@ -143,6 +148,7 @@ def with_new_layout(rng: Random, content: Content) -> Content:
         solution = _full_grid("classic", USUAL_SIZE, 0, int(rng.integers(FULL_GRIDS)))[1]
         chance = random.Random(rng.random())
         rules = rules_for("killer", variant_for("killer").plan_around(Plan(), solution, int(rng.integers(4)), chance))
+        rules = replace(rules, constraints=_perhaps_fewer(rng, rules.cages))
     elif rules.box is None:
         start = rules_for() if rng.random() < 0.6 else rules
         regions = np.rot90(np.reshape(start.regions, (USUAL_SIZE, USUAL_SIZE)), int(rng.integers(4))).ravel().tolist()
@@ -164,12 +170,62 @@ def with_slight_signs(rng: Random, content: Content) -> Content:
 
 def as_met_with(rng: Random, content: Content) -> Content:
     """Real puzzles are often nearly symmetric, in their givens or their shading, and many are not yet played."""
-    if rng.random() < 0.03:
+    if rng.random() < 0.015:
         content = replace(content, shaded=True, is_patterned=True)
-    if rng.random() < 0.5:
+    if rng.random() < 0.3:
         left_out = some_of(rng, content.rules.layout.cells, rng.uniform(0.02, 0.15))
         content = replace(content, givens=with_digits(content.givens, [(cell, 0) for cell in left_out]))
-    return replace(content, entries=(), mistakes=frozenset()) if rng.random() < 0.3 else content
+    return replace(content, entries=(), mistakes=frozenset()) if rng.random() < 0.1 else content
+
+
+def marked_content(rng: Random, side: int) -> Content:
+    """Random digits from 1 to 9 in a grid of any side, most often with cages or other marks. It is no puzzle."""
+    layout = Layout(side, side, alphabets(USUAL_SIZE)[0])
+    is_caged = rng.random() < 0.4
+    box = None if rng.random() < (0.03 if is_caged else 0.2) else (one_of(rng, (2, 3, 3)), 3)
+    rows, columns = np.divmod(np.arange(side**2), side)
+    regions = _groups(rows // box[0] * side + columns // box[1]) if box else _random_groups(rng, layout, 14)
+    diagonals = [long_diagonal(layout, rising) for rising in (False, True) if rng.random() < 0.85]
+    houses = [
+        *(House("", "row", cells) for cells in _groups(rows)),
+        *(House("", "column", cells) for cells in _groups(columns)),
+        *(House("", "region", cells) for cells in regions),
+        *(House("", "extra", cells) for cells in diagonals * (rng.random() < (0.04 if is_caged else 0.18))),
+    ]
+    cages = [Cage(random_sum(rng), cells) for cells in _random_groups(rng, layout, one_of(rng, (3, 5, 8)))]
+    rules = Rules("classic", layout, tuple(houses), _perhaps_fewer(rng, cages) if is_caged else (), box)
+    digits = rng.integers(1, USUAL_SIZE + 1, side**2)
+    is_given = rng.random(side**2) < weighted(rng, {0: 25, 0.1: 20, 0.35: 30, 0.5: 15, 1: 10})
+    decorated, shaded, unboxed = (rng.random(3) < (0.3 if is_caged else 0.75, 0.1, 0.1 * bool(box))).tolist()
+    content = Content(rules, tuple((digits * is_given).tolist()), decorated=decorated, shaded=shaded, unboxed=unboxed)
+    content = replace(content, stray_sums=0.4, surrounded=True)
+    return played(rng, content, tuple(digits.tolist())) if rng.random() < 0.5 else content
+
+
+def random_sum(rng: Random) -> int:
+    return int(rng.integers(*weighted(rng, {(1, 10): 14, (3, 20): 30, (10, 30): 20, (10, 46): 32, (46, 100): 4})))
+
+
+def _perhaps_fewer(rng: Random, cages: Sequence[Cage]) -> tuple[Cage, ...]:
+    """Some killers leave cells free."""
+    kept = some_of(rng, range(1, len(cages)), 0.45 if rng.random() < 0.1 else 1)
+    return tuple(cages[number] for number in (0, *kept))
+
+
+def _groups(labels: Floats) -> list[tuple[int, ...]]:
+    return [tuple(np.flatnonzero(labels == label).tolist()) for label in np.unique(labels)]
+
+
+def _random_groups(rng: Random, layout: Layout, largest: int) -> list[tuple[int, ...]]:
+    """Connected ones, which fill the grid."""
+    labels = np.zeros(layout.places, int)
+    for number, first in enumerate(rng.permutation(layout.places).tolist(), 1):
+        free = [first]
+        for _ in range(rng.integers(1, largest) + 1):
+            if free := [cell for cell in free if not labels[cell]]:
+                labels[chosen := one_of(rng, free)] = number
+                free += layout.neighbours(chosen)
+    return _groups(labels)
 
 
 def _trade(rng: Random, layout: Layout, regions: list[int]) -> None:

@@ -18,23 +18,25 @@ import numpy as np
 from msgspec import Struct
 
 from edge.vision.types import Floats
-from models.training import examples, mending, photos
-from models.training.examples import Examples, joined
+from models.training import examples, markings, mending, photos
+from models.training.examples import Arrays, Examples, end_to_end
 from models.training.fonts import FontSet
-from models.training.markings import examples as markings
 from models.training.scenes import examples as scenes
 
-Arrays = dict[str, Floats]
 Maker = partial[Arrays]
 
 PAGES_IN_SHARD = 1000
-MARKINGS_IN_SHARD = 500  # A shard's number is its seed.
-SCENES_IN_SHARD = 10000  # Likewise.
+SCENES_IN_SHARD = 10000  # A shard's number is its seed.
 PHOTO_SHARDS = 8
-FIRST_SCREEN_SEED = 5 * 10**6
-FIRST_VARIANT_SEED = 7 * 10**6
-FIRST_MENDING_SEED = 8 * 10**6
-FIRST_FRESH_SEED = 9 * 10**6
+Draw = Callable[[int, Path | None, FontSet], Examples | Arrays]
+# For each sort of page: what draws one from its seed, and the first seed.
+DRAWN: dict[str, tuple[Draw, int]] = {
+    "pages": (examples.rendered, 0),
+    "screens": (examples.rendered_screen, 5 * 10**6),
+    "markings": (markings.rendered, 6 * 10**6),
+    "variants": (examples.rendered_variant, 7 * 10**6),
+    "mendings": (mending.rendered, 8 * 10**6),
+}
 HELD_OUT_SEEDS = {"tune": 10**7, "test": 2 * 10**7}
 
 
@@ -44,7 +46,6 @@ class Amounts(Struct, frozen=True, forbid_unknown_fields=True):
     pages: int
     screens: int
     variants: int
-    fresh: int
     mendings: int
     markings: int
     scenes: int
@@ -66,19 +67,6 @@ def shards(work: Path, *patterns: str, without: str = "") -> Iterator[Arrays]:
 
 def load(work: Path, *patterns: str, without: str = "") -> Arrays:
     return end_to_end(shards(work, *patterns, without=without))
-
-
-def end_to_end(some: Iterable[Arrays]) -> Arrays:
-    """It empties them as it goes, to spare memory."""
-    parts = list(some)
-    whole = {}
-    for name, first in list(parts[0].items()):
-        whole[name] = np.empty((sum(len(part[name]) for part in parts), *first.shape[1:]), first.dtype)
-        start = 0
-        for array in (part.pop(name) for part in parts):
-            whole[name][start : start + len(array)] = array
-            start += len(array)
-    return whole
 
 
 def digest(work: Path, *patterns: str) -> str:
@@ -125,45 +113,31 @@ def _makers(amounts: Amounts, data: Path | None) -> Iterator[tuple[str, Maker]]:
                 cut, some = partial(spoiled, seed=number), slice(number, None, PHOTO_SHARDS)
                 yield f"train-{name}-{number:03}", partial(_photos, cut, folder, "train", some)
             yield f"test-{name}", partial(_photos, photos.as_scanned, folder, "val", slice(None))
-    for number, seeds in enumerate(_split(range(amounts.pages))):
-        yield f"train-pages-{number:03}", partial(_drawn, examples.rendered, seeds, mnist, amounts.fonts)
-    for name, draw, first, count in (
-        ("screens", examples.rendered_screen, FIRST_SCREEN_SEED, amounts.screens),
-        ("variants", examples.rendered_variant, FIRST_VARIANT_SEED, amounts.variants),
-    ):
-        for number, seeds in enumerate(_split(range(first, first + count))):
-            yield f"train-{name}-{number:03}", partial(_drawn, draw, seeds, amounts.fonts)
-    for number, seeds in enumerate(_split(range(FIRST_FRESH_SEED, FIRST_FRESH_SEED + amounts.fresh))):
-        yield f"train-fresh-{number:03}", partial(_drawn, examples.rendered_afresh, seeds, mnist, amounts.fonts)
-    for number, seeds in enumerate(_split(range(FIRST_MENDING_SEED, FIRST_MENDING_SEED + amounts.mendings))):
-        yield f"train-mendings-{number:03}", partial(mending.rendered, seeds, mnist, amounts.fonts)
+    for name, (draw, first) in DRAWN.items():
+        for number, seeds in enumerate(_split(range(first, first + getattr(amounts, name)))):
+            yield f"train-{name}-{number:03}", partial(_drawn, draw, seeds, mnist, amounts.fonts)
+        for part, start in HELD_OUT_SEEDS.items():
+            seeds = range(start + first, start + first + amounts.held_out)
+            yield f"{part}-{name}", partial(_drawn, draw, seeds, mnist, held_fonts)
     if data:
         for number in range(PHOTO_SHARDS):
             yield f"train-mendings-photos-{number:03}", partial(mending.on_photos, data, number, mnist, amounts.fonts)
-    yield "test-mendings", partial(mending.rendered, range(amounts.held_out // 4 + 1), mnist, held_fonts)
-    for number, seeds in enumerate(_split(range(amounts.markings), MARKINGS_IN_SHARD), 1):
-        yield f"train-markings-{number:03}", partial(markings.rendered, number, len(seeds), amounts.fonts)
     for number, seeds in enumerate(_split(range(amounts.scenes), SCENES_IN_SHARD), 1):
         yield f"train-scenes-{number:03}", partial(scenes.rendered, number, len(seeds), data, amounts.fonts)
     yield "test-scenes", partial(scenes.rendered, 0, 2 * amounts.held_out, None, held_fonts)
-    for part, first in HELD_OUT_SEEDS.items():
-        pages, screens = _split(range(first, first + 2 * amounts.held_out), amounts.held_out)
-        yield f"{part}-pages", partial(_drawn, examples.rendered, pages, mnist, held_fonts)
-        yield f"{part}-screens", partial(_drawn, examples.rendered_screen, screens, held_fonts)
-    yield "test-markings", partial(markings.rendered, 0, min(amounts.held_out, MARKINGS_IN_SHARD), amounts.fonts)
 
 
 def _split(seeds: range, count: int = PAGES_IN_SHARD) -> list[range]:
     return [seeds[first : first + count] for first in range(0, len(seeds), count)]
 
 
-def _drawn(draw: Callable[..., Examples], seeds: range, *choices: object) -> Arrays:
-    return vars(joined([draw(seed, *choices) for seed in seeds]))
+def _drawn(draw: Draw, seeds: range, mnist: Path | None, fonts: FontSet) -> Arrays:
+    pages = (draw(seed, mnist, fonts) for seed in seeds)
+    return end_to_end(vars(page) if isinstance(page, Examples) else page for page in pages)
 
 
 def _photos(cut: Callable[[Iterable[photos.Sheet]], Iterable[Examples]], data: Path, split: str, part: slice) -> Arrays:
-    found = list(cut(photos.sheets(data, split, part)))
-    return vars(joined(found)) if found else {}
+    return end_to_end(map(vars, cut(photos.sheets(data, split, part))))
 
 
 def _write(path: Path, make: Maker) -> None:

@@ -1,6 +1,7 @@
 """Labelled tiles and colours from one page and its small view, as the networks for cells train on them."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from models.training.chance import Random, one_of
 from models.training.contents import SHARES, Content, as_met_with, random_content, with_new_layout, with_slight_signs
 from models.training.fonts import FontSet
 
+Arrays = dict[str, Floats]
+
 NONE = -1
 BARE_STEPS = 28  # A blank tile whose middle varies less is left out, since a scan would not read it.
 CLOSE_UP_SHARE = 0.3  # Of the pages.
@@ -23,7 +26,7 @@ COPIED_SHARE = 0.04  # These are copied out by hand, besides those that chance g
 TINY_SHARE = 0.11  # These have symbols only a few pixels tall.
 COPIED_SHAPES = {("classic", 9): 3.0, ("classic", 12): 1.0, ("classic", 16): 1.0}
 SCREEN_SHAPES = {(kind, size): share / (3 if size > 9 else 1) for (kind, size), share in SHARES.items()}
-VARIANT_SHAPES = {("killer", 9): 5.0, ("jigsaw", 9): 3.0, ("diagonal", 9): 1.0, ("windoku", 9): 0.6, ("classic", 9): 8}
+VARIANT_SHAPES = {("killer", 9): 8.0, ("jigsaw", 9): 3.0, ("diagonal", 9): 1.0, ("windoku", 9): 0.6, ("classic", 9): 8}
 _SHIFT = [Style.ACROSS, Style.DOWN]
 
 
@@ -58,8 +61,21 @@ class Examples:
     dark: Floats
 
 
+def end_to_end(some: Iterable[Arrays]) -> Arrays:
+    """It empties them as it goes, to spare memory."""
+    parts = list(some)
+    whole = {}
+    for name, first in list(parts[0].items()) if parts else ():
+        whole[name] = np.empty((sum(len(part[name]) for part in parts), *first.shape[1:]), first.dtype)
+        start = 0
+        for array in (part.pop(name) for part in parts):
+            whole[name][start : start + len(array)] = array
+            start += len(array)
+    return whole
+
+
 def joined(parts: list[Examples]) -> Examples:
-    return Examples(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Examples)))
+    return Examples(**end_to_end(dict(vars(part)) for part in parts))
 
 
 def harvest(
@@ -127,7 +143,7 @@ def rendered(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples
     if draw < WRITTEN_SHARE + COPIED_SHARE:
         content = random_content(rng, COPIED_SHAPES)
         return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "copied"))
-    content = random_content(rng)
+    content = as_met_with(rng, random_content(rng))
     return _seen(rng, content, pages.draw(rng, content, fonts, mnist))
 
 
@@ -138,28 +154,18 @@ def well_filled(rng: Random) -> Content:
     return content
 
 
-def rendered_screen(seed: int, fonts: FontSet = "seen") -> Examples:
+def rendered_screen(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples:
     """For the role network, which needs far more themes than the tile network does."""
     rng = np.random.default_rng(seed)
-    content = random_content(rng, SCREEN_SHAPES)
-    return _seen(rng, content, pages.draw(rng, content, fonts, medium="screen"))
+    content = as_met_with(rng, random_content(rng, SCREEN_SHAPES))
+    return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "screen"))
 
 
-def rendered_variant(seed: int, fonts: FontSet = "seen") -> Examples:
+def rendered_variant(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples:
     """For the page network, which needs far more cages, regions, marks and covers than the tile network does."""
     rng = np.random.default_rng(seed)
     content = with_slight_signs(rng, with_new_layout(rng, random_content(rng, VARIANT_SHAPES)))
-    return _seen(rng, content, pages.draw(rng, content, fonts))
-
-
-def rendered_afresh(seed: int, mnist: Path | None, fonts: FontSet = "seen") -> Examples:
-    """For the page network's polish: a screen, any page or a variant."""
-    rng = np.random.default_rng(seed)
-    if (draw := rng.random()) < 0.15:
-        return rendered_variant(seed, fonts)
-    is_screen = draw > 0.55
-    content = as_met_with(rng, random_content(rng, SCREEN_SHAPES if is_screen else SHARES))
-    return _seen(rng, content, pages.draw(rng, content, fonts, mnist, "screen" if is_screen else None))
+    return _seen(rng, content, pages.draw(rng, content, fonts, mnist))
 
 
 def _seen(rng: Random, content: Content, page: pages.Page) -> Examples:

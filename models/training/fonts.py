@@ -2,10 +2,11 @@
 
 import subprocess
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
+import cv2
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
@@ -28,6 +29,7 @@ NOT_FOR_DIGITS = (
     "ocrbf",
     "ocrbx",
 )
+PLAIN_FACES = ("DejaVuSans", "LiberationS", "NimbusSans-", "Roboto-", "OpenSans-", "Inter-", "Carlito")
 PILLOWS_OWN = ""  # The path that stands for the font in which `generate` prints.
 
 FontSet = Literal["seen", "unseen", "builtin"]
@@ -58,9 +60,10 @@ def families(use: str) -> list[list[str]]:
     return [files for row in rows if row[0] == use for package in row[1:] if (files := _files(package))]
 
 
-@cache
-def _font(path: str) -> ImageFont.FreeTypeFont:
-    font = ImageFont.truetype(path, SIZE_PX) if path else ImageFont.load_default(SIZE_PX)
+@lru_cache(maxsize=1024)
+def _font(path: str, size_px: int = SIZE_PX) -> ImageFont.FreeTypeFont:
+    basic = ImageFont.Layout.BASIC
+    font = ImageFont.truetype(path, size_px, layout_engine=basic) if path else ImageFont.load_default(size_px)
     assert isinstance(font, ImageFont.FreeTypeFont)
     return font
 
@@ -90,3 +93,22 @@ def pick(rng: np.random.Generator, fonts: FontSet, use: Literal["print", "script
         files = upright if upright and rng.random() < 0.9 else files
         if _is_usable(path := files[rng.integers(len(files))]):
             return path
+
+
+class SmallType:
+    """A random typeface, rendered at its own size as a screen has it. Most publishers use one of a few plain faces."""
+
+    def __init__(self, rng: np.random.Generator, height_px: float, fonts: FontSet) -> None:
+        paths = [pick(rng, fonts, "print") for _ in range(8 if rng.random() < 0.45 else 1)]
+        path = max(paths, key=lambda each: any(name in each for name in PLAIN_FACES))
+        self._font = _font(path, max(6, round(SIZE_PX * height_px / len(glyph(path, "8").mask))))
+        self._mode = "L" if rng.random() < 0.93 else "1"
+        self._stretch = float(np.exp(rng.normal(0, 0.1))) if rng.random() < 0.4 else 1.0
+
+    def mask(self, text: str) -> Image:
+        left, top, right, bottom = map(int, self._font.getbbox(text))
+        picture = Pillow.new("L", (max(right - left, 1) + 2, max(bottom - top, 1)))
+        draw = ImageDraw.Draw(picture)
+        draw.fontmode = self._mode
+        draw.text((1 - left, -top), text, 255, self._font)
+        return cv2.resize(np.asarray(picture), None, fx=self._stretch, fy=1)

@@ -17,26 +17,21 @@ from edge.vision.cells.model import CellModel
 from edge.vision.types import Image
 from models.training import dataset
 from models.training.chain import Chain, Design
-from models.training.dataset import Arrays
-from models.training.examples import Examples
+from models.training.examples import Arrays, Examples
 from models.training.export import to_int8
 from models.training.networks import cells, finder, markings, mends, page
 from models.training.recipe import ROOT, Recipe
 from models.training.trainer import Lesson, fit
 
-PAGE_STAGES = {
-    "page": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-*", "train-variants-*"),
-    "polish": ("train-photos-*", "train-apps-*", "train-fresh-*"),
-}
 TRAINED_ON = {
     "finder": ("train-scenes-*",),
     "cells": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-00?"),
-    "page": (*PAGE_STAGES["page"], "train-fresh-*"),
+    "page": ("train-photos-*", "train-apps-*", "train-pages-*", "train-screens-*", "train-variants-*"),
     "mends": ("train-mendings-*",),
     "marks": ("train-markings-*",),
     "sums": ("train-markings-*",),
 }
-TESTED_ON = {name: f"test-{name}" for name in ("pages", "screens", "photos", "apps")}
+TESTED_ON = {name: f"test-{name}" for name in ("pages", "screens", "variants", "photos", "apps")}
 HELD_OUT = {
     "finder": ("test-scenes",),
     "cells": ("tune-pages", *TESTED_ON.values()),
@@ -77,16 +72,11 @@ class Run:
         self._ship("cells.tflite", content, weights, scores)
 
     def page(self) -> None:
-        """And the role network. They learn together, from what the tile network says.
-
-        The polish is a short run on fresh pages, which are more often unplayed or only nearly symmetric.
-        """
+        """And the role network. They learn together, from what the tile network says."""
         tile_network = CellModel((self._out / "edge/models/cells.tflite").read_bytes())
-        chains = self._chain(page.PAGE), self._chain(page.ROLES)
-        for stage, patterns in PAGE_STAGES.items():
-            shards = (Examples(**shard) for shard in dataset.shards(self._work, *patterns))
-            lesson = page.Pages(page.by_size(shards, tile_network), *chains)
-            self._fit("page", lesson, stage)
+        shards = (Examples(**shard) for shard in dataset.shards(self._work, *TRAINED_ON["page"]))
+        lesson = page.Pages(page.by_size(shards, tile_network), self._chain(page.PAGE), self._chain(page.ROLES))
+        self._fit("page", lesson)
         tuning = page.by_size([Examples(**dataset.load(self._work, "tune-pages", "tune-screens"))], tile_network)
         weights = lesson.finished(tuning)
         contents = list(map(to_int8, (page.PAGE, page.ROLES), weights, lesson.sample_inputs()))
@@ -138,16 +128,16 @@ class Run:
         torch.manual_seed(self.recipe.seed)
         return Chain(design, batch_norm=design is not page.ROLES)  # Each of its rounds would need a norm of its own.
 
-    def _fit(self, network: str, lesson: Lesson, stage: str = "") -> None:
+    def _fit(self, network: str, lesson: Lesson) -> None:
         """A checkpoint's name follows from the recipe and the data, so a run never goes on from another's."""
         recipe = self.recipe
-        schedule = getattr(recipe, stage or network)
-        earlier = (recipe.cells, recipe.page) if network == "page" else None
+        schedule = getattr(recipe, network)
+        earlier = recipe.cells if network == "page" else None
         data = dataset.digest(self._work, *TRAINED_ON[network])
         causes = [recipe.seed, data, schedule, earlier]
         name = hashlib.sha256(msgspec.json.encode(causes)).hexdigest()[:8]
-        print(f"Training {stage or network}", flush=True)
-        fit(lesson, schedule, recipe.seed, self._work / f"{stage or network}-{name}.pt")
+        print(f"Training {network}", flush=True)
+        fit(lesson, schedule, recipe.seed, self._work / f"{network}-{name}.pt")
 
     def _ship(
         self, file: str, content: bytes, weights: dict[str, Any], scores: Mapping[str, Scores], trained_as: str = ""

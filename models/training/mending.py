@@ -12,20 +12,15 @@ from edge.vision.flatten import cell_size
 from edge.vision.types import Floats, Image
 from models.training import camera, examples, pages, photos
 from models.training.chance import Random, one_of
-from models.training.examples import NONE, Truth
+from models.training.examples import NONE, Arrays, Truth, end_to_end
 from models.training.fonts import FontSet
 
 STRUCK_SHARE = 0.55
 PHOTO_VARIANTS = 3  # Of each photo, in each shard.
 MOST_CELLS = 70  # Of one page.
-Cells = dict[str, Floats]
 
 
-def rendered(seeds: range, mnist: Path | None, fonts: FontSet) -> Cells:
-    return _joined([_page(np.random.default_rng([seed, 1]), mnist, fonts) for seed in seeds])
-
-
-def on_photos(data: Path, seed: int, mnist: Path | None, fonts: FontSet) -> Cells:
+def on_photos(data: Path, seed: int, mnist: Path | None, fonts: FontSet) -> Arrays:
     """The struck digits are real, and the strokes and the replacements are drawn."""
     rng = np.random.default_rng(seed)
     found = []
@@ -36,10 +31,11 @@ def on_photos(data: Path, seed: int, mnist: Path | None, fonts: FontSet) -> Cell
             flat, at = photos.straight_on(image, crossings, pitch)
             seen = photos.written_on(rng, flat, pitch, truth, mnist, fonts, STRUCK_SHARE)
             found.append(_cut(rng, camera.degrade(rng, flat, at, max(0, rng.uniform(-0.3, 0.3))), at, seen))
-    return _joined(found) if found else {}
+    return end_to_end(found)
 
 
-def _page(rng: Random, mnist: Path | None, fonts: FontSet) -> Cells:
+def rendered(seed: int, mnist: Path | None, fonts: FontSet) -> Arrays:
+    rng = np.random.default_rng([seed, 1])
     content = replace(examples.well_filled(rng), struck_share=STRUCK_SHARE, foreign=frozenset())
     pitch = one_of(rng, (48, 56, 64)) if content.rules.layout.rows < 12 else 48
     page = pages.draw(rng, content, fonts, mnist, "paper", pitch)
@@ -47,7 +43,7 @@ def _page(rng: Random, mnist: Path | None, fonts: FontSet) -> Cells:
     return _cut(rng, image, crossings, examples.truth_of(content, page))
 
 
-def _cut(rng: Random, image: Image, crossings: Floats, truth: Truth) -> Cells:
+def _cut(rng: Random, image: Image, crossings: Floats, truth: Truth) -> Arrays:
     """`glyphs` and `places` are the replacements'. A cell without one has NONE for its glyph."""
     error = rng.normal(0, 0.025, 2)
     grid = cut_grid(image, crossings + error * cell_size(crossings), False, frozenset())
@@ -57,7 +53,3 @@ def _cut(rng: Random, image: Image, crossings: Floats, truth: Truth) -> Cells:
         "glyphs": np.where(truth.mended, truth.glyphs, NONE)[chosen].astype(np.int8),
         "places": np.nan_to_num(truth.styles[chosen][:, [Style.ACROSS, Style.DOWN]] - error).astype(np.float32),
     }
-
-
-def _joined(parts: list[Cells]) -> Cells:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -19,7 +19,6 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     finder: Schedule
     cells: Schedule
     page: Schedule  # With the role network.
-    polish: Schedule  # Of those two, on fresh pages.
     mends: Schedule
     marks: Schedule
     sums: Schedule

@@ -22,7 +22,6 @@ from edge.vision.markings.close_look import (
 )
 from edge.vision.markings.labels import Mark
 from edge.vision.markings.segments import Segments, segments_of
-from edge.vision.markings.walls import wall_inks
 from edge.vision.types import Floats, Image
 
 FEW_DIGITS_SHARE = 0.1  # Of the cells. Fewer digits make no puzzle by themselves, nor say which way is up.
@@ -55,21 +54,6 @@ class Markings:
         """Whether each cell holds a digit."""
         ink = self.cells.ink_logits.argmax(axis=1)
         return np.asarray((ink == Ink.PRINT) | (ink == Ink.HAND))
-
-    @cached_property
-    def walls(self) -> Floats:
-        """The weight of each segment, as a width of black in cells. Hardly a digit reaches its lightest parts."""
-        walls: Floats = self._wall_inks[:, :3].mean(axis=1)
-        return walls
-
-    @property
-    def faintest(self) -> Floats:
-        """The same by its lightest part alone, for digits that fill their cells."""
-        return self._wall_inks[:, 0]
-
-    @cached_property
-    def _wall_inks(self) -> Floats:
-        return np.sort(wall_inks(self.cells.flat, grey_of(self.cells.paper.reshape(*self.cells.shape, 3))))
 
     @property
     def borders(self) -> Floats:

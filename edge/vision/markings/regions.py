@@ -1,12 +1,11 @@
 """Finds a square grid's boxes or irregular regions, from how strongly neighbouring cells are divided."""
 
-from bisect import bisect
 from functools import cache
 
 import numpy as np
 
 from edge.puzzle.rules import Box
-from edge.vision.arrays import median
+from edge.vision.cells.model import sigmoid
 from edge.vision.markings.page import Markings
 from edge.vision.markings.segments import Segments, segments_of
 from edge.vision.types import Floats
@@ -41,88 +40,22 @@ def box_borders(box: Box) -> Floats:
     return segments_of(size, size).dividing(row // height * size + column // width)
 
 
-def tint_steps(markings: Markings) -> Floats:
-    """How much the paper's colour changes across each segment, up to a clear change."""
-    colours = np.log(markings.cells.paper)
-    steps = colours[markings.segments.first] - colours[markings.segments.second]
-    clipped: Floats = np.minimum(np.sqrt(np.square(steps).sum(axis=1)), 3 * LEAST_TINT)
-    return clipped
-
-
 def box_likeness(markings: Markings, box: Box) -> float:
-    """From -1 to 1: how well heavy lines, or changes of shade, follow the borders of these boxes."""
-    borders = box_borders(box)
-    return max(
-        _correlation(markings.walls, borders, LEAST_GAP_CELLS), _correlation(tint_steps(markings), borders, 0.02)
-    )
-
-
-def _correlation(weights: Floats, borders: Floats, noise: float) -> float:
-    centred = borders - borders.mean()
-    return float((weights * centred).mean() / (centred.std() * np.hypot(weights.std(), noise / 2)))
+    """From -1 to 1: how much more of these boxes' borders is drawn than of the other segments."""
+    drawn, borders = sigmoid(markings.borders), box_borders(box)
+    return float(drawn[borders].mean() - drawn[~borders].mean())
 
 
 def irregular_regions(markings: Markings, box: Box | None) -> Regions | None:
     """None unless the page clearly shows regions other than these boxes. Raises UnclearRegionsError."""
-    segments = markings.segments
-    votes = two_sorts(markings.walls, LEAST_GAP_CELLS)
-    if votes is None:
-        tints = two_sorts(tint_steps(markings), LEAST_TINT)
-        return None if tints is None else _plain_regions(tints, segments, markings.size, box)
+    votes = (markings.borders / CLEAR_ODDS).clip(-1.5, 1.5)
     if not _against_boxes(votes, box):
         return None
-    if regions := _best_regions(votes, segments, markings.size):
+    if regions := _best_regions(votes, markings.segments, markings.size):
         return regions
-    heavy = votes > 0
-    like_boxes = box and heavy[box_borders(box)].mean() - heavy[~box_borders(box)].mean() > LIKE_BOXES
-    if like_boxes or np.mean(abs(votes) < 0.5) > MOST_DOUBTFUL_SHARE or heavy.mean() < FEWEST_BORDERS_SHARE:
-        return None
-    if median(markings.walls[heavy]) < max(LEAST_BORDER_CELLS, LEAST_BORDER_RATIO * median(markings.walls[~heavy])):
+    if (votes > 0).mean() < FEWEST_BORDERS_SHARE or (box and box_likeness(markings, box) > LIKE_BOXES):
         return None
     raise UnclearRegionsError
-
-
-def faint_regions(markings: Markings, box: Box | None) -> Regions | None:
-    """Tries lines, colours, both, and the role network's borders. Regions of the right size prove themselves."""
-    ways = [two_sorts(markings.walls, LEAST_GAP_CELLS, 0), two_sorts(tint_steps(markings), LEAST_TINT / 2, 0)]
-    votes = [each for each in ways if each is not None]
-    votes += [np.mean(votes, axis=0)] if len(votes) > 1 else []
-    votes.append((markings.borders / CLEAR_ODDS).clip(-1.5, 1.5))
-    found = (_plain_regions(each, markings.segments, markings.size, box) for each in votes)
-    return next(filter(None, found), None)
-
-
-def _plain_regions(votes: Floats, segments: Segments, size: int, box: Box | None) -> Regions | None:
-    """With hardly a border that nothing shows: a windoku's plain cells can be cut into regions in many ways."""
-    regions = _best_regions(votes, segments, size) if _against_boxes(votes, box) else None
-    if regions is None or _are_stripes(regions, size):
-        return None
-    return regions if (votes[segments.dividing(regions)] < -1 / 2).sum() <= MOST_UNSEEN_BORDERS else None
-
-
-def _are_stripes(regions: Regions, size: int) -> bool:
-    """Light that falls off across a page gives each row, or each column, its own shade."""
-    labels = np.reshape(regions, (size, size))
-    return bool((labels == labels[0]).all() or (labels.T[0] == labels.T).all())
-
-
-def two_sorts(weights: Floats, least_gap: float, deviations: float = CLEAR_DEVIATIONS) -> Floats | None:
-    """From -1, surely open, to 1, surely a border; None if the weights do not fall into two sorts."""
-    ordered = sorted(weights.tolist())
-    count = len(ordered)
-    threshold = (ordered[count // 7] + ordered[-count // 7]) / 2
-    for _ in range(3):
-        light = bisect(ordered, threshold)
-        if not 0.085 < 1 - light / count < 0.85:
-            return None
-        low = ordered[light // 2]
-        high = ordered[(light + count) // 2]
-        threshold = (low + high) / 2
-    spread = 1.25 * np.minimum(abs(weights - high), abs(weights - low)).mean()
-    if high - low < max(least_gap, deviations * spread):
-        return None
-    votes: Floats = ((weights - threshold) / (high - threshold)).clip(-1.5, 1.5)
-    return votes
 
 
 def _against_boxes(votes: Floats, box: Box | None) -> bool:

@@ -12,7 +12,7 @@ from edge.vision.locate.views import PITCH_PX, UNSEEN, Output
 from edge.vision.types import Floats, Image
 from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
-from models.training.dataset import Arrays
+from models.training.examples import Arrays
 from models.training.scenes import examples
 from models.training.trainer import Lesson
 

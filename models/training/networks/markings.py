@@ -15,8 +15,8 @@ from edge.vision.markings.views import CORNER_SHAPE_PX, PAGE_PITCH_PX, SITE_PX
 from edge.vision.types import Image
 from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
-from models.training.dataset import Arrays
-from models.training.markings.examples import SPARE_PX
+from models.training.examples import Arrays
+from models.training.markings import SPARE_PX
 from models.training.trainer import Lesson
 
 INPUT_STEP = 1 / 32

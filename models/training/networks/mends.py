@@ -13,8 +13,7 @@ from edge.vision.cells.model import CellModel
 from edge.vision.cells.tiles import GAIN
 from models.training.chain import Chain, Design, Layer
 from models.training.chance import Random
-from models.training.dataset import Arrays
-from models.training.examples import NONE
+from models.training.examples import NONE, Arrays
 from models.training.networks.cells import read
 from models.training.trainer import Lesson
 

@@ -19,8 +19,7 @@ from edge.vision.cells.tiles import TILE
 from edge.vision.types import Image
 from models.training.chain import TRAINING_FLOAT, Chain, Design, Layer, Weights
 from models.training.chance import Random
-from models.training.dataset import Arrays, end_to_end
-from models.training.examples import NONE, Examples
+from models.training.examples import NONE, Arrays, Examples, end_to_end
 from models.training.networks import cells
 from models.training.trainer import Lesson
 

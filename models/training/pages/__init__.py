@@ -16,6 +16,7 @@ from models.training.fonts import FontSet
 from models.training.pages import dirt
 from models.training.pages.canvas import Canvas
 from models.training.pages.lettering import Type
+from models.training.pages.lines import USUAL_PITCH_PX
 from models.training.pages.paper import Paper
 from models.training.pages.screen import Screen
 
@@ -23,7 +24,6 @@ __all__ = ["Content", "Medium", "Page", "draw"]
 
 Medium = Literal["paper", "screen", "copied"]
 MEDIA: dict[Medium, float] = {"paper": 47, "screen": 44, "copied": 9}
-PITCH_PX = 48
 NO_SYMBOLS = "QRUVWXYkmnrtuwxy#%&?@"  # None of these passes for a symbol of a Sudoku.
 
 
@@ -38,7 +38,9 @@ class Page:
     styles: Floats  # (places, len(Style)), in cells, and NaN where it does not apply.
     writers: Floats  # For each place, as `Canvas` has them.
     mended: Floats
-    traits: Floats  # (places, len(Trait)), as `Canvas` has them.
+    traits: Floats  # This and the rest are as `Canvas` has them.
+    sites: Image
+    corners: Image
 
 
 def draw(
@@ -47,7 +49,7 @@ def draw(
     fonts: FontSet = "seen",
     mnist: Path | None = None,
     medium: Medium | None = None,
-    pitch_px: int = PITCH_PX,
+    pitch_px: int = USUAL_PITCH_PX,
 ) -> Page:
     """One page in one random style. Nobody copies out cages, so unless asked for, a killer is never `copied`."""
     medium = medium or _random_medium(rng, content)
@@ -69,7 +71,7 @@ def draw(
     stretch = np.array([image.shape[1] / canvas.image.shape[1], 1])
     crossings = (flat_crossings(canvas.layout.rows, canvas.layout.columns) + 1) * pitch_px * stretch - 0.5
     dark = isinstance(artist, Screen) and artist.theme.dark
-    labels = canvas.inks, canvas.styles, canvas.writers, canvas.mended, canvas.traits
+    labels = canvas.inks, canvas.styles, canvas.writers, canvas.mended, canvas.traits, canvas.sites, canvas.corners
     return Page(image, crossings, medium, dark, artist.type_size, *labels)
 
 
@@ -80,11 +82,14 @@ def _random_medium(rng: Random, content: Content) -> Medium:
 
 def _obscure(rng: Random, canvas: Canvas, face: Type, digit_size: float) -> None:
     """Covers the foreign cells, or prints in them what is no symbol."""
-    style = weighted(rng, {"cover": 7, "sign": 2, "word": 2, "piece": 2})
+    style = weighted(rng, {"cover": 7, "blot": 1.5, "sign": 2, "word": 2, "piece": 2})
     ink = np.full(3, 25.0 if canvas.paper.mean() > 128 else 230.0)
     for cell in sorted(canvas.content.foreign):
         if style == "cover":
             _cover(rng, canvas, cell, digit_size)
+        elif style == "blot":
+            canvas.stamp(dirt.blot(rng, canvas.pitch_px), cell, rng.normal(0, 0.05, 2), ink + rng.uniform(-20, 20, 3))
+            canvas.inks[cell] = Ink.OTHER
         elif style == "piece" and not canvas.inks[cell]:
             canvas.stamp(dirt.piece(rng, canvas.pitch_px), cell, rng.normal(0, 0.03, 2), ink)
             canvas.inks[cell] = Ink.OTHER

@@ -6,16 +6,24 @@ import cv2
 import numpy as np
 
 from edge.vision.cells.labels import Ink, Style, Trait
+from edge.vision.markings.labels import Mark
 from edge.vision.types import Floats, Image
+from models.training.chance import Random
 from models.training.contents import Content
 
 CENTRE = np.zeros(2)
 NOBODY = -1
+LUMA = np.array([0.114, 0.587, 0.299])
 
 
 def mixed(under: Floats, over: Floats, share: float) -> Floats:
     colour: Floats = under + (over - under) * share
     return colour
+
+
+def random_hue(rng: Random, saturation: float, value: float, degrees: float | None = None) -> Floats:
+    hsv = np.array([[[rng.uniform(0, 360) if degrees is None else degrees % 360, saturation, value]]], np.float32)
+    return np.asarray(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0], float)
 
 
 class Canvas:
@@ -34,6 +42,9 @@ class Canvas:
         self.writers = np.full(self.layout.places, NOBODY)  # Equal for symbols in one typeface or by one pen.
         self.mended = np.zeros(self.layout.places, bool)  # Whether a symbol stands beside one that is struck out.
         self.traits = np.zeros((self.layout.places, len(Trait)), np.int8)  # Those of the rules' marks.
+        self.sites = np.zeros((2 * self.layout.rows + 3, 2 * self.layout.columns + 3, len(Mark)), np.uint8)
+        self.corners = np.zeros((self.layout.places, 2), np.uint8)  # What each holds, as a `Corner`, and its number.
+        self.heavy_px = 0  # The width of the lines between boxes.
         self._known_writers: list[object] = []
         self.backs = np.tile(paper, (self.layout.places, 1))
 
@@ -51,6 +62,14 @@ class Canvas:
 
     def note_regions(self) -> None:
         self.note_borders(self.content.rules.regions, Trait.BORDER_BELOW, Trait.BORDER_RIGHT)
+
+    def every_other_box(self, parity: int) -> list[int]:
+        """The cells of the boxes that would be white on a chessboard, or for a parity of 1 black."""
+        assert self.content.rules.box
+        height, width = self.content.rules.box
+        places = enumerate(map(self.layout.place, range(self.layout.places)))
+        chosen = [cell for cell, (row, column) in places if (row // height + column // width) % 2 == parity]
+        return [cell for cell in chosen if cell not in self.layout.gaps]
 
     def by_cell(self, picture: Image) -> Image:
         """(rows, pixels, columns, pixels): the cells of a mask that is as large as the image."""

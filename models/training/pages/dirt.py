@@ -54,6 +54,13 @@ def cover(rng: np.random.Generator, image: Image, centre: Floats, pitch: float) 
     return mask
 
 
+def blot(rng: np.random.Generator, pitch: int) -> Image:
+    """The mask of a drop of ink, which is large enough to hide a digit or much of one."""
+    axes = rng.uniform(0.3, 0.8) * pitch * rng.uniform(0.8, 1.25, 2)
+    ellipse = (pitch / 2, pitch / 2), axes.tolist(), rng.uniform(0, 180)
+    return cv2.ellipse(np.zeros((pitch, pitch), np.uint8), ellipse, (255,), cv2.FILLED, cv2.LINE_AA)
+
+
 def piece(rng: np.random.Generator, pitch: int) -> Image:
     """The mask of a turned shape on a broad foot, solid or outlined, such as stands on a chessboard."""
     half = np.column_stack([np.r_[rng.uniform(0.04, 0.3, 5), 0.32, 0.32], np.linspace(-0.38, 0.38, 7)])

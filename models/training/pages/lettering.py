@@ -151,6 +151,14 @@ class Pen:
         moved[axis] = outwards * self._rng.uniform(0.3, 0.55) if outwards else self._rng.uniform(-0.38, 0.38)
         return moved
 
+    def ring(self, canvas: Canvas, cell: int) -> None:
+        """A loose one, round whatever the cell holds."""
+        rng = self._rng
+        angles = rng.uniform(0, 6) + np.linspace(0, rng.uniform(5.8, 7), 16)
+        loop = np.column_stack([np.cos(angles), np.sin(angles)]) @ rng.normal(np.eye(2), 0.1) * rng.uniform(0.33, 0.48)
+        shifts = loop + rng.normal(0, 0.04, 2) + rng.normal(0, 0.01, loop.shape)
+        canvas.line(canvas.middle_px(cell) + canvas.pitch_px * shifts, self.colour, 1 + canvas.pitch_px // 64)
+
     def scribble(self, canvas: Canvas, cell: int, size: float, shift: Floats) -> None:
         """Something struck out."""
         side = max(4, int(size * canvas.pitch_px))

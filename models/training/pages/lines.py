@@ -11,6 +11,8 @@ from edge.vision.types import Floats
 from models.training.chance import Random, one_of
 from models.training.pages.canvas import Canvas
 
+USUAL_PITCH_PX = 48
+
 Run = tuple[int, int, int, int]
 """A straight line's ends, in cells: x, y, x, y."""
 
@@ -57,6 +59,7 @@ def rule_grid(rng: Random, canvas: Canvas, thin: Floats, heavy: Floats, style: s
     rules = canvas.content.rules
     thin_px = one_of(rng, (1, 1, 1, 2))
     heavy_px = thin_px + int(rng.integers(1, 5) if rules.box is None else rng.integers(5))
+    heavy_px = max(heavy_px, round(heavy_px * canvas.pitch_px / USUAL_PITCH_PX * rng.random() ** 0.3))
     if rules.box is None and canvas.traits[:, Trait.BORDER_BELOW].any() and rng.random() < 0.25:
         heavy, heavy_px = thin, thin_px  # The regions' tints alone show them.
     elif canvas.content.unboxed:
@@ -68,6 +71,7 @@ def rule_grid(rng: Random, canvas: Canvas, thin: Floats, heavy: Floats, style: s
         dash_px = int(rng.integers(2, 6)) if style == "dotted" else 0
         trim_px = int(rng.integers(3, 10)) if style == "trimmed" else 0
         rule(canvas, cell_lines(canvas.layout), thin, thin_px, dash_px, trim_px)
+    canvas.heavy_px = heavy_px
     outer = outer_lines(canvas.layout)
     inner = [run for run in borders(canvas.layout, rules.regions) if run not in outer]
     rule(canvas, inner, heavy, heavy_px)

@@ -10,9 +10,10 @@ from edge.vision.types import Floats
 from models.training import fonts
 from models.training.chance import Random, one_of, some_of, weighted
 from models.training.contents import Content
-from models.training.pages import dirt, lines, variants
-from models.training.pages.canvas import CENTRE, Canvas, mixed
+from models.training.pages import dirt, lines
+from models.training.pages.canvas import CENTRE, Canvas, mixed, random_hue
 from models.training.pages.lettering import Notes, Pen, random_type
+from models.training.pages.marks import Marks
 from models.training.writers import Hand
 
 PENS = {
@@ -27,6 +28,7 @@ PENS = {
 }
 NEAT_SHARE = 0.2  # Of the printed pages: the player writes in the colour and at about the size of the print.
 MENDING_SHARE = 0.4  # Of the pages: the player strikes mistakes out.
+RINGED_SHARE = 0.06  # Of the cells, on the pages of a player who draws rings.
 PEN_SHARES = dict(zip(PENS, (30, 20, 22, 6, 9, 8, 3, 2), strict=True))
 
 
@@ -53,12 +55,12 @@ class Paper:
         colour = self._pen_colour(but=("pencil", "black"))[1] if rng.random() < 0.12 else self._ink
         line = colour if rng.random() < 0.4 else self._ink
         shaded = self._shade()
-        has_distinct_cages = variants.shade_rules(rng, canvas, self._ink)
+        marks = Marks(rng, canvas, self._ink, self._font_set)
+        marks.shade()
         self._show_through()
         thin = mixed(canvas.paper, line, rng.uniform(0.15, 1) ** 0.6)
         style = weighted(rng, {"solid": 19, "dotted": 1})
-        lines.rule_grid(rng, canvas, canvas.paper if shaded else thin, line, style)
-        variants.draw_over_lines(rng, canvas, self._ink, self.type.face.path, has_distinct_cages)
+        marks.draw(lambda: lines.rule_grid(rng, canvas, canvas.paper if shaded else thin, line, style))
         for cell, digit in enumerate(canvas.content.givens):
             if digit:
                 self.type.set_digit(canvas, digit, cell, colour)
@@ -76,14 +78,9 @@ class Paper:
         hand = Hand(rng, self._font_set, self._mnist)
         setter = Pen(rng, hand, colour)
         self.type_size = setter.size
-        variants.shade_rules(rng, canvas, self._ink)
-        if on_squares := rng.random() < 0.4:
-            lines.square_the_paper(rng, canvas, mixed(canvas.paper, np.array([150, 110, 90]), rng.uniform(0.15, 0.6)))
-        if on_squares or rng.random() < 0.55:
-            lines.draw_by_hand(rng, canvas, mixed(canvas.paper, one_of(rng, (colour, self._ink)), 0.8), on_squares)
-        else:
-            lines.rule_grid(rng, canvas, mixed(canvas.paper, self._ink, rng.uniform(0.4, 1)), self._ink)
-        variants.draw_over_lines(rng, canvas, colour, self.type.face.path, False)
+        marks = Marks(rng, canvas, colour, self._font_set)
+        marks.shade()
+        marks.draw(lambda: self._rule_a_copy(colour))
         for cell, digit in enumerate(canvas.content.givens):
             if digit:
                 setter.write_digit(canvas, digit, cell)
@@ -91,6 +88,15 @@ class Paper:
         player = Pen(rng, hand, self._pen_colour(but=(*unlike, "blue" if "blue" in name else name))[1])
         player.size = setter.size * rng.uniform(0.8, 1.05)
         self._play([player])
+
+    def _rule_a_copy(self, colour: Floats) -> None:
+        rng, canvas = self._rng, self.canvas
+        if on_squares := rng.random() < 0.4:
+            lines.square_the_paper(rng, canvas, mixed(canvas.paper, np.array([150, 110, 90]), rng.uniform(0.15, 0.6)))
+        if on_squares or rng.random() < 0.55:
+            lines.draw_by_hand(rng, canvas, mixed(canvas.paper, one_of(rng, (colour, self._ink)), 0.8), on_squares)
+        else:
+            lines.rule_grid(rng, canvas, mixed(canvas.paper, self._ink, rng.uniform(0.4, 1)), self._ink)
 
     def _pen_colour(self, but: tuple[str, ...] = ()) -> tuple[str, Floats]:
         name = weighted(self._rng, {name: share for name, share in PEN_SHARES.items() if name not in but})
@@ -110,12 +116,12 @@ class Paper:
         pattern = weighted(rng, {"none": 72, "boxes": 14, "givens": 7, "some": 3, "all": 4})
         shaded = {
             "none": [],
-            "boxes": variants.every_other_box(rules),
+            "boxes": canvas.every_other_box(rng.integers(2)),
             "givens": [cell for cell in cells if canvas.content.givens[cell]],
             "some": some_of(rng, cells, 0.2),
             "all": list(cells),
         }
-        tint = variants.random_hue(rng, one_of(rng, (0, rng.uniform(0.1, 0.45))), rng.uniform(170, 245))
+        tint = random_hue(rng, one_of(rng, (0, rng.uniform(0.1, 0.45))), rng.uniform(170, 245))
         canvas.fill(shaded[pattern], canvas.paper * tint / 255)
         if pattern == "boxes":
             canvas.note_regions()
@@ -162,6 +168,8 @@ class Paper:
                     continue
                 for digit, shift in notes.places():
                     pen.put(canvas, canvas.layout.symbol(digit), cell, notes.size, shift + rng.normal(0, 0.025, 2))
+        for cell in some_of(rng, free, RINGED_SHARE if any(content.entries) and rng.random() < 0.15 else 0):
+            pens[0].ring(canvas, cell)
         if rng.random() < 0.35:
             dirt.blemish(rng, canvas.image, canvas.pitch_px)
 

@@ -10,9 +10,10 @@ from edge.vision.types import Floats
 from models.training import fonts
 from models.training.chance import Random, one_of, some_of, weighted
 from models.training.contents import Content
-from models.training.pages import lines, variants
+from models.training.pages import lines
 from models.training.pages.canvas import CENTRE, Canvas, mixed
 from models.training.pages.lettering import Notes, Type, random_type
+from models.training.pages.marks import Marks
 from models.training.pages.themes import BLACK, WHITE, coloured, legible, random_theme
 from models.training.writers import Typeface
 
@@ -51,7 +52,8 @@ class Screen:
 
     def draw(self) -> None:
         rng, canvas = self._rng, self.canvas
-        has_distinct_cages = self._shade()
+        marks = Marks(rng, canvas, self.theme.plain, self._font_set)
+        self._shade(marks)
         selected = self._selected() if rng.random() < 0.7 else None
         is_alike = rng.random() < 0.2  # Whether the selected digit's copies get the tint of its houses.
         if selected is not None:
@@ -63,10 +65,9 @@ class Screen:
         self._mark_errors()
         if selected is not None:
             self._select(selected)
-        self._rule()
+        marks.draw(self._rule)
         for cell, colour in self._frames:
             canvas.outline(cell, colour, int(rng.integers(1, 4)), int(rng.integers(4)))
-        variants.draw_over_lines(rng, canvas, self.theme.plain, self.type.face.path, has_distinct_cages)
         self._set_digits()
         self._fill_blanks()
 
@@ -81,8 +82,7 @@ class Screen:
             under = self.theme.paper if covers else canvas.backs[cell]
             canvas.fill([cell], mixed(under, colour, share), inset, rounding)
 
-    def _shade(self) -> bool:
-        """Says whether tints tell every cage from its neighbours."""
+    def _shade(self, marks: Marks) -> None:
         rng, canvas, theme = self._rng, self.canvas, self.theme
         rules = self._content.rules
         cells = canvas.layout.cells
@@ -91,15 +91,14 @@ class Screen:
             canvas.fill(cells, theme.paper, self._inset, self._rounding)
         may_tint_boxes = rules.box and not (rules.houses_of_role("extra") or self._content.unboxed)
         if may_tint_boxes and rng.random() < 0.17:
-            self._fill(
-                variants.every_other_box(rules), one_of(rng, (theme.plain, theme.accent)), rng.uniform(0.05, 0.22)
-            )
+            shade = one_of(rng, (theme.plain, theme.accent))
+            self._fill(canvas.every_other_box(rng.integers(2)), shade, rng.uniform(0.05, 0.27))
             canvas.note_regions()
         elif may_tint_boxes and rng.random() < 0.04:
             for house in rules.houses_of_role("region"):
                 self._fill(house.cells, coloured(rng, theme.dark), 0.2)
             canvas.note_regions()
-        has_distinct_cages = variants.shade_rules(rng, canvas, theme.plain)
+        marks.shade()
         if "colour" not in theme.cues and rng.random() < 0.08:
             inks = [coloured(rng, theme.dark) for _ in range(canvas.layout.size + 1)]
             self._colours = {cell: inks[self._digits[cell]] for cell in self._filled}
@@ -113,7 +112,6 @@ class Screen:
                 canvas.fill(shaded, mixed(theme.paper, colour, share), rng.uniform(0.04, 0.1), one_of(rng, (0.3, 1)))
             else:
                 self._fill(shaded, colour, share)
-        return has_distinct_cages
 
     def _selected(self) -> int:
         """Most often the cell that was last played, or one that is marked as wrong."""

@@ -6,15 +6,13 @@ import numpy as np
 
 from edge.vision.types import Floats
 from models.training.chance import Random, one_of, weighted
-from models.training.pages.canvas import mixed
-from models.training.pages.variants import random_hue
+from models.training.pages.canvas import LUMA, mixed, random_hue
 
 WHITE = np.full(3, 255.0)
 BLACK = np.zeros(3)
 LEAST_CONTRAST = 55  # Grey levels between a digit and its cell. No app is less legible on purpose.
 LEAST_COLOUR_GAP = 40  # Between the givens' ink and the entries', where colour tells them apart.
 CUE_SHARES = {"colour": 0.68, "shade": 0.3, "weight": 0.28, "font": 0.07, "size": 0.07}
-_LUMA = np.array([0.114, 0.587, 0.299])
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +29,9 @@ class Theme:
 
 def legible(ink: Floats, back: Floats) -> Floats:
     """The ink, or black or white where it would be lost on this background."""
-    if abs((ink - back) @ _LUMA) > LEAST_CONTRAST or np.linalg.norm(ink - back) > 3 * LEAST_CONTRAST:
+    if abs((ink - back) @ LUMA) > LEAST_CONTRAST or np.linalg.norm(ink - back) > 3 * LEAST_CONTRAST:
         return ink
-    return BLACK if back @ _LUMA > 140 else WHITE
+    return BLACK if back @ LUMA > 140 else WHITE
 
 
 def coloured(rng: Random, dark: bool) -> Floats:

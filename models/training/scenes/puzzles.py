@@ -10,9 +10,8 @@ from edge.vision.flatten import flatten, grey_of
 from edge.vision.types import Floats, Image
 from models.training import pages
 from models.training.chance import Random, one_of, some_of, weighted
-from models.training.contents import SHARES, random_content
+from models.training.contents import SHARES, Content, marked_content, random_content
 from models.training.fonts import FontSet, pick
-from models.training.markings import pages as marked_pages
 from models.training.pages import lines
 from models.training.pages.canvas import Canvas
 from models.training.scenes.text import stamp
@@ -46,7 +45,15 @@ def _spans(edges: Floats) -> Floats:
 
 
 def drawn(rng: Random, fonts: FontSet, mnist: Path | None) -> Thing:
-    content = random_content(rng, SHAPES)
+    return _page_of(rng, random_content(rng, SHAPES), fonts, mnist)
+
+
+def marked(rng: Random, fonts: FontSet) -> Thing:
+    """With cages or the marks of other rules, in any size."""
+    return _page_of(rng, marked_content(rng, weighted(rng, MARKED_SIDES)), fonts, None)
+
+
+def _page_of(rng: Random, content: Content, fonts: FontSet, mnist: Path | None) -> Thing:
     page = pages.draw(rng, content, fonts, mnist)
     across, down = page.crossings[0, :, 0] + 0.5, page.crossings[:, 0, 1] + 0.5
     pitch = np.sqrt((across[1] - across[0]) * (down[1] - down[0]))
@@ -66,15 +73,6 @@ def _with_boxes_apart(rng: Random, thing: Thing, box: tuple[int, int]) -> Thing:
         image = np.insert(image, at, image.take(at, axis) if level is None else level, axis)
         spans.append(own + (np.arange(len(own)) // step * gap_px)[:, None])
     return Thing(image, thing.pitch_px, spans[1], spans[0], thing.gaps, is_screen=True)
-
-
-def marked(rng: Random, fonts: FontSet) -> Thing:
-    """With cages or the marks of other rules, in any size."""
-    is_printed = rng.random() < 0.5
-    side, pitch = weighted(rng, MARKED_SIDES), int(rng.integers(40, 60))
-    page = marked_pages.draw(rng, pitch, is_printed, fonts, side)
-    spans = _spans(np.arange(side + 1.0) * pitch + page.rim)
-    return Thing(page.image, pitch, spans, spans, is_screen=not is_printed)
 
 
 def sparely_ruled(rng: Random, fonts: FontSet) -> Thing:

@@ -6,15 +6,17 @@ import numpy as np
 
 from edge.vision.markings.labels import Mark
 from edge.vision.types import Floats
-from models.training.markings.canvas import Canvas, ring
+from models.training.chance import one_of
+from models.training.pages.canvas import mixed
+from models.training.pages.marks.sketch import Sketch, ring
 
 _STEPS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
 
 
-def _paths(page: Canvas) -> list[Floats]:
+def _paths(page: Sketch) -> list[Floats]:
     """Walks through the middles of cells, with their steps labelled. Some cross, and some fork or share a start."""
     rng = page.rng
-    circles = [cell for cell in page.some_cells(1) if not page.is_free(np.add(cell, 0.5))]
+    circles = [(x, y) for x, y in np.ndindex(page.size, page.size) if not page.is_free((x + 0.5, y + 0.5))]
     starts = [cell for cell in page.some_cells(rng.uniform(0.1, 0.28)) if cell not in circles]
     starts = [cell for cell in starts if not page.is_on_a_line(cell)]
     used = set(starts)
@@ -64,41 +66,41 @@ def _square_corners(course: Floats, width: float) -> list[Floats]:
     return [ring(end, width / np.sqrt(2), 4, np.arctan2(*move[::-1]) + np.pi / 4) for end, move in corners + moves[-1:]]
 
 
-def _rounding(page: Canvas) -> float:
+def _rounding(page: Sketch) -> float:
     return page.rng.uniform(0.1, 0.45) * page.chance(0.15)
 
 
-def thermometers(page: Canvas) -> None:
+def thermometers(page: Sketch) -> None:
     """Or, without their bulbs, the plain lines of many other rules."""
     rng = page.rng
-    level = page.grey(0.1, 0.45) if page.chance(0.8) else page.grey(0.45, 0.8)
+    colour = page.grey(0.1, 0.45) if page.chance(0.8) else page.grey(0.45, 0.8)
     bulb = rng.uniform(0.26, 0.46) * page.chance(0.85)
     width = bulb * rng.uniform(0.3, 1.3) if bulb else rng.uniform(0.04, 0.35)
     outlined = [(page.tone(0.5), rng.uniform(0.015, 0.04)), (page.tone(0, 0.3) if page.chance(0.5) else page.paper, 0)]
-    layers = outlined if page.chance(0.15) else [(level, 0)]
+    layers = outlined if page.chance(0.15) else [(colour, 0)]
     is_angular = len(layers) == 1 and page.chance(0.3)
     overshoot = rng.uniform(-0.2, 0.2) * page.chance(0.3)
     shading = rng.uniform(0.7, 1.2) if page.chance(0.2) else 1  # The bulb's, or a second coat of a clear colour.
     rounding = 0 if is_angular else _rounding(page)
     courses = [_course(points, overshoot, rounding) for points in _paths(page)]
-    for colour, rim in layers:
+    for paint, rim in layers:
         for points in courses:
-            page.stroke(points, colour, width + 2 * rim)
+            page.stroke(points, paint, width + 2 * rim)
             for square in _square_corners(points, width) if is_angular else ():
-                page.stroke(square, colour, 0)
+                page.stroke(square, paint, 0)
             if bulb:
-                page.stroke(ring(points[0], bulb + rim), page.paper + (colour - page.paper) / shading, 0)
+                page.stroke(ring(points[0], bulb + rim), mixed(page.paper, paint, 1 / shading).clip(0, 255), 0)
                 page.label(points[0], Mark.CIRCLE, Mark.BULB)
 
 
-def arrows(page: Canvas) -> None:
+def arrows(page: Sketch) -> None:
     """Or between lines, which have a second circle in place of the head."""
     rng = page.rng
-    level = page.grey(0.2)
+    colour = page.grey(0.2)
     width = rng.uniform(0.012, 0.06) if page.chance(0.7) else rng.uniform(0.06, 0.11)
     radius = rng.uniform(0.3, 0.47)
-    rim = (page.tone(0.15), rng.uniform(0.015, 0.08)) if page.chance(0.4) else (level, width)
-    fill = rng.choice([page.paper, 255, page.tone(0, 0.15)], p=(0.6, 0.25, 0.15))
+    rim = (page.tone(0.15), rng.uniform(0.015, 0.08)) if page.chance(0.4) else (colour, width)
+    fill = one_of(rng, (*4 * [page.paper], *2 * [page.white], page.tone(0, 0.15)))
     head = rng.uniform(0.1, 0.28)
     spread = rng.uniform(0.4, 1.05)
     overshoot = rng.uniform(-0.25, 0.35) if page.chance(0.65) else 0
@@ -108,12 +110,12 @@ def arrows(page: Canvas) -> None:
     paths = _paths(page)
     for points in paths:
         course = _course(points, 0 if is_between else overshoot, rounding)
-        page.stroke(course, level, width)
+        page.stroke(course, colour, width)
         if not is_between:
             tip = course[-1]
             back = _towards(tip, points[-2], head) - tip
             aside = back[::-1] * (spread, -spread)
-            page.stroke([tip + back + aside, tip, tip + back - aside], level, head_width)
+            page.stroke([tip + back + aside, tip, tip + back - aside], colour, head_width)
             page.label(points[-1], Mark.ARROWHEAD)
     taken = {(x, y) for points in paths for x, y in points}
     for x, y in sorted({tuple(points[end]) for points in paths for end in ((0, -1) if is_between else (0,))}):

@@ -1,1 +1,0 @@
-"""Draws pages with cages and other marks, and trains the two models that read them."""
