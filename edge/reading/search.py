@@ -53,6 +53,17 @@ class Search:
         givens = castings[0].likeliest
         self.first = Reading(0, candidates[0], castings[0], givens, self._solve(givens, candidates[0].rules))
         """The likeliest by the picture alone."""
+        self._priors = {each: each.weight for each in castings}
+        if len(castings) > 1 and self.first.outcome.solution:
+            self._discount_clashes()
+
+    def _discount_clashes(self) -> None:
+        """The role network has weighed the clashes that it saw, so no casting pays for them again as slips."""
+        seen = tuple(self.first.casting.digits.argmax(axis=1).tolist())
+        clashing = self.first.candidate.rules.conflicts(seen)
+        for casting in self._priors:
+            weights = self._weights(casting, self.first.outcome.solution)[clashing]
+            self._priors[casting] /= total_weight(weights, np.ones(weights.shape, bool))
 
     def run(self) -> Findings:
         guide = self.first
@@ -98,17 +109,19 @@ class Search:
         wholes = {casting: total_weight(self._weights(casting, answer), everything) for casting in prospects}
         numbers = count()
         heap = [
-            (-candidate.chance * casting.weight * wholes[casting], next(numbers), candidate, casting, everything)
+            (-candidate.chance * self._priors[casting] * wholes[casting], next(numbers), candidate, casting, everything)
             for candidate, casting in self._premises
         ]
         heapq.heapify(heap)
         left = -sum(entry[0] for entry in heap)
-        findings = Findings(untried=UNTRIED_WEIGHT * self._unlisted * wholes[guide.casting])
+        findings = Findings(
+            untried=UNTRIED_WEIGHT * self._unlisted * self._priors[guide.casting] * wholes[guide.casting]
+        )
         rivals: list[bool] = []  # Whether each set that was tried had another solution than the guide's.
         while heap and self._is_worth_more(findings, left):
             lightness, _, candidate, casting, readings = heapq.heappop(heap)
             left += lightness
-            prior = candidate.chance * casting.weight
+            prior = candidate.chance * self._priors[casting]
             weights = prospects[casting] if candidate is guide.candidate else self._weights(casting, answer)
             givens = tuple((weights * readings).argmax(axis=1).tolist())
             outcome = self._solve(givens, candidate.rules)

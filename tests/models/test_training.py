@@ -20,9 +20,9 @@ from edge.vision.loading import load
 from edge.vision.locate.finder import find_grids
 from models.training import make, mending, teach, trainer
 from models.training.chain import Chain
-from models.training.examples import joined, rendered
+from models.training.examples import end_to_end, joined, rendered
 from models.training.export import to_int8
-from models.training.markings import examples
+from models.training.markings import rendered as rendered_markings
 from models.training.networks import cells, finder, markings, mends, page
 from models.training.recipe import ROOT, Recipe, read_weights
 from models.training.scenes import examples as scenes
@@ -35,7 +35,6 @@ seed = 1
 finder = { steps = 2, batch = 2, rate = 1e-3 }
 cells = { steps = 2, batch = 32, rate = 1e-3 }
 page = { steps = 2, batch = 300, rate = 1e-3 }
-polish = { steps = 2, batch = 300, rate = 1e-3 }
 mends = { steps = 2, batch = 8, rate = 1e-3 }
 marks = { steps = 2, batch = 2, rate = 1e-3 }
 sums = { steps = 2, batch = 8, rate = 1e-3 }
@@ -44,7 +43,6 @@ sums = { steps = 2, batch = 8, rate = 1e-3 }
 pages = 6
 screens = 3
 variants = 3
-fresh = 3
 mendings = 2
 markings = 6
 scenes = 6
@@ -65,9 +63,9 @@ def pages():
 
 @pytest.fixture(scope="module")
 def views(pages):
-    drawn = examples.rendered(0, 12, "builtin")
+    drawn = end_to_end(rendered_markings(seed, None, "builtin") for seed in range(12))
     views = {"cells": pages.tiles, "marks": markings.marks_views(drawn), "sums": markings.sums_views(drawn)}
-    views["mends"] = mending.rendered(range(2), None, "builtin")["views"]
+    views["mends"] = end_to_end(mending.rendered(seed, None, "builtin") for seed in range(2))["views"]
     return views | {"finder": scenes.rendered(0, 24, None, "builtin")["views"]}
 
 

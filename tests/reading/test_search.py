@@ -31,7 +31,7 @@ def chances_of(givens, entries=None, doubts=None, size=9):
 
 
 def findings(chances, rules=PUZZLE.rules):
-    return Search(chances, [Candidate(rules, 1)]).run()
+    return Search([chances], [Candidate(rules, 1)]).run()
 
 
 def chance_of_truth(chances, puzzle=PUZZLE):
@@ -111,7 +111,7 @@ def test_a_hidden_given_is_not_guessed_and_a_hidden_blank_is_no_obstacle():
 def test_an_answer_needs_surer_givens_where_part_of_the_grid_is_hidden():
     cell = needed_givens()[0]
     chances = chances_of(PUZZLE.givens, doubts={cell: {PUZZLE.givens[cell]: 0.4, 0: 0.6}})
-    in_view, covered = (Search(chances, [Candidate(PUZZLE.rules, 1)], hidden).run() for hidden in (0, 1))
+    in_view, covered = (Search([chances], [Candidate(PUZZLE.rules, 1)], hidden).run() for hidden in (0, 1))
     assert covered.chance_of("solved", PUZZLE.solution) < THRESHOLD < in_view.chance_of("solved", PUZZLE.solution)
 
 
@@ -125,7 +125,7 @@ def test_the_rules_are_chosen_with_the_digits():
     cross = generated("diagonal")
     for puzzle, chance in ((cross, 0.3), (PUZZLE, 0.9)):
         candidates = [Candidate(cross.rules, chance), Candidate(PUZZLE.rules, 1 - chance)]
-        found = Search(chances_of(puzzle.givens), sorted(candidates, key=lambda each: -each.chance)).run()
+        found = Search([chances_of(puzzle.givens)], sorted(candidates, key=lambda each: -each.chance)).run()
         assert found.best.candidate.rules == puzzle.rules
         assert found.chance_of("solved", puzzle.solution) > THRESHOLD
 

@@ -1,4 +1,4 @@
-"""Finds a square grid's boxes or irregular regions, from how strongly neighbouring cells are divided."""
+"""Finds a square grid's boxes or irregular regions, from the borders that the role network sees."""
 
 from functools import cache
 
@@ -10,18 +10,11 @@ from edge.vision.markings.page import Markings
 from edge.vision.markings.segments import Segments, segments_of
 from edge.vision.types import Floats
 
-CLEAR_DEVIATIONS = 2.5  # Between the heavy segments and the light ones, for there to be two sorts.
-LEAST_GAP_CELLS = 0.0043  # The same, as a width of black.
-LEAST_BORDER_CELLS = 0.018  # Lighter segments are no sign of regions, unless they form some.
-LEAST_BORDER_RATIO = 1.5  # The same, beside the other segments. A screen rounds even lines to uneven widths.
-LEAST_TINT = 0.05  # The difference of log colour that marks a border between unlined regions.
-CLEAR_ODDS = 4  # The role network's log odds at which a segment has a whole vote.
+CLEAR_ODDS = 4  # The log odds at which a segment has a whole vote.
 ATTEMPTS = 12  # Shaken attempts at settling doubtful borders.
 LEAD_SEGMENTS = 1.0  # The best regions must beat any others by this many clear segments.
 MOST_CONTRARY_SHARE = 0.056  # Of the segments: regions may overrule no more.
-MOST_UNSEEN_BORDERS = 3  # Segments.
-LIKE_BOXES = 0.6  # In a smudged classic grid, box borders are heavy this much more often than other segments.
-MOST_DOUBTFUL_SHARE = 0.15  # With more segments in between, the two sorts are only the halves of one.
+LIKE_BOXES = 0.6  # A smudged classic grid has this `box_likeness`, or more.
 FEWEST_BORDERS_SHARE = 0.25  # Of the segments: no irregular regions have fewer borders.
 
 Regions = tuple[int, ...]
@@ -59,7 +52,7 @@ def irregular_regions(markings: Markings, box: Box | None) -> Regions | None:
 
 
 def _against_boxes(votes: Floats, box: Box | None) -> bool:
-    """Heavy segments inside the boxes and light ones between them, in numbers that no smudge explains."""
+    """Borders inside the boxes and none between them, in numbers that no smudge explains."""
     if box is None:
         return True
     borders = box_borders(box)
@@ -79,7 +72,7 @@ def _best_regions(votes: Floats, segments: Segments, size: int) -> Regions | Non
 
 
 def _grow(votes: Floats, segments: Segments, size: int) -> Regions | None:
-    """Joins cells across the lightest segments first, never past a region's size, which then holds a faint border."""
+    """Joins cells across the most open segments first, never past a region's size, which then holds a faint border."""
     groups = [[cell] for cell in range(size * size)]
     order = np.argsort(votes)
     for first, second in zip(segments.first[order].tolist(), segments.second[order].tolist(), strict=True):

@@ -37,7 +37,7 @@ def some_entries(puzzle, step=3):
 
 
 def givens_of(reading, layout):
-    return tuple(np.multiply(digits_of(reading, layout), reading.setter_odds > 0).tolist())
+    return tuple(np.multiply(digits_of(reading, layout), reading.setter_odds[0] > 0).tolist())
 
 
 @pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
@@ -171,7 +171,7 @@ def test_a_red_given_beside_a_selected_entry_is_not_surely_the_entry():
     given, blank = clashing_pair(puzzle)
     entries = tuple(puzzle.givens[given] * (cell == blank) for cell in range(81))
     painted = {given: (NIGHT, RED + 30), blank: (BLUE, WHITE)}
-    odds = read_cells(app(puzzle, entries, NIGHT, WHITE, WHITE, painted=painted), APP_CROSSINGS).setter_odds
+    odds = read_cells(app(puzzle, entries, NIGHT, WHITE, WHITE, painted=painted), APP_CROSSINGS).setter_odds[0]
     assert odds[blank] - odds[given] < np.log(100)
 
 

@@ -10,7 +10,7 @@ from edge.contract.grid import Cell, SumRepair
 from edge.puzzle.rules import Cage
 from edge.vision.cells.model import softmax
 from edge.vision.flatten import cell_size
-from edge.vision.markings.cages.borders import FEWEST_LINES_SHARE, border_odds, enclosures
+from edge.vision.markings.cages.borders import border_odds, enclosures
 from edge.vision.markings.cages.shapes import Division, SumEvidence, divisions, usual_sums
 from edge.vision.markings.cages.sums import SumChoices
 from edge.vision.markings.labels import Corner, Mark
@@ -19,6 +19,7 @@ from edge.vision.markings.segments import segments_of
 from edge.vision.types import Floats
 
 FEWEST_SUMS_SHARE = 0.1  # Of the cells. Fewer sums make no killer whose cages fill the grid.
+FEWEST_LINES_SHARE = 0.2  # Of the segments, likewise.
 MOST_LINES_SHARE = 0.73  # A grid with more, and no sums, is merely dotted.
 CLEAR_LINE_ODDS = 2.0
 SMALLEST_CELL_PX = 42  # In a smaller cell, a sum is too small to be sure of.
