@@ -1,9 +1,10 @@
 """Searches the ways to read a page, likeliest first, and adds up the weight of each thing that the page may be.
 
-Each step takes the heaviest set of readings that is left (see `weights.py`) and solves its likeliest one. The solver's
-verdict holds for many more: a unique solution stands whatever the cells that it did not need hold, a clash stands
-whatever all other cells hold, and two solutions stand without the cells in which they differ. That part is weighed at
-once, and the rest of the set is split up and put back. A clear page so takes one step.
+It starts with all the readings of each casting, under each candidate's rules. Each step takes the heaviest set of
+readings that is left (see `weights.py`) and solves its likeliest one. The solver's verdict holds for many more: a
+unique solution stands whatever the cells that it did not need hold, a clash stands whatever all other cells hold, and
+two solutions stand without the cells in which they differ. That part is weighed at once, and the rest of the set is
+split up and put back. A clear page so takes one step.
 """
 
 import heapq
@@ -42,8 +43,7 @@ class Search:
 
     def __init__(self, castings: Sequence[Chances], candidates: Sequence[Candidate], covered: float = 0) -> None:
         """`covered` is the chance that part of the grid is hidden, and with it givens that a reading may lack."""
-        self._premises = list(product(candidates, castings))
-        self._unlisted = max(1 - sum(each.chance for each in candidates), 0)
+        self._candidates = candidates
         self._outcomes: dict[tuple[Digits, Rules], Outcome] = {}
         self._tables: dict[tuple[Chances, Digits | None], Floats] = {}
         self._effort = 0
@@ -105,18 +105,20 @@ class Search:
         """Stops early if the best solution is a new one, by which everything must be weighed again."""
         answer = guide.outcome.solution
         everything = np.ones(guide.casting.printed.shape, bool)
-        prospects = {casting: self._prospects(casting, guide) for _, casting in self._premises}
-        wholes = {casting: total_weight(self._weights(casting, answer), everything) for casting in prospects}
+        prospects = {casting: self._prospects(casting, guide) for casting in self._priors}
+        wholes = {
+            casting: prior * total_weight(self._weights(casting, answer), everything)
+            for casting, prior in self._priors.items()
+        }
         numbers = count()
         heap = [
-            (-candidate.chance * self._priors[casting] * wholes[casting], next(numbers), candidate, casting, everything)
-            for candidate, casting in self._premises
+            (-candidate.chance * wholes[casting], next(numbers), candidate, casting, everything)
+            for candidate, casting in product(self._candidates, wholes)
         ]
         heapq.heapify(heap)
         left = -sum(entry[0] for entry in heap)
-        findings = Findings(
-            untried=UNTRIED_WEIGHT * self._unlisted * self._priors[guide.casting] * wholes[guide.casting]
-        )
+        unlisted = max(1 - sum(each.chance for each in self._candidates), 0)
+        findings = Findings(untried=UNTRIED_WEIGHT * unlisted * sum(wholes.values()))
         rivals: list[bool] = []  # Whether each set that was tried had another solution than the guide's.
         while heap and self._is_worth_more(findings, left):
             lightness, _, candidate, casting, readings = heapq.heappop(heap)

@@ -119,10 +119,9 @@ def test_shading_is_not_blamed_for_a_doubt_about_a_puzzle_that_is_probably_sound
         for digit in range(1, 10)
         if 0 < given != digit and solve(with_digits(puzzle.givens, [(cell, digit)]), puzzle.rules).solution
     )
-    givens = observation.chances.givens.copy()
-    givens[cell] *= 0.8
-    givens[cell, rival - 1] = 0.2
-    decision = decide(observation, replace(observation.chances, givens=givens))
+    glyphs = observation.cells.glyph_logits.copy()
+    glyphs[cell, rival] = glyphs[cell].max() - np.log(4)
+    decision = decide(replace(observation, cells=replace(observation.cells, glyph_logits=glyphs)))
     assert (decision.refusal, decision.answer) == ("unclear", puzzle.solution)
 
 
