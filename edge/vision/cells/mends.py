@@ -18,12 +18,13 @@ RIM_PX = 6  # Of bare paper round a tile, so that the outermost sites see as far
 SITES = (np.indices((7, 7)).T.reshape(-1, 2) - 3) * 4 / PITCH
 """Row by row: across and down from the cell's middle, in cells."""
 
-LEAST_ODDS = -4.0  # With lower log odds from the tile network, a cell is taken to be whole.
+LEAST_ODDS = -5.0  # With lower log odds from the tile network, a cell is taken to be whole.
 # The log odds that a cell is mended, from those of the tile network and of the mends network: a logistic fit on the
 # tuning pages.
 TILE_WEIGHT = 0.67
 MENDS_WEIGHT = 0.76
 USUAL_ODDS = -1.4
+LONE_VOICE = 0.25  # The mends network is believed this far even against the tile network, which may miss a thin stroke.
 SAME_PLACE_CELLS = 0.22
 FAINTEST_LEVELS = 12  # Of grey. Fainter ink is not amplified further.
 _INNER = slice(7, -7)  # No grid line reaches it.
@@ -68,8 +69,9 @@ def read_replacements(grid: CutGrid, outputs: Floats) -> Floats:
     if not len(places):
         return chances
     sites, glyphs = by_site(model.shipped("mends").logits(views(grid.finer(places, TILE))))
-    odds = TILE_WEIGHT * outputs[places, MENDED] + MENDS_WEIGHT * locate(sites)[0] + USUAL_ODDS
-    chances[places] = mended = sigmoid(odds)
+    own_odds = locate(sites)[0]
+    odds = TILE_WEIGHT * outputs[places, MENDED] + MENDS_WEIGHT * own_odds + USUAL_ODDS
+    chances[places] = mended = np.maximum(sigmoid(odds), LONE_VOICE * sigmoid(own_odds))
     outputs[places, INK.start + Ink.HAND] += np.maximum(odds, 0)  # A replacement is a digit, and no note.
     mixed = mended[:, None] * replacements(sites, glyphs) + (1 - mended[:, None]) * softmax(outputs[places, GLYPH])
     outputs[places, GLYPH] = np.log(mixed + 1e-9)
