@@ -113,19 +113,20 @@ def _under(marks: RulesReading, observation: GridObservation, castings: Sequence
     if obstacle := _obstacle(marks, observation):
         unsolved = Reading(0, Candidate(marks.shown, 0), castings[0], castings[0].likeliest, Outcome("gave_up"))
         return Decision(unsolved, marks, refusal=obstacle)
+    if not marks.unknown_marks:  # Hardly a plain puzzle has so few givens.
+        castings = [castings[0], *(each for each in castings[1:] if not _is_sparse(each.likeliest, marks.shown))]
     search = Search(castings, marks.candidates, float(observation.hidden.max()))
     likeliest = Decision(search.first, marks)
     if search.first.outcome.status == "gave_up":
         return replace(likeliest, refusal="out_of_time")
-    is_hopeless = search.first.outcome.status == "ambiguous" and _is_sparse(search.first)
+    is_hopeless = search.first.outcome.status == "ambiguous" and _is_sparse(search.first.givens, marks.shown)
     findings = Findings([replace(likeliest.reading, weight=1)]) if is_hopeless else search.run()
     return _from_findings(findings, likeliest, observation)
 
 
-def _is_sparse(reading: Reading) -> bool:
+def _is_sparse(givens: Digits, rules: Rules) -> bool:
     """Such a grid is far from having one solution, and is the slowest of all to solve."""
-    rules = reading.candidate.rules
-    return not rules.constraints and np.count_nonzero(reading.givens) < SPARSE_SHARE * len(rules.layout.cells)
+    return not rules.constraints and np.count_nonzero(givens) < SPARSE_SHARE * len(rules.layout.cells)
 
 
 def _obstacle(marks: RulesReading, observation: GridObservation) -> str | None:
@@ -220,7 +221,8 @@ def _chance_of_fault(findings: Findings, status: str, observation: GridObservati
 def _offer(reading: Reading) -> Rules | None:
     """A Sudoku X may be named only in its caption. Such a kind is offered to the person, and never picked for them."""
     rules = reading.candidate.rules
-    if rules.box is None or rules.cages or rules.layout.gaps or rules.houses_of_role("extra") or _is_sparse(reading):
+    is_classic = rules.box and not (rules.cages or rules.layout.gaps or rules.houses_of_role("extra"))
+    if not is_classic or _is_sparse(reading.givens, rules):
         return None
     plan = Plan(rules.layout.size, rules.box, rules.layout.symbols)
     for variant in VARIANTS.values():
