@@ -21,8 +21,8 @@ def weighted(rng: Random, weights: Mapping[T, float]) -> T:
     return list(weights)[int(np.searchsorted(bounds, rng.random() * bounds[-1]))]
 
 
-def some_of(rng: Random, cells: Sequence[int], share: float) -> list[int]:
-    return [cell for cell, draw in zip(cells, rng.random(len(cells)), strict=True) if draw < share]
+def some_of(rng: Random, options: Sequence[T], share: float) -> list[T]:
+    return [each for each, draw in zip(options, rng.random(len(options)), strict=True) if draw < share]
 
 
 def smooth_noise(rng: Random, knots: int, shape: tuple[int, ...]) -> Floats:

@@ -148,14 +148,31 @@ def with_new_layout(rng: Random, content: Content) -> Content:
         solution = _full_grid("classic", USUAL_SIZE, 0, int(rng.integers(FULL_GRIDS)))[1]
         chance = random.Random(rng.random())
         rules = rules_for("killer", variant_for("killer").plan_around(Plan(), solution, int(rng.integers(4)), chance))
-        rules = replace(rules, constraints=_perhaps_fewer(rng, rules.cages))
-    elif rules.box is None:
+        houses = rules_for(weighted(rng, {"killer": 90, "diagonal": 7, "windoku": 3}), Plan(cages=rules.cages))
+        content = replace(content, rules=replace(houses, constraints=_perhaps_fewer(rng, rules.cages)))
+        return _with_lone_givens(rng, content) if rng.random() < 0.2 else content
+    if rules.box is None:
         start = rules_for() if rng.random() < 0.6 else rules
         regions = np.rot90(np.reshape(start.regions, (USUAL_SIZE, USUAL_SIZE)), int(rng.integers(4))).ravel().tolist()
         for _ in range(rng.integers(2, 14)):
             _trade(rng, rules.layout, regions)
         rules = rules_for("jigsaw", Plan(regions=tuple(regions)))
     return replace(content, rules=rules)
+
+
+def _with_lone_givens(rng: Random, content: Content) -> Content:
+    """The killer's only givens are in cages of one cell, into which some of its small cages are cut."""
+    cut = some_of(rng, [cage for cage in content.rules.cages if len(cage.cells) < 4], rng.uniform(0.1, 0.5))
+    digits = {cell: int(rng.integers(USUAL_SIZE)) + 1 for cage in cut for cell in cage.cells}
+    cages = [cage for cage in content.rules.cages if cage not in cut]
+    cages += [Cage(digit, (cell,)) for cell, digit in digits.items()]
+    return replace(
+        content,
+        rules=replace(content.rules, constraints=tuple(cages)),
+        givens=with_digits(content.rules.layout.blank, digits.items()),
+        entries=with_digits(content.entries, [(cell, 0) for cell in digits]),
+        mistakes=content.mistakes.difference(digits),
+    )
 
 
 def with_slight_signs(rng: Random, content: Content) -> Content:
@@ -208,8 +225,7 @@ def random_sum(rng: Random) -> int:
 
 def _perhaps_fewer(rng: Random, cages: Sequence[Cage]) -> tuple[Cage, ...]:
     """Some killers leave cells free."""
-    kept = some_of(rng, range(1, len(cages)), 0.45 if rng.random() < 0.1 else 1)
-    return tuple(cages[number] for number in (0, *kept))
+    return (cages[0], *some_of(rng, cages[1:], 0.45 if rng.random() < 0.1 else 1))
 
 
 def _groups(labels: Floats) -> list[tuple[int, ...]]:

@@ -24,7 +24,7 @@ XVFB = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x760x24", "-nolisten", "t
 ENVIRONMENT = {"PATH": f"{os.environ['PATH']}:/usr/games", "LANG": "C.UTF-8", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
 STILL_S = 0.2  # A screen that has not changed for so long is taken to be drawn.
 DEADLINE_S = 20
-MOST_UNEVENNESS = 0.12  # In cells, between a crossing that was found and its place in an even grid.
+MOST_UNEVENNESS = 0.08  # In cells, between a crossing that was found and its place in an even grid, on average.
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def _even_grid(image: Image) -> Square | None:
     places = flat_crossings(SIDE, SIDE).reshape(-1, 2) - SIDE / 2
     pitch = float((found * places).sum() / (places**2).sum())
     middle = found.mean(axis=0)
-    if np.abs(middle + pitch * places - found).max() > MOST_UNEVENNESS * pitch:
+    if np.abs(middle + pitch * places - found).mean() > MOST_UNEVENNESS * pitch:
         return None
     left, top = (middle - pitch * SIDE / 2).tolist()
     return Square(left, top, pitch)

@@ -15,7 +15,7 @@ from models.training.pages.marks.outlines import labelled, outline
 from models.training.pages.marks.sketch import Ruler, Sketch
 
 INSET_STYLES = {"dashed": 44, "solid": 14}
-STYLES = INSET_STYLES | {"on the lines": 7, "patches": 4, "heavy": 11, "alone": 5, "tints": 15}
+STYLES = INSET_STYLES | {"on the lines": 7, "patches": 4, "heavy": 12, "alone": 9, "tints": 15}
 SIGNS = "+-\N{MULTIPLICATION SIGN}\N{DIVISION SIGN}x/"
 
 
@@ -72,7 +72,9 @@ class Cages:
         elif self._style in ("heavy", "alone"):
             if self.stand_alone:
                 faint = (lines.cell_lines(canvas.layout), lines.borders(canvas.layout, canvas.content.rules.regions))
-                lines.rule(canvas, one_of(rng, faint), page.tone(0.05, 0.22), 1, one_of(rng, (0, 3, 6)))
+                for runs in some_of(rng, faint, 0.7):
+                    dash_px = one_of(rng, (0, 3, 6))
+                    lines.rule(canvas, runs, page.tone(0.05, 0.4 if dash_px else 0.22), 1, dash_px)
             width = rng.uniform(0.012, 0.05) if self.stand_alone else rng.uniform(0.04, 0.11)
             runs = lines.borders(canvas.layout, tuple(self._labels.ravel().tolist()))
             colour = page.tone(0.4) if page.chance(0.4) else page.ink
@@ -105,7 +107,7 @@ class Cages:
         spare = rng.uniform(0, 0.04)
         indent = 0.35 * height * page.chance(0.15)  # A sum that is centred in a box starts further in if it is short.
         strays = {cell: random_sum(rng) for cell in some_of(rng, canvas.layout.cells, canvas.content.stray_sums)}
-        for cell, total in (strays | {min(cage.cells): cage.total for cage in self._cages}).items():
+        for cell, total in (strays | self._sums()).items():
             sign = one_of(rng, SIGNS) if has_signs and page.chance(0.85) else ""
             canvas.corners[cell] = Corner.OPERATION if sign else Corner.SUM, total
             mask = face.mask(f"{total}{sign}")
@@ -115,3 +117,9 @@ class Cages:
                 end = start + np.array(mask.shape[::-1]) / page.pitch + spare
                 page.fill(np.maximum(start - spare, corner + 0.02), end, colour if is_tagged else canvas.backs[cell])
             page.stamp(mask, start, page.paper if is_tagged else colour, centred=False)
+
+    def _sums(self) -> dict[int, int]:
+        """By the cell that shows each. Many setters print none beside a given that has a cage to itself."""
+        givens, spares_givens = self._page.canvas.content.givens, self._page.chance(0.7)
+        bare = [cage for cage in self._cages if spares_givens and len(cage.cells) == 1 and givens[cage.cells[0]]]
+        return {min(cage.cells): cage.total for cage in self._cages if cage not in bare}
