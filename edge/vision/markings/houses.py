@@ -14,7 +14,7 @@ from edge.vision.markings.regions import box_likeness
 LEAST_CHANCE = 0.005  # Less likely choices are not offered.
 BOX_EVIDENCE = 14.0  # The log odds that perfectly drawn borders give to their box shape.
 BOX_HABIT = 1.0  # The log odds by which each box shape is rarer than the one before it.
-LEAST_BOX_LIKENESS = 0.25  # With less, a grid shows no boxes.
+LEAST_BOX_LIKENESS = 0.55  # With less, a grid shows no boxes. Lines that are all alike get up to even odds.
 EVEN_SHARE = 0.6  # With this share of their cells marked, extra houses are as likely as not.
 FAINT_SHARE = 0.25  # With less, they are not offered.
 SHARE_EVIDENCE = 12.0  # The log odds between no cell marked and all of them.
