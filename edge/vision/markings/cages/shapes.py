@@ -20,7 +20,7 @@ COST_MARGIN = 13.0  # A way that costs this much more than the cheapest is dropp
 MOST_BORDER_COST = 15.0  # For the borders of one cage.
 MOST_STEPS = 600  # In growing the cages that start at one cell.
 MISPLACED_SUM_COST = 3.0  # For a sum that is neither in its cage's first cell nor at the top of its first column.
-BARE_CELL_COST = 1.5  # For a cage of one cell that shows its digit instead of a sum.
+BARE_CELL_COST = 1.0  # For a cage of one cell that shows its digit instead of a sum.
 MOST_SUM = 99
 
 Cells = tuple[int, ...]
