@@ -27,7 +27,7 @@ from edge.vision.types import Floats
 
 # What a reading weighs, beside one with exactly one solution.
 MISPRINT_WEIGHT = 0.73  # It has none. This is shared among all cells and digits, any of which may be the misprint.
-AMBIGUOUS_WEIGHT = 0.029  # It has several: the setter left a given out.
+AMBIGUOUS_WEIGHT = 0.05  # It has several: the setter left a given out.
 UNTRIED_WEIGHT = 0.06  # It has not been solved: about one changed digit in twenty leaves another sound puzzle.
 SECOND_FAULT = 0.2  # For each further given that contradicts the best solution. Another solution may explain it.
 LONE_ENTRY_SETTLES = 0.3  # The chance that the first entry in such a puzzle leaves it one solution.
