@@ -16,7 +16,7 @@ BOX_EVIDENCE = 14.0  # The log odds that perfectly drawn borders give to their b
 BOX_HABIT = 1.0  # The log odds by which each box shape is rarer than the one before it.
 LEAST_BOX_LIKENESS = 0.55  # With less, a grid shows no boxes. Lines that are all alike get up to even odds.
 EVEN_SHARE = 0.45  # With this share of their cells marked, extra houses are as likely as not.
-FAINT_SHARE = 0.25  # With less, they are not offered.
+FAINT_SHARE = 0.3  # With less, they are not offered. The windows of a windoku give the diagonals 0.29.
 SHARE_EVIDENCE = 12.0  # The log odds between no cell marked and all of them.
 MOST_SHADING_ODDS = 2.9  # Shading may be only decoration.
 
