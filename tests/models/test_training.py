@@ -15,7 +15,7 @@ from edge.render.scene import Pose, photograph, played
 from edge.tools.labelled import save_cells
 from edge.vision.cells import model, roles
 from edge.vision.cells.model import CellModel
-from edge.vision.flatten import cell_size, grey_of
+from edge.vision.flatten import grey_of
 from edge.vision.loading import load
 from edge.vision.locate.finder import find_grids
 from models.training import make, mending, teach, trainer
@@ -98,13 +98,13 @@ def test_a_shipped_network_follows_its_float_weights(name, design, views):
     assert abs(model.shipped(name).logits(views[name]) - floats).mean() < 0.06 * floats.std()
 
 
-@pytest.mark.parametrize("name", ["cells", "marks", "mends", "sums"])
+@pytest.mark.parametrize("name", ["cells", "finder", "marks", "mends", "sums"])
 def test_both_runtimes_give_the_same_outputs(name, views, monkeypatch):
     older = pytest.importorskip("tflite_runtime.interpreter")
     newer = model.shipped(name).logits(views[name])
     monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
     logits = CellModel((model.FOLDER / f"{name}.tflite").read_bytes()).logits(views[name])
-    assert abs(logits - newer).max() < 0.5
+    assert np.array_equal(logits, newer)
 
 
 @pytest.mark.parametrize(("kind", "size"), EVERY_SHAPE)
@@ -146,7 +146,7 @@ def test_both_runtimes_find_the_same_lattice(kind, size, monkeypatch):
     network = CellModel((model.FOLDER / "finder.tflite").read_bytes())
     monkeypatch.setattr("edge.vision.locate.views.shipped", lambda *_: network)
     (grid,) = find_grids(grey)
-    assert abs(grid.crossings - newer.crossings).max() < 0.05 * cell_size(newer.crossings)
+    assert np.array_equal(grid.crossings, newer.crossings)
 
 
 def test_batch_norm_is_folded_in_and_int8_loses_little(pages):
@@ -157,6 +157,14 @@ def test_batch_norm_is_folded_in_and_int8_loses_little(pages):
     assert np.allclose(Chain.of(cells.CELLS, weights).outputs(pages.tiles), outputs, atol=1e-4)
     logits = CellModel(to_int8(cells.CELLS, weights, pages.tiles)).logits(pages.tiles)
     assert abs(logits - outputs).mean() < 0.04 * outputs.std()
+
+
+def test_a_new_export_is_rounded_alike_by_both_runtimes(pages, monkeypatch):
+    older = pytest.importorskip("tflite_runtime.interpreter")
+    content = to_int8(cells.CELLS, read_weights(ROOT / "models/weights/cells.npz"), pages.tiles)
+    newer = CellModel(content).logits(pages.tiles)
+    monkeypatch.setattr("ai_edge_litert.interpreter.Interpreter", older.Interpreter)
+    assert np.array_equal(CellModel(content).logits(pages.tiles), newer)
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(pages, tmp_path, monkeypatch):
