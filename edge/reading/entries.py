@@ -11,7 +11,7 @@ MOST_PAGE_ODDS = 20.0  # The other cells' being filled, or empty, multiplies a c
 LEAST_OWN_CHANCE = 0.01  # A mark is never taken for a digit that its own ink gives a smaller chance.
 MANY_VAGUE_MARKS = 4  # That may or may not be digits.
 SLIP_CHANCE = 0.85  # From this chance, with slips as rare as they are, a wrong entry is called a mistake.
-SURE_MENDED_SLIP = 0.95  # From this chance, a replacement that is wrong is called a mistake.
+SURE_MENDED_SLIP = 0.97  # The same for a wrong replacement, which may be only an old note beside a heavy digit.
 
 
 def read_entries(
