@@ -27,6 +27,7 @@ JIGSAW_COVER_CHANCE = 0.25  # That some cell is hidden. From there a jigsaw is r
 SAME_SHADE_LEVELS = 3  # Of grey, between two cells that are drawn alike.
 SAME_INK_LEVELS = 30  # The same for each colour of their strokes.
 SPARSE_SHARE = 0.13  # Of the cells. With fewer givens and several solutions, no other reading is searched for.
+CROWDED_SHARE = 0.8  # Of the cells. Hardly a setter prints more givens.
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ def _from_findings(findings: Findings, likeliest: Decision, observation: GridObs
         findings.chance_of("solved", answer) * observation.alphabet[1] * observation.fit, observation
     )
     if best:
-        probability *= _chance_of_no_misprint(best, observation)
+        probability *= _chance_of_no_misprint(best, observation) * _chance_of_so_many_givens(best, observation)
     decision = replace(likeliest, answer=answer, probability=probability)
     if best and probability >= THRESHOLD:
         return replace(decision, reading=_without_additions(best))
@@ -196,6 +197,18 @@ def _chance_of_no_misprint(reading: Reading, observation: GridObservation) -> fl
     ]
     others_played = float(np.delete(played, twins).max())
     return others_played if twins and others_played < SURE else 1
+
+
+def _chance_of_so_many_givens(reading: Reading, observation: GridObservation) -> float:
+    """A grid that is nearly all givens has one solution whoever wrote them, so the picture must vouch for them alone.
+
+    Otherwise a finished page, whose handwriting is as neat as its print, would prove itself right.
+    """
+    most = CROWDED_SHARE * len(reading.candidate.rules.layout.cells)
+    if np.count_nonzero(reading.givens) <= most:
+        return 1
+    chance = sum(each.weight for each in observation.castings if np.count_nonzero(each.likeliest) > most)
+    return chance if chance < SURE else 1
 
 
 def _without_additions(reading: Reading) -> Reading:

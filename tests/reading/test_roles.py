@@ -81,3 +81,10 @@ def test_an_answer_does_not_rest_on_a_casting_in_which_the_player_s_digits_are_g
     castings = [(chance_of_one_hand, marking(PUZZLE.givens)), (1 - chance_of_one_hand, marking(fewer))]
     grid = interpret(with_castings(typed(PUZZLE.givens), *sorted(castings, key=lambda each: -each[0])))
     assert (grid.status == "solved") == is_solved
+
+
+@pytest.mark.parametrize(("chance_of_one_hand", "status"), [(0.55, "unreadable"), (0.95, "solved")])
+def test_a_full_grid_does_not_prove_itself_right_when_it_may_be_in_two_hands(chance_of_one_hand, status):
+    half_of_the_entries = np.maximum(PUZZLE.givens, np.arange(81) % 2)
+    castings = (chance_of_one_hand, marking(PUZZLE.solution)), (1 - chance_of_one_hand, marking(half_of_the_entries))
+    assert interpret(with_castings(typed(PUZZLE.solution), *castings)).status == status
