@@ -25,7 +25,7 @@ from edge.vision.cells.model import sigmoid
 from edge.vision.cells.observation import CellReading
 from edge.vision.cells.read import read_cells
 from edge.vision.locate.lattice import Lattice, outside
-from edge.vision.locate.parameters import LEAST_SUPPORT
+from edge.vision.locate.parameters import GOOD_SUPPORT, LEAST_SUPPORT
 from edge.vision.markings.houses import shows_boxes
 from edge.vision.markings.page import Markings
 from edge.vision.types import Floats, Image
@@ -160,6 +160,8 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells, image):
         return None
     markings = Markings(image, cells, lattice.gaps)
+    if lattice.support < GOOD_SUPPORT and not (markings.has_borders or _has_symbols(cells, image)):
+        return None  # Such as a part of a go board.
     if turns := markings.turns:
         cells = read_cells(image, np.rot90(cells.crossings, -turns).copy(), lattice.light_lines, lattice.gaps)
         markings = Markings(image, cells, lattice.gaps)

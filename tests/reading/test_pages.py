@@ -11,6 +11,7 @@ from edge.reading.pipeline import scan_image
 from edge.render.page import CELL, draw_page, page_crossings
 from edge.render.scene import Pose, photograph, photograph_pages, played
 from edge.render.stages import Stages
+from edge.tools.bench.scenes import save_without_puzzles
 from edge.vision.locate.parameters import MOST_GRIDS
 from tests.support.puzzles import EVERY_SHAPE, generated, known_grid, packed
 
@@ -126,6 +127,10 @@ def ruled(side, black=(), letters=()):
 )
 def test_other_ruled_things_are_no_grid(picture):
     assert scan_image(picture).status == "no_grid"
+
+
+def test_no_part_of_a_photographed_board_is_a_grid(tmp_path):
+    assert {scan_image(cv2.imread(str(photo))).status for photo in save_without_puzzles(tmp_path)} == {"no_grid"}
 
 
 def arrow_word(side, is_filled):

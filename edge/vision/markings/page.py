@@ -26,6 +26,7 @@ from edge.vision.types import Floats, Image
 
 FEW_DIGITS_SHARE = 0.1  # Of the cells. Fewer digits make no puzzle by themselves, nor say which way is up.
 CLASSIC_DIGITS_SHARE = 0.2  # Of the cells. No classic has fewer than 17 givens.
+FEW_BORDERS_SHARE = 0.1  # Of the segments. The boxes of a 9 x 9 take a quarter.
 FEWEST_MARKED_CELLS = 2
 CLEAR_CHANCE = 0.99
 NO_SYMBOL_ODDS = -3  # The log odds below which the marks model is believed that a cell has no digit.
@@ -64,6 +65,11 @@ class Markings:
     def cage_borders(self) -> Floats:
         """The same, that it divides two cages."""
         return self._on_segments(Trait.CAGE_BELOW, Trait.CAGE_RIGHT)
+
+    @property
+    def has_borders(self) -> bool:
+        """Whether any boxes, regions or cages are drawn."""
+        return bool((np.maximum(self.borders, self.cage_borders) > 0).mean() > FEW_BORDERS_SHARE)
 
     @cached_property
     def shaded(self) -> Floats:
