@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from edge.contract.grid import USUAL_SIZE
+from edge.contract.grid import MOST_SYMBOLS, USUAL_SIZE
 from edge.vision.flatten import cell_size, corners_of, flat_crossings
 from edge.vision.locate import parameters
 from edge.vision.locate.extent import extent_of
@@ -53,16 +53,23 @@ def plain_grid(view: View, grey: Image) -> Found | None:
 def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
     """A small grid may be only the boxes of a large one, whose cells were too faint to show from afar."""
     found = _settled(pyramid, patch)
-    if found and (side := parameters.BOXES_OF.get(found.lattice.rows)):
-        finer = _grid_in(close_view(pyramid, found.corners, np.full(2, side)), pyramid.grey)
+    boxes = found or _from_afar(pyramid, patch)
+    if boxes and (side := parameters.BOXES_OF.get(boxes.lattice.rows)):
+        heavy = snapped(pyramid, Lattice(grid_within(boxes.corners, 4 if side == MOST_SYMBOLS else 7), 0))
+        corners = corners_of(heavy.crossings)
+        finer = _grid_in(close_view(pyramid, corners, np.full(2, side)), pyramid.grey)
         if finer and finer.lattice.rows == side:
-            boxes = snapped(pyramid, Lattice(grid_within(found.corners, 7 if finer.lattice.gaps else 4), 0))
-            by_boxes = replace(finer.lattice, crossings=grid_within(corners_of(boxes.crossings), side))
+            by_boxes = replace(finer.lattice, crossings=grid_within(corners, side))
             return finer if finer.agreement >= parameters.GOOD_AGREEMENT else replace(finer, lattice=by_boxes)
     is_settled = found and (found.agreement > parameters.GOOD_AGREEMENT or found.lattice.gaps)
     if not is_settled and is_noiseless(pyramid.grey):
         return _typed(pyramid, patch, found.agreement if found else 0) or found
     return found
+
+
+def _from_afar(pyramid: Pyramid, patch: Patch) -> Found | None:
+    """Where faint cells only half show, no count fits. In a smaller view they vanish, and leave a 16 x 16's boxes."""
+    return _settled(pyramid, Patch(patch.corners, np.full(2, 4))) if patch.cells.min() > 5 else None
 
 
 def _typed(pyramid: Pyramid, patch: Patch, rival_agreement: float) -> Found | None:
