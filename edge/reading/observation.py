@@ -157,11 +157,9 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
         if lattice.support < LEAST_SUPPORT:
             rule_boxes(image, lattice.crossings)
     cells = read_cells(image, lattice.crossings, lattice.light_lines, lattice.gaps)
-    if (lattice.is_part or lattice.support < LEAST_SUPPORT) and not _has_symbols(cells, image):
-        return None
     markings = Markings(image, cells, lattice.gaps)
-    if lattice.support < GOOD_SUPPORT and not (markings.has_borders or _has_symbols(cells, image)):
-        return None  # Such as a part of a go board.
+    if _is_vague(lattice, markings) and not _has_symbols(cells, image):
+        return None
     if turns := markings.turns:
         cells = read_cells(image, np.rot90(cells.crossings, -turns).copy(), lattice.light_lines, lattice.gaps)
         markings = Markings(image, cells, lattice.gaps)
@@ -173,6 +171,13 @@ def observe_grid(image: Image, lattice: Lattice) -> GridObservation | None:
     cut_off[list(lattice.gaps)] = False
     observation = GridObservation(lattice, cells, markings, cut_off)
     return observation if _is_puzzle(observation) else None
+
+
+def _is_vague(lattice: Lattice, markings: Markings) -> bool:
+    """Whether its lines alone do not show a puzzle. A part of a go board has middling lines, and no borders."""
+    if lattice.is_part or lattice.support < LEAST_SUPPORT:
+        return True
+    return lattice.support < GOOD_SUPPORT and not markings.has_borders
 
 
 def _has_symbols(cells: CellReading, image: Image) -> bool:

@@ -55,7 +55,7 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
     found = _settled(pyramid, patch)
     boxes = found or _from_afar(pyramid, patch)
     if boxes and (side := parameters.BOXES_OF.get(boxes.lattice.rows)):
-        heavy = snapped(pyramid, Lattice(grid_within(boxes.corners, 4 if side == MOST_SYMBOLS else 7), 0))
+        heavy = snapped(pyramid, Lattice(grid_within(boxes.corners, parameters.BOXES_ALONG[side]), 0))
         corners = corners_of(heavy.crossings)
         finer = _grid_in(close_view(pyramid, corners, np.full(2, side)), pyramid.grey)
         if finer and finer.lattice.rows == side:
@@ -69,7 +69,8 @@ def grid_at(pyramid: Pyramid, patch: Patch) -> Found | None:
 
 def _from_afar(pyramid: Pyramid, patch: Patch) -> Found | None:
     """Where faint cells only half show, no count fits. In a smaller view they vanish, and leave a 16 x 16's boxes."""
-    return _settled(pyramid, Patch(patch.corners, np.full(2, 4))) if patch.cells.min() > 5 else None
+    as_boxes = Patch(patch.corners, np.full(2, parameters.BOXES_ALONG[MOST_SYMBOLS]))
+    return _settled(pyramid, as_boxes) if patch.cells.min() > parameters.AFAR_CELLS else None
 
 
 def _typed(pyramid: Pyramid, patch: Patch, rival_agreement: float) -> Found | None:

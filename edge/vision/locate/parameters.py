@@ -25,6 +25,8 @@ SIDES |= dict.fromkeys((5, 7), 25) | dict.fromkeys((11, 13, 14, 15), 45)
 """The cells along a grid's side, and what each costs: the rarer, the more. 21 is a samurai. A clear cell earns 8."""
 OUT_OF_VIEW_COST = 6  # For a grid that goes beyond what is seen, so that a 6 x 6 that fills the picture is no 9 x 9.
 BOXES_OF = {4: 16, 8: 16, 7: 21}  # A grid of the first side may be just the boxes, or half boxes, of the second.
+BOXES_ALONG = {16: 4, 21: 7}  # For each of those large sides, its boxes along it.
+AFAR_CELLS = 5  # A patch of more cells a side, which no count fits, may be a faint 16 x 16.
 LEAST_AGREEMENT = 0.5  # Between the places that the network gives and those of one smooth sheet; at best it is 1.
 GOOD_AGREEMENT = 0.8  # With less, the cells may be uneven, or too faint to follow.
 PLAIN_AGREEMENT = 0.88  # With less, or for another size than 9 x 9, the first look is not the last.
@@ -36,7 +38,7 @@ MOST_OVERLAP = 0.18  # Of the smaller of two grids.
 
 # The line fit. Support is the share of the inner lines that is seen.
 LEAST_SUPPORT = 0.55  # With less, the network's crossings stay, and the grid must show symbols to count.
-GOOD_SUPPORT = 0.9  # With less, a typed grid's digits say where its cells are.
+GOOD_SUPPORT = 0.9  # With less, a typed grid's digits say where its cells are; and a grid needs symbols or borders.
 MOST_PULL_CELLS = 0.3  # A fit that moves a crossing further has caught on something else.
 STRAIGHT_CELLS = 0.03  # A screenshot's lines are made straight if most crossings are this near to that.
 BORDER_SLACK_CELLS = 0.08  # Its border has caught on a frame if it is further from where the other lines have it.
