@@ -174,8 +174,7 @@ def test_an_idle_device_writes_nothing_and_its_timers_hold_when_the_clock_steps(
     recorder = broker.record()
     with Daemon(broker, tmp_path, photo_file(tmp_path), env={"PYTHONPATH": f"{tmp_path}:{Path.cwd()}"}) as daemon:
         remote = Remote(daemon, recorder)
-        remote.wait("event")
-        remote.wait("game")
+        remote.wait_until_told(remote.wait("result").json)
         remote.ask("history")  # The store does its jobs in order.
         remote.ask("history")
         written, since = bytes_written(daemon), recorder.mark()

@@ -36,8 +36,7 @@ def test_hidden_modes_show_the_solution_nowhere_and_solution_mode_brings_it_back
     with Daemon(broker, tmp_path, photo_file(tmp_path)) as daemon:
         remote = Remote(daemon, recorder)
         first = remote.wait("result").json
-        remote.wait("event")
-        remote.wait("game")
+        remote.wait_until_told(first)
         assert drawn_cells(remote.snapshot_of(first), first) == puzzle.givens.count("0")
         for mode in ("check", "hint"):
             since = recorder.mark()

@@ -94,8 +94,13 @@ class Remote:
 
     def settle(self):
         """Return once the daemon has sent all that it had to say."""
-        last = self.ask("capture")
-        self.wait("event", lambda message: message.json["id"] == last["id"])
+        self.wait_until_told(self.ask("capture"))
+
+    def wait_until_told(self, result):
+        """Wait for all that follows a result. The camera's own look at the sheet may send a game before it."""
+        self.wait("event", lambda message: message.json["id"] == result["id"])
+        if result["status"] == "solved":
+            self.wait("game", lambda message: message.json["result"] == result["id"])
 
     def snapshot_of(self, result, since=0):
         return self.wait("snapshot", lambda message: jpeg_comment(message.payload) == result["id"], since).payload
