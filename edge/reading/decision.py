@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edge.contract.grid import USUAL_SIZE
-from edge.puzzle.layout import Digits
+from edge.puzzle.layout import Digits, with_digits
 from edge.puzzle.rules import Rules
 from edge.puzzle.solver import Outcome, solve
 from edge.puzzle.variants import VARIANTS, Plan, rules_for
@@ -122,7 +122,20 @@ def _under(marks: RulesReading, observation: GridObservation, castings: Sequence
         return replace(likeliest, refusal="out_of_time")
     is_hopeless = search.first.outcome.status == "ambiguous" and _is_sparse(search.first.givens, marks.shown)
     findings = Findings([replace(likeliest.reading, weight=1)]) if is_hopeless else search.run()
+    if findings.best and _is_misprint_under(marks.candidates[0].rules, findings.best):
+        return _under(replace(marks, candidates=[replace(marks.candidates[0], chance=1)]), observation, castings)
     return _from_findings(findings, likeliest, observation)
+
+
+def _is_misprint_under(shown: Rules, reading: Reading) -> bool:
+    """Whether a puzzle that is sound without the extra houses that the page shows is one given from keeping to them.
+
+    Hardly any classic is, so the shading is then no decoration, and the puzzle is sound without it only by chance.
+    """
+    if not shown.houses_of_role("extra") or reading.candidate.rules.houses_of_role("extra"):
+        return False
+    fewer = (with_digits(reading.givens, [(cell, 0)]) for cell in np.flatnonzero(reading.givens).tolist())
+    return any(solve(givens, shown, MOST_EFFORT).status in ("solved", "ambiguous") for givens in fewer)
 
 
 def _is_sparse(givens: Digits, rules: Rules) -> bool:

@@ -174,6 +174,15 @@ def test_decorative_diagonals_leave_a_puzzle_classic():
     assert (grid.kind, grid.solution) == ("classic", rows(PUZZLE.solution))
 
 
+@pytest.mark.parametrize("kind", ["diagonal", "windoku"])
+def test_a_misprint_that_leaves_a_sound_classic_does_not_make_shaded_houses_decoration(kind):
+    puzzle = generated(kind, 1, "easy")
+    misprints = (with_digits(puzzle.givens, [(cell, digit)]) for cell in LAYOUT.cells for digit in range(1, 10))
+    givens = next(x for x in misprints if solve(x, PUZZLE.rules).solution and not solve(x, puzzle.rules).solution)
+    grid = only_grid(photo(page(givens, rules=puzzle.rules)))
+    assert (grid.kind, grid.status) == (kind, "invalid")
+
+
 def test_unmarked_diagonals_are_offered_and_ruled_ones_are_taken():
     cross = generated("diagonal", 1)
     sheet = page(cross.givens)
