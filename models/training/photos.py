@@ -26,6 +26,7 @@ from models.training.examples import NONE, Examples, Truth, harvest
 from models.training.fonts import FontSet
 from models.training.pages.canvas import CENTRE, Canvas
 from models.training.pages.lettering import Pen
+from models.training.pages.strikes import other_digit
 from models.training.writers import Hand
 
 FIT_ROUNDS = 3  # A bent page is far from the flat grid within its labelled corners.
@@ -126,7 +127,7 @@ def written_on(
         pen.imitate(PRINT_SIZE, pen.colour)
     new = replace(truth, **{name: array.copy() for name, array in vars(truth).items()})
     for cell in cells:
-        digit = int(rng.integers(USUAL_SIZE)) + 1
+        digit = other_digit(rng, int(GLYPHS[truth.glyphs[cell]]) if entries else 0, USUAL_SIZE)
         if entries:
             pen.strike_out(canvas, cell, WRITING_SIZE, CENTRE)
             pen.write_beside(canvas, digit, cell, WRITING_SIZE)

@@ -10,7 +10,7 @@ from edge.vision.types import Floats
 from models.training import fonts
 from models.training.chance import Random, one_of, some_of, weighted
 from models.training.contents import Content
-from models.training.pages import dirt, lines
+from models.training.pages import dirt, lines, strikes
 from models.training.pages.canvas import CENTRE, Canvas, mixed, random_hue
 from models.training.pages.lettering import Notes, Pen, random_type
 from models.training.pages.marks import Marks
@@ -176,10 +176,11 @@ class Paper:
     def _mend(self, pen: Pen, cell: int) -> None:
         """Writes some digit and strikes it out. The cell's entry, if it has one, goes beside it."""
         canvas = self.canvas
-        pen.write_digit(canvas, int(self._rng.integers(canvas.layout.size)) + 1, cell)
+        digit = canvas.content.entries[cell]
+        pen.write_digit(canvas, strikes.other_digit(self._rng, digit, canvas.layout.size), cell)
         size, *shift = canvas.styles[cell, [Style.HEIGHT, Style.ACROSS, Style.DOWN]]
         pen.strike_out(canvas, cell, size, np.array(shift))
-        if digit := canvas.content.entries[cell]:
+        if digit:
             pen.write_beside(canvas, digit, cell, size)
 
     def _leave_a_note(self, pen: Pen, cell: int) -> None:

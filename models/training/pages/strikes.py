@@ -8,6 +8,12 @@ from models.training.chance import Random, one_of, weighted
 
 WAYS = {"slash": 30, "cross": 25, "level": 10, "slashes": 10, "zigzag": 17, "loops": 8}
 _FINE = 4  # Strokes are drawn so many times larger and then shrunk, so that they can be thinner than a pixel.
+SAME_DIGIT_WEIGHT = 0.05  # Beside each other digit. A smudged digit is sometimes struck out and written again.
+
+
+def other_digit(rng: Random, digit: int, size: int) -> int:
+    """The one that this replaces, or is replaced by. So the networks learn that a struck 7's replacement is no 7."""
+    return weighted(rng, dict.fromkeys(range(1, size + 1), 1.0) | ({digit: SAME_DIGIT_WEIGHT} if digit else {}))
 
 
 def strike(rng: Random, side_px: int) -> Image:
