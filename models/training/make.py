@@ -183,7 +183,7 @@ def main(arguments: list[str] | None = None) -> None:
         run = Run(args.recipe, args.work, args.out)
     except (OSError, msgspec.DecodeError) as error:
         parser.error(f"{args.recipe} is not a recipe: {error}")
-    torch.set_num_threads(1)  # Sums in another order would give other weights.
+    torch.set_num_threads(2)  # On any processor, since sums in another order would give other weights.
     for network in args.only:
         dataset.build(args.work, run.recipe.data, args.data, (*TRAINED_ON[network], *HELD_OUT[network]))
         getattr(run, network)()

@@ -13,14 +13,12 @@ import cv2
 import numpy as np
 
 from edge.contract.grid import USUAL_SIZE, Cell, split_rows
-from edge.puzzle.variants import rules_for
 from edge.reading.pipeline import scan_image
 from edge.vision.flatten import flatten
 from edge.vision.types import Image
 from models.training import photos
 from models.training.chance import Random, one_of
-from models.training.contents import Content
-from models.training.pages.canvas import CENTRE, Canvas
+from models.training.pages.canvas import CENTRE
 from models.training.pages.lettering import Pen
 from models.training.writers import Hand
 
@@ -31,9 +29,8 @@ COLUMNS = ("cells", "read", "doubtful", "accused", "passed", "misread", "refused
 def mended(rng: Random, sheet: photos.Sheet, is_right: bool) -> tuple[Image, int, int]:
     """The picture, the mended cell, and the digit that now stands in it."""
     image, crossings, label = sheet
-    rules = rules_for()
-    canvas = Canvas(Content(rules, rules.layout.blank), np.zeros(3), PITCH_PX)
-    canvas.image = flat = flatten(image, crossings, PITCH_PX, PITCH_PX)
+    flat = flatten(image, crossings, PITCH_PX, PITCH_PX)
+    canvas = photos.canvas_on(flat, PITCH_PX)
     digits = label["digits"]
     entries = [cell for cell, digit in enumerate(digits) if digit != label["givens"][cell]]
     cell = one_of(rng, entries)

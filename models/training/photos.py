@@ -24,6 +24,7 @@ from models.training.chance import Random, one_of, some_of
 from models.training.contents import Content
 from models.training.examples import NONE, Examples, Truth, harvest
 from models.training.fonts import FontSet
+from models.training.pages import cover_cell
 from models.training.pages.canvas import CENTRE, Canvas
 from models.training.pages.lettering import Pen
 from models.training.pages.strikes import other_digit
@@ -32,6 +33,7 @@ from models.training.writers import Hand
 FIT_ROUNDS = 3  # A bent page is far from the flat grid within its labelled corners.
 VARIANTS = 24  # Of each training photo. A screenshot has half as many.
 WRITTEN_ON_SHARE = 0.3  # Of a photo's.
+COVERED_SHARE = 0.25  # The same. Without these, the networks learn that nothing is ever hidden on real paper.
 PRINT_SIZE = 0.55  # The usual heights of symbols in photos, in cells.
 WRITING_SIZE = 0.68
 Label = dict[str, Any]
@@ -100,6 +102,8 @@ def spoiled(
             pitch = int(rng.uniform(36, 56) if is_written_on else rng.uniform(24, 48))
             flat, at = straight_on(image, crossings, pitch)
             seen = written_on(rng, flat, pitch, truth, mnist, fonts) if is_written_on else truth
+            if rng.random() < COVERED_SHARE and not is_screen:
+                seen = _covered(rng, flat, pitch, seen)
             harm = max(0, rng.uniform(-1 if is_screen else -0.3, 0.45))
             yield harvest(rng, camera.degrade(rng, flat, at, harm), at, seen, gaps, screen=is_screen)
 
@@ -110,15 +114,38 @@ def straight_on(image: Image, crossings: Floats, pitch: int) -> tuple[Image, Flo
     return flatten(image, crossings, pitch, pitch), (flat_crossings(side, side) + 1) * pitch - 0.5
 
 
+def canvas_on(flat: Image, pitch: int) -> Canvas:
+    """One that draws on a 9 x 9 as `straight_on` gives it."""
+    rules = rules_for()
+    canvas = Canvas(Content(rules, rules.layout.blank), np.zeros(3), pitch)
+    canvas.image = flat
+    return canvas
+
+
+def _covered(rng: Random, flat: Image, pitch: int, truth: Truth) -> Truth:
+    """Lays one to three things on a 9 x 9 in the picture."""
+    if len(truth.inks) != USUAL_SIZE**2:
+        return truth
+    canvas = canvas_on(flat, pitch)
+    for cell in rng.integers(len(truth.inks), size=rng.integers(1, 4)).tolist():
+        cover_cell(rng, canvas, cell, PRINT_SIZE)
+    is_hidden = canvas.inks == Ink.OTHER
+    return replace(
+        truth,
+        glyphs=np.where(is_hidden, NONE, truth.glyphs),
+        inks=np.where(is_hidden, Ink.OTHER, truth.inks),
+        writers=np.where(is_hidden, NONE, truth.writers),
+        mended=truth.mended & ~is_hidden,
+    )
+
+
 def written_on(
     rng: Random, flat: Image, pitch: int, truth: Truth, mnist: Path | None, fonts: FontSet, mended_share: float = 0.15
 ) -> Truth:
     """Mends some entries of a 9 x 9 in the picture; or, if it has none, adds some that imitate its print."""
     if len(truth.inks) != USUAL_SIZE**2:
         return truth
-    rules = rules_for()
-    canvas = Canvas(Content(rules, rules.layout.blank), np.zeros(3), pitch)
-    canvas.image = flat
+    canvas = canvas_on(flat, pitch)
     pen = Pen(rng, Hand(rng, fonts, mnist), np.percentile(flat[pitch:-pitch, pitch:-pitch], 2, axis=(0, 1)))
     entries = np.flatnonzero(truth.inks == Ink.HAND).tolist()
     blanks = np.flatnonzero(truth.inks == Ink.BLANK).tolist()

@@ -11,6 +11,7 @@ from models.training import fonts
 from models.training.chance import Random, one_of, weighted
 from models.training.strokes import CANVAS_PX, HEIGHT_PX, Habits
 
+PRINTED_FORMS_SHARE = 0.25  # Of the neat hands that follow a font: these trace a typeface, with an even pen.
 _KNOTS = 6  # Along each side of the mesh that bends a written shape.
 _STEPS = (np.arange(_KNOTS) + 0.5) * CANVAS_PX / _KNOTS - CANVAS_PX / 2
 _MESH = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1)
@@ -108,6 +109,7 @@ class Hand:
 
     def __init__(self, rng: Random, font_set: fonts.FontSet, mnist: Path | None) -> None:
         self._rng = rng
+        self._font_set = font_set
         self._has_fonts = font_set != "builtin"  # Pillow's own font is no handwriting.
         self._source = weighted(rng, {"strokes": 36, "font": 24 * self._has_fonts, "mnist": 40 if mnist else 0})
         self._mnist = load_mnist(mnist) if mnist else []
@@ -126,6 +128,9 @@ class Hand:
         self._source = weighted(rng, {"strokes": 3, "font": 7 * self._has_fonts})
         self._pen_px = one_of(rng, (4, 5, 6, 7, 8, 9))
         self._thin = rng.random() < 0.4
+        if self._source == "font" and rng.random() < PRINTED_FORMS_SHARE:
+            self._font = fonts.pick(rng, self._font_set, "print")
+            self._thin = True
         self._slant = rng.normal(0.01, 0.04)
         self._width = np.exp(rng.normal(0, 0.06))
         self._unevenness = 0.03

@@ -20,7 +20,7 @@ from models.training.pages.lines import USUAL_PITCH_PX
 from models.training.pages.paper import Paper
 from models.training.pages.screen import Screen
 
-__all__ = ["Content", "Medium", "Page", "draw"]
+__all__ = ["Content", "Medium", "Page", "cover_cell", "draw"]
 
 Medium = Literal["paper", "screen", "copied"]
 MEDIA: dict[Medium, float] = {"paper": 47, "screen": 44, "copied": 9}
@@ -86,7 +86,7 @@ def _obscure(rng: Random, canvas: Canvas, face: Type, digit_size: float) -> None
     ink = np.full(3, 25.0 if canvas.paper.mean() > 128 else 230.0)
     for cell in sorted(canvas.content.foreign):
         if style == "cover":
-            _cover(rng, canvas, cell, digit_size)
+            cover_cell(rng, canvas, cell, digit_size)
         elif style == "blot":
             canvas.stamp(dirt.blot(rng, canvas.pitch_px), cell, rng.normal(0, 0.05, 2), ink + rng.uniform(-20, 20, 3))
             canvas.inks[cell] = Ink.OTHER
@@ -99,9 +99,10 @@ def _obscure(rng: Random, canvas: Canvas, face: Type, digit_size: float) -> None
             canvas.inks[cell] = Ink.OTHER
 
 
-def _cover(rng: Random, canvas: Canvas, cell: int, digit_size: float) -> None:
+def cover_cell(rng: Random, canvas: Canvas, cell: int, digit_size: float) -> None:
+    """And marks as `Ink.OTHER` every cell that it hides."""
     pitch = canvas.pitch_px
-    centre = canvas.corner_px(cell) + rng.random(2) * pitch
+    centre = canvas.corner_px(cell) + rng.triangular(0, 1 / 2, 1, 2) * pitch
     mask = dirt.cover(rng, canvas.image, centre, pitch * canvas.content.cover_scale)
     by_cell = canvas.by_cell(mask)
     reach = int(max(digit_size, 0.5) * pitch / 2)
