@@ -21,7 +21,7 @@ from models.training.examples import Arrays, Examples
 from models.training.export import to_int8
 from models.training.networks import cells, finder, markings, mends, page
 from models.training.recipe import ROOT, Recipe
-from models.training.trainer import Lesson, fit
+from models.training.trainer import Lesson, fit, use_threads
 
 TRAINED_ON = {
     "finder": ("train-scenes-*",),
@@ -134,7 +134,7 @@ class Run:
         schedule = getattr(recipe, network)
         earlier = recipe.cells if network == "page" else None
         data = dataset.digest(self._work, *TRAINED_ON[network])
-        causes = [recipe.seed, data, schedule, earlier]
+        causes = [recipe.seed, recipe.threads, data, schedule, earlier]
         name = hashlib.sha256(msgspec.json.encode(causes)).hexdigest()[:8]
         print(f"Training {network}", flush=True)
         fit(lesson, schedule, recipe.seed, self._work / f"{network}-{name}.pt")
@@ -183,7 +183,7 @@ def main(arguments: list[str] | None = None) -> None:
         run = Run(args.recipe, args.work, args.out)
     except (OSError, msgspec.DecodeError) as error:
         parser.error(f"{args.recipe} is not a recipe: {error}")
-    torch.set_num_threads(2)  # On any processor, since sums in another order would give other weights.
+    use_threads(run.recipe.threads)
     for network in args.only:
         dataset.build(args.work, run.recipe.data, args.data, (*TRAINED_ON[network], *HELD_OUT[network]))
         getattr(run, network)()

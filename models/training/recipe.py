@@ -22,6 +22,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     mends: Schedule
     marks: Schedule
     sums: Schedule
+    threads: int = 1
 
     @classmethod
     def read(cls, path: Path) -> "Recipe":

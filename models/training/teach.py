@@ -23,7 +23,7 @@ from models.training.export import to_int8
 from models.training.fonts import FontSet
 from models.training.networks import cells, page
 from models.training.recipe import ROOT, read_weights
-from models.training.trainer import Schedule, fit
+from models.training.trainer import Schedule, fit, use_threads
 
 FEWEST_PUZZLES = 4
 ONE_KEPT_ASIDE_IN = 4
@@ -112,6 +112,7 @@ def main() -> int:
     if args.out.resolve() == model.FOLDER.resolve():
         parser.error("name another folder than that of the shipped networks")
     cv2.setNumThreads(1)
+    use_threads(2)
     return int(not teach(args.sheets, args.out))
 
 

@@ -34,8 +34,13 @@ class Lesson(nn.Module, ABC):
         """The loss on each of so many batches. The weights are changed between one and the next."""
 
 
+def use_threads(count: int) -> None:
+    """Before any other use of PyTorch. Another count adds up in another order, and so gives other weights."""
+    torch.set_flush_denormal(True)  # Tiny gradients are very slow otherwise. New threads take this over.
+    torch.set_num_threads(count)
+
+
 def fit(lesson: Lesson, schedule: Schedule, seed: int, checkpoint: Path | None = None) -> None:
-    torch.set_flush_denormal(True)  # Tiny gradients are very slow otherwise.
     weights = list(lesson.parameters())
     matrices = [weight for weight in weights if weight.ndim == 2 and min(weight.shape) >= LEAST_SIDE]
     others = [weight for weight in weights if all(weight is not matrix for matrix in matrices)]
