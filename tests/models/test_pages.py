@@ -60,5 +60,7 @@ def test_saved_cells_can_be_trained_on(tmp_path, size):
     learnt = dict(
         zip(examples.places[symbols].tolist(), (GLYPHS[glyph] for glyph in examples.glyphs[symbols]), strict=True)
     )
-    assert learnt == {cell: str(digit) for cell, digit in enumerate(puzzle.givens) if digit}
+    in_view = examples.traits[:, Trait.HIDDEN] == 0
+    assert learnt
+    assert learnt == {cell: str(digit) for cell, digit in enumerate(puzzle.givens) if digit and in_view[cell]}
     assert examples.traits[examples.places[symbols], Trait.GIVEN].all()

@@ -103,6 +103,16 @@ def test_a_cell_that_lies_wholly_under_a_finger_is_unseen_and_not_blank():
     assert Cell.at(36) in grid.unseen
 
 
+@pytest.mark.parametrize("cell", [3, 18, 44, 77])
+def test_a_fingertip_that_reaches_one_cell_at_the_edge_hides_it(cell):
+    sheet = page()
+    tip = np.array([(each.start + each.stop) // 2 for each in box(cell)[::-1]])
+    outwards = tip - CROSSINGS.mean(axis=(0, 1))
+    cv2.line(sheet, tip.tolist(), (tip + 3 * outwards).astype(int).tolist(), SKIN, int(0.8 * CELL))
+    (grid,) = scan_image(photo(sheet)).grids
+    assert Cell.at(cell) in grid.unseen
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_neat_slip_does_not_stand_in_for_a_given_under_a_finger(seed):
     hidden = needed_given()

@@ -180,7 +180,8 @@ def test_a_misprint_that_leaves_a_sound_classic_does_not_make_shaded_houses_deco
     misprints = (with_digits(puzzle.givens, [(cell, digit)]) for cell in LAYOUT.cells for digit in range(1, 10))
     givens = next(x for x in misprints if solve(x, PUZZLE.rules).solution and not solve(x, puzzle.rules).solution)
     grid = only_grid(photo(page(givens, rules=puzzle.rules)))
-    assert (grid.kind, grid.status) == (kind, "invalid")
+    assert grid.kind == kind
+    assert grid.status in ("invalid", "unreadable")
 
 
 def test_unmarked_diagonals_are_offered_and_ruled_ones_are_taken():

@@ -77,9 +77,6 @@ def _first_look(grid: CutGrid) -> tuple[Floats, Floats, Floats]:
     inked = np.flatnonzero(((odds > LEAST_INKED_ODDS) | has_deep_ink) & grid.exists.ravel())
     outputs = bare_outputs(grid.exists.size)
     outputs[inked] = model.shipped().logits(grid.tiles[inked])
-    # A tile with neither ink nor lines looks covered. Only the whole page shows whether its lines are missing.
-    unruled = (outputs[:, INK].argmax(axis=1) == Ink.OTHER) & (odds < 0)
-    outputs[unruled] = bare_outputs(1)
     return voices, inked, outputs
 
 
